@@ -1,0 +1,30 @@
+// Bundles everything into dist/. Name targets to build only those: npm run build -- cli webview
+import { mkdir, writeFile } from "node:fs/promises";
+import { build, type BuildOptions } from "esbuild";
+import { budgetFileJsonSchema } from "../src/config/budget-schema";
+
+const bundle = (options: BuildOptions): Promise<unknown> =>
+  build({ bundle: true, minify: true, sourcemap: "linked", outdir: "dist", logLevel: "warning", ...options });
+
+const bundleForNode = (entryPoints: Record<string, string>): Promise<unknown> =>
+  bundle({ entryPoints, platform: "node", target: "node20", external: ["vscode"], mainFields: ["module", "main"] });
+
+const targets: Record<string, () => Promise<unknown>> = {
+  cli: () => bundleForNode({ cli: "src/cli/main.ts" }),
+  extension: () => bundleForNode({ extension: "src/extension/main.ts", worker: "src/extension/worker/main.ts" }),
+  webview: () =>
+    bundle({ entryPoints: { webview: "webview/main.tsx" }, target: "es2022", loader: { ".svg": "text" } }),
+  schema: async () => {
+    await mkdir("dist", { recursive: true });
+    await writeFile("dist/budget.schema.json", JSON.stringify(budgetFileJsonSchema(), null, 2));
+  },
+};
+
+const named = process.argv.slice(2);
+for (const [name, run] of Object.entries(targets)) {
+  if (named.length > 0 && !named.includes(name)) continue;
+  run().catch((error: unknown) => {
+    console.error(`Could not build ${name}: ${String(error)}`);
+    process.exitCode = 1;
+  });
+}

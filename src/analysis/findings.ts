@@ -1,0 +1,43 @@
+import type { Transcript } from "../model/transcript";
+import { RESULT_ERROR_TOKENS, type Budgets } from "./budgets";
+import { byCarriedTokens, profileResults, type ResultProfile } from "./results";
+import { exactTokens, plural, shortTokens } from "./wording";
+
+export interface Finding {
+  rule: string;
+  severity: "error" | "warning" | "info";
+  message: string;
+  remedy: string;
+  place: { thread?: string; turn?: number; resultKey?: string; file?: string; line?: number };
+}
+
+/** Ranked by the tokens at stake. */
+export function findFaults(transcript: Transcript, budgets: Budgets): Finding[] {
+  return transcript.threads
+    .flatMap((thread) =>
+      profileResults(thread, budgets)
+        .filter((result) => result.overBudget)
+        .map((result) => ({ thread, result })),
+    )
+    .sort((a, b) => byCarriedTokens(a.result, b.result))
+    .map(({ thread, result }) => ({
+      rule: "over-budget",
+      severity: result.tokens > RESULT_ERROR_TOKENS ? "error" : "warning",
+      message: overBudgetMessage(result),
+      remedy: "Have the tool return one page and a reference to the rest, or ask it for less.",
+      place: {
+        thread: thread.id,
+        turn: result.turn,
+        resultKey: result.key,
+        file: transcript.files[result.block.source.record.file],
+        line: result.block.source.record.line,
+      },
+    }));
+}
+
+function overBudgetMessage({ tool, tokens, basis, budget, prompts, carriedTokens }: ResultProfile): string {
+  const estimated = basis === "estimated";
+  const size = `${tool} returned ${exactTokens(tokens, estimated)} tokens, over its budget of ${exactTokens(budget)}`;
+  if (prompts === 0) return `${size}. No prompt in this file holds it.`;
+  return `${size}. Carried by ${plural(prompts, "prompt")}: ${shortTokens(carriedTokens, estimated)} tokens.`;
+}

@@ -1,0 +1,38 @@
+import * as z from "zod";
+
+const TOKENS = "must be a whole number of tokens above 0";
+const CONTEXT = `${TOKENS}, or a share of the window such as "60%"`;
+const tokens = z.int(TOKENS).positive(TOKENS);
+
+/** The keys that the budget file and the editor's settings share. */
+export const budgetLayerSchema = z.object({
+  toolResult: tokens.optional().meta({ description: "Tokens allowed in one tool result.", default: 2000 }),
+  perTool: z
+    .record(z.string(), tokens, "must map tool names to tokens")
+    .optional()
+    .describe("Exceptions to toolResult, by tool name. `search` also matches `mcp__server__search`."),
+  system: tokens.optional().describe("Tokens allowed in the system prompt."),
+  toolDefinitions: tokens.optional().describe("Tokens allowed in all tool definitions together."),
+  context: z
+    .union([tokens, z.string().regex(/^(100|[1-9]\d?(\.\d+)?|0\.\d*[1-9]) ?%$/, CONTEXT)], CONTEXT)
+    .optional()
+    .meta({ description: "Tokens allowed in the whole prompt, or a share of the model's window.", default: "60%" }),
+});
+
+export const budgetFileSchema = z.strictObject({
+  $schema: z.string().optional(),
+  version: z
+    .literal(1, "must be 1; a later version needs a newer Context Budget")
+    .optional()
+    .describe("The version of this file's format."),
+  ...budgetLayerSchema.shape,
+});
+
+export function budgetFileJsonSchema(): object {
+  return {
+    title: "Context Budget: budgets",
+    allowComments: true,
+    allowTrailingCommas: true,
+    ...z.toJSONSchema(budgetFileSchema, { target: "draft-7" }),
+  };
+}

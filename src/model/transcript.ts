@@ -1,0 +1,112 @@
+/** The parts of a prompt, in the order they are stacked. */
+export const PARTS = [
+  "system",
+  "tools",
+  "user",
+  "assistant",
+  "thinking",
+  "toolCalls",
+  "toolResults",
+  "injected",
+  "summary",
+  "unlogged",
+] as const;
+
+export type Part = (typeof PARTS)[number];
+export type BlockKind = Exclude<Part, "unlogged">;
+export type Basis = "counted" | "measured" | "estimated";
+
+export interface Transcript {
+  /** The id of the format, such as "claude-code". */
+  format: string;
+  /** The transcript's own file first, then any side files. */
+  files: string[];
+  /** Never empty. The first is the main thread. */
+  threads: Thread[];
+  warnings: Warning[];
+}
+
+export interface Warning {
+  message: string;
+  line?: number;
+}
+
+/** One context window over time. */
+export interface Thread {
+  id: string;
+  parentId: string | null;
+  /** Text from the transcript, such as a subagent's task. Null if there is none. */
+  title: string | null;
+  /** Empty while no model call has been logged. */
+  turns: Turn[];
+  /** In order of `firstTurn`. A block's id is its position here. */
+  blocks: Block[];
+}
+
+/** Why blocks left the window just before a turn. */
+export type ContextEvent = "compaction" | "clearing" | "rewind" | "reset" | "modelChange" | "inferredDrop";
+
+/** One model call. */
+export interface Turn {
+  /** From 1. */
+  index: number;
+  model: string | null;
+  /** The whole prompt as the provider reported it. Without it the turn's size is an estimate. */
+  reportedInputTokens: number | null;
+  /** What the provider counted beyond the blocks. */
+  unlogged: number;
+  window: number | null;
+  outputTokens: number | null;
+  /** The log kept a figure from the start of the stream, so the reply was longer than it says. */
+  outputIsLowerBound: boolean;
+  cacheReadTokens: number | null;
+  cacheWriteTokens: number | null;
+  events: ContextEvent[];
+}
+
+/** A piece of context. It has one size for as long as it lives. */
+export interface Block {
+  id: number;
+  kind: BlockKind;
+  /** The tool of a call, result or definition; the name of injected text; otherwise empty. */
+  label: string;
+  /** The start of its text, on one line. */
+  preview: string;
+  tokens: number;
+  basis: Basis;
+  /** The first prompt that holds it. */
+  firstTurn: number;
+  /** The last prompt that holds it. Below `firstTurn` when none does. */
+  lastTurn: number;
+  source: Source;
+  /** Set on the result of a client tool. A provider's own search has none. */
+  result?: ResultLink;
+  /** Set when this continues an earlier block: under another tokenizer, after a rewind, or as its stub. */
+  originId?: number;
+}
+
+export interface ResultLink {
+  /** Empty where the format has none. Not always unique. */
+  callId: string;
+  /** Null when the file does not hold the call. */
+  callBlockId: number | null;
+  /** The turn that asked for it; 0 if that was before the file begins. */
+  turn: number;
+  isError: boolean;
+}
+
+/** Where a record is. Offsets are in bytes of UTF-8. */
+export interface RecordPlace {
+  /** An index into `Transcript.files`. */
+  file: number;
+  line: number;
+  start: number;
+  end: number;
+}
+
+/** Where to read a block's text again. */
+export interface Source {
+  record: RecordPlace;
+  /** Its position among the record's pieces. */
+  piece: number;
+}

@@ -1,0 +1,56 @@
+// The messages between the view and its host. Both sides compile against this file.
+import type { Budgets } from "../analysis/budgets";
+import type { Transcript } from "../model/transcript";
+
+export interface ViewDocument {
+  /** The file's name, without its folder. */
+  name: string;
+  transcript: Transcript;
+}
+
+export interface BlockAddress {
+  threadId: string;
+  blockId: number;
+}
+
+export interface PayloadExcerpt {
+  /** The start of the text. */
+  text: string;
+  /** The length of the whole text. */
+  length: number;
+}
+
+/** The view shows this much of a payload; "Open payload" shows it all. */
+export const EXCERPT_LENGTH = 20_000;
+
+export type HostMessage =
+  | { type: "progress"; fraction: number }
+  | { type: "document"; document: ViewDocument; budgets: Budgets }
+  | { type: "budgets"; budgets: Budgets }
+  | { type: "failed"; message: string }
+  | { type: "cancelled" }
+  | ({ type: "reveal" } & BlockAddress)
+  | { type: "payload"; requestId: number; payload: PayloadExcerpt }
+  /** The ids of the result blocks whose tool name, arguments or payload hold the query. */
+  | { type: "matches"; requestId: number; blockIds: number[] }
+  | { type: "requestFailed"; requestId: number; message: string };
+
+export type ViewMessage =
+  /** Sent on every load of the page: the host answers with its present state. */
+  | { type: "ready" }
+  | { type: "cancel" }
+  | { type: "reload" }
+  | { type: "openAsText" }
+  /** Overrides `toolResult` for this transcript while it is open. Null takes the override back. */
+  | { type: "setBudget"; tokens: number | null }
+  | ({ type: "getPayload"; requestId: number } & BlockAddress)
+  | ({ type: "openPayload" } & BlockAddress)
+  | { type: "search"; requestId: number; threadId: string; query: string };
+
+/** What a self-contained page holds in place of a host. */
+export interface StandaloneData {
+  document: ViewDocument;
+  budgets: Budgets;
+  /** By thread id, then block id. Null when the page was written without message text. */
+  payloads: Record<string, string[]> | null;
+}
