@@ -1,0 +1,66 @@
+import type { Block, BlockKind, Transcript } from "../model/transcript";
+import { escapeHtml, newNonce, pageHead } from "./page";
+import type { StandaloneData } from "./protocol";
+
+export interface StandalonePageParts {
+  data: StandaloneData;
+  /** The contents of dist/webview.js. */
+  script: string;
+  /** The contents of dist/webview.css, which has the colours for the class `standalone`. */
+  style: string;
+}
+
+/** The view as one file that needs no network. Without payloads it holds no message text at all. */
+export function standalonePage({ data, script, style }: StandalonePageParts): string {
+  const nonce = newNonce();
+  const { name, transcript } = data.document;
+  const shared: StandaloneData = data.payloads
+    ? data
+    : { ...data, document: { name, transcript: withoutText(transcript) } };
+  return `<!doctype html>
+<html lang="en" class="standalone">
+<head>
+${pageHead(nonce)}
+<title>${escapeHtml(name)} · Context Budget</title>
+<style nonce="${nonce}">${withoutSourceMap(style)}</style>
+</head>
+<body>
+<noscript>This page draws its chart with JavaScript. It makes no network requests.</noscript>
+<script type="application/json" id="data">${JSON.stringify(shared).replaceAll("<", "\\u003c")}</script>
+<script nonce="${nonce}">${withoutSourceMap(script).replace(/<(?=\/script|!--)/gi, "\\x3c")}</script>
+</body>
+</html>
+`;
+}
+
+function withoutSourceMap(bundle: string): string {
+  return bundle.replace(/^\/[/*]# sourceMappingURL=.*$/m, "");
+}
+
+/** Any other label, such as the name of an injected file, is the transcript's own text. */
+const LABELLED_BY_TOOL: BlockKind[] = ["tools", "toolCalls", "toolResults"];
+
+function withoutText({ format, files, threads, warnings }: Transcript): Transcript {
+  return {
+    format,
+    files: files.map((file) => file.split(/[\\/]/).at(-1) ?? ""),
+    threads: threads.map(({ id, parentId, turns, blocks }) => ({
+      id,
+      parentId,
+      title: null,
+      turns,
+      blocks: blocks.map(blockWithoutText),
+    })),
+    // A warning may quote its record.
+    warnings: warnings.map(({ line }) => ({ line, message: "The text of this warning was left out." })),
+  };
+}
+
+function blockWithoutText(block: Block): Block {
+  return {
+    ...block,
+    label: LABELLED_BY_TOOL.includes(block.kind) ? block.label : "",
+    preview: "",
+    result: block.result && { ...block.result, callId: "" },
+  };
+}
