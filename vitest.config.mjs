@@ -1,0 +1,23 @@
+import { defineConfig } from "vitest/config";
+
+const SLOW = ["test/editor/**/*.test.ts", "test/install/**/*.test.ts"];
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { name: "unit", include: ["test/**/*.test.ts"], exclude: SLOW, testTimeout: 60_000 } },
+      {
+        // These start editors and package the checkout, so they run alone, after the rest.
+        test: {
+          name: "slow",
+          include: SLOW,
+          fileParallelism: false,
+          sequence: { groupOrder: 1 },
+          testTimeout: 300_000,
+          hookTimeout: 300_000,
+          expect: { poll: { timeout: 30_000, interval: 100 } },
+        },
+      },
+    ],
+  },
+});
