@@ -1,8 +1,8 @@
 // Installs the locked dependencies if they are missing or stale. With --build, then builds.
 // It runs on a fresh clone, so it imports nothing but Node.
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readFileSync, realpathSync, unlinkSync } from "node:fs";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -38,6 +38,26 @@ function run(command) {
   process.exit(status ?? 1);
 }
 
+/**
+ * `npm install -g GIT_URL` prepares its temporary clone with a second, equally global, npm. That one
+ * puts a link to the clone where the package belongs, and the clone is then deleted (npm/cli#3692).
+ * Once the second npm is done, put back the empty folder that the first is about to unpack into.
+ * @returns {void}
+ */
+function undoLinkToTemporaryClone() {
+  const {
+    npm_config_global_prefix: prefix,
+    npm_package_name: name,
+    _PACOTE_NO_PREPARE_: inSecondNpm,
+  } = process.env;
+  if (!prefix || !name || inSecondNpm || !basename(root).startsWith("git-clone")) return;
+  const target = join(prefix, process.platform === "win32" ? "" : "lib", "node_modules", name);
+  if (!existsSync(target) || realpathSync(target) !== realpathSync(root)) return;
+  unlinkSync(target);
+  mkdirSync(target);
+}
+
+undoLinkToTemporaryClone();
 // --ignore-scripts keeps this script, which is also `prepare`, from starting itself. The other flags
 // undo what an outer `npm install -g`, `--omit=dev` or `--dry-run` hands down in the environment.
 if (!isInstalled()) {

@@ -1,0 +1,52 @@
+// The temporary workspace that makes an editor show the chart rather than the raw JSON.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { exampleFolder } from "./paths";
+
+/** Relative to the scratch folder. */
+export const WORKSPACE = "context-budget.code-workspace";
+export const EXTENSIONS = "extensions";
+export const OPENER = join(EXTENSIONS, "opener");
+
+export function writeFileIn(folder: string, name: string, content: string | object): void {
+  const path = join(folder, name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content, null, 2));
+}
+
+/**
+ * VS Code can ignore an editor association for a file that it is given as it starts
+ * (microsoft/vscode#197374), and code-server takes no file at all. This extension opens the chart instead.
+ */
+function writeOpener(folder: string, transcript: string): void {
+  writeFileIn(folder, "package.json", {
+    name: "opener",
+    publisher: "context-budget",
+    version: "1.0.0",
+    engines: { vscode: "^1.99.0" },
+    main: "main.js",
+    activationEvents: ["onStartupFinished"],
+  });
+  writeFileIn(
+    folder,
+    "main.js",
+    `const { commands, Uri } = require("vscode");
+exports.activate = () => commands.executeCommand("contextBudget.open", Uri.file(${JSON.stringify(transcript)}));
+`,
+  );
+}
+
+export function writeWorkspace(scratch: string, transcript: string): void {
+  const namePattern = basename(transcript).replace(/[*[\]{}]/g, "?");
+  writeFileIn(scratch, WORKSPACE, {
+    // The editor starts with workspace trust off, so no folder of the user's is put in it.
+    folders: dirname(transcript) === exampleFolder ? [{ path: exampleFolder }] : [],
+    settings: {
+      "workbench.editorAssociations": { [namePattern]: "contextBudget.transcript" },
+      "workbench.startupEditor": "none",
+      "workbench.secondarySideBar.defaultVisibility": "hidden",
+      "git.openRepositoryInParentFolders": "never",
+    },
+  });
+  writeOpener(join(scratch, OPENER), transcript);
+}
