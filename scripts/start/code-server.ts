@@ -1,9 +1,6 @@
 import { once } from "node:events";
-import { cpSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { listFiles, PackageManager } from "@vscode/vsce";
+import { rmSync } from "node:fs";
 import { launch } from "./launch";
-import { root } from "./paths";
 import { EXTENSIONS, WORKSPACE, writeFileIn, writeWorkspace } from "./workspace";
 
 // Paths are relative because conda-forge's launcher splits its arguments at spaces.
@@ -15,12 +12,7 @@ const ARGS = [
   WORKSPACE,
 ];
 
-/** A copy, not a link: the editor writes to the manifest of an installed extension. */
-async function copyExtension(folder: string): Promise<void> {
-  for (const file of await listFiles({ cwd: root, packageManager: PackageManager.None })) {
-    cpSync(join(root, file), join(folder, file));
-  }
-}
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 /** Serves the chart until interrupted, from a profile of its own that is then deleted. */
 export async function openInCodeServer(
@@ -28,9 +20,8 @@ export async function openInCodeServer(
   transcript: string,
   scratch: string,
 ): Promise<boolean> {
-  writeWorkspace(scratch, transcript);
+  await writeWorkspace(scratch, transcript);
   writeFileIn(scratch, "data/User/settings.json", { "chat.disableAIFeatures": true });
-  await copyExtension(join(scratch, EXTENSIONS, "context-budget"));
 
   const server = launch(launcher, ARGS, {
     cwd: scratch,
@@ -40,10 +31,13 @@ export async function openInCodeServer(
     // A process group of its own: a launcher script does not pass signals on.
     detached: true,
   });
+  // Ctrl+C arrives twice: from the terminal, and passed on by npm.
+  const stopping = new AbortController();
   const stop = (): void => {
-    if (server.pid !== undefined) process.kill(-server.pid);
+    if (!stopping.signal.aborted && server.pid !== undefined) process.kill(-server.pid);
+    stopping.abort();
   };
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, stop);
+  for (const signal of STOP_SIGNALS) process.on(signal, stop);
 
   let startupLog = "";
   let url: string | undefined;
@@ -56,9 +50,10 @@ export async function openInCodeServer(
   server.stdout?.on("data", watchForUrl);
   server.stderr?.on("data", watchForUrl);
   await once(server, "close");
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.off(signal, stop);
+  for (const signal of STOP_SIGNALS) process.off(signal, stop);
 
-  if (url) rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+  const ran = url !== undefined || stopping.signal.aborted;
+  if (ran) rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
   else console.log(`${startupLog}code-server did not start.`);
-  return url !== undefined;
+  return ran;
 }

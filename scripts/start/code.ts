@@ -1,20 +1,19 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import { launch } from "./launch";
-import { root } from "./paths";
-import { OPENER, WORKSPACE, writeWorkspace } from "./workspace";
+import { EXTENSION, OPENER, WORKSPACE, writeWorkspace } from "./workspace";
 
-/** Opens a window that runs the extension from this checkout, so nothing is installed in the user's editor. */
+/** Opens a window that runs the extension from the scratch folder, so nothing is installed in the user's editor. */
 export async function openInCode(launcher: string, transcript: string, scratch: string): Promise<boolean> {
   if (process.env.VSCODE_IPC_HOOK_CLI) {
     console.log("In a remote window's terminal, code cannot load an extension from a folder.");
     return false;
   }
-  writeWorkspace(scratch, transcript);
+  await writeWorkspace(scratch, transcript);
   const args = [
     "--new-window",
     "--disable-workspace-trust",
-    `--extensionDevelopmentPath=${root}`,
+    `--extensionDevelopmentPath=${join(scratch, EXTENSION)}`,
     `--extensionDevelopmentPath=${join(scratch, OPENER)}`,
     join(scratch, WORKSPACE),
     transcript,

@@ -1,11 +1,13 @@
 // The temporary workspace that makes an editor show the chart rather than the raw JSON.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { exampleFolder } from "./paths";
+import { listFiles, PackageManager } from "@vscode/vsce";
+import { exampleFolder, root } from "./paths";
 
 /** Relative to the scratch folder. */
 export const WORKSPACE = "context-budget.code-workspace";
 export const EXTENSIONS = "extensions";
+export const EXTENSION = join(EXTENSIONS, "context-budget");
 export const OPENER = join(EXTENSIONS, "opener");
 
 export function writeFileIn(folder: string, name: string, content: string | object): void {
@@ -36,7 +38,17 @@ exports.activate = () => commands.executeCommand("contextBudget.open", Uri.file(
   );
 }
 
-export function writeWorkspace(scratch: string, transcript: string): void {
+/**
+ * The editors get a copy, not the checkout: code-server writes to an installed extension's manifest,
+ * and VS Code would reload the window that already runs this folder, with its old transcript.
+ */
+async function copyExtension(folder: string): Promise<void> {
+  for (const file of await listFiles({ cwd: root, packageManager: PackageManager.None })) {
+    cpSync(join(root, file), join(folder, file));
+  }
+}
+
+export async function writeWorkspace(scratch: string, transcript: string): Promise<void> {
   const namePattern = basename(transcript).replace(/[*[\]{}]/g, "?");
   writeFileIn(scratch, WORKSPACE, {
     // The editor starts with workspace trust off, so no folder of the user's is put in it.
@@ -49,4 +61,5 @@ export function writeWorkspace(scratch: string, transcript: string): void {
     },
   });
   writeOpener(join(scratch, OPENER), transcript);
+  await copyExtension(join(scratch, EXTENSION));
 }
