@@ -1,0 +1,57 @@
+// Finds, or installs, the programs that the editor tests need.
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+
+const CODE_SERVER_PACKAGE = "code-server=4.114.0";
+const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+const MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
+
+export interface Programs {
+  chromium: string;
+  /** Node and code-server's entry script. Its own launcher would take any Node on PATH. */
+  codeServer: [node: string, entry: string];
+}
+
+function findOnPath(name: string): string | undefined {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return folders.map((folder) => join(folder, name)).find(existsSync);
+}
+
+/** Throws, saying what to install, when a program cannot be had. */
+export function requirePrograms(): Programs {
+  const chromium =
+    process.env.CHROMIUM_PATH ??
+    [...CHROMIUM_NAMES.map(findOnPath), MAC_CHROME].find((p) => p && existsSync(p));
+  if (!chromium) throw new Error("No Chromium was found. Install it, or set CHROMIUM_PATH.");
+
+  const prefix = join(
+    process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"),
+    "context-budget",
+    "code-server",
+  );
+  const codeServer: Programs["codeServer"] = [
+    join(prefix, "bin", "node"),
+    join(prefix, "share", "code-server", "out", "node", "entry.js"),
+  ];
+  if (!codeServer.every(existsSync)) {
+    const micromamba = findOnPath("micromamba");
+    if (!micromamba) throw new Error("code-server is installed with micromamba, which is not on PATH.");
+    console.log(`Installing ${CODE_SERVER_PACKAGE} into ${prefix}`);
+    execFileSync(micromamba, ["create", "-y", "-q", "-p", prefix, "-c", "conda-forge", CODE_SERVER_PACKAGE]);
+  }
+  return { chromium, codeServer };
+}
+
+/** Whether tests can drive code-server on this machine. In CI they must. */
+export function canRunCodeServer(): boolean {
+  try {
+    requirePrograms();
+    return true;
+  } catch (error) {
+    if (process.env.CI === "true") throw error;
+    process.stderr.write(`Skipping the tests in code-server. ${(error as Error).message}\n`);
+    return false;
+  }
+}

@@ -1,0 +1,86 @@
+// Does in the workbench what a user would.
+import type { FrameLocator, Locator, Page } from "playwright-core";
+
+export class Workbench {
+  /** The webview of the visible editor. */
+  readonly view: FrameLocator;
+  readonly tabs: Locator;
+  readonly activeTab: Locator;
+  readonly notifications: Locator;
+  readonly problems: Locator;
+  readonly quickInput: Locator;
+
+  constructor(readonly page: Page) {
+    this.view = page
+      .frameLocator('iframe.webview:not([src*="purpose=webviewView"]):visible')
+      .frameLocator("#active-frame");
+    this.tabs = page.locator(".tabs-container .tab");
+    this.activeTab = page.locator(".editor-group-container.active .tab.active");
+    this.notifications = page.locator(".notifications-toasts .notification-list-item");
+    this.problems = page.locator(".markers-panel .monaco-list-row:has(.marker-message)");
+    this.quickInput = page.locator(".quick-input-box input");
+  }
+
+  /** `title` as the palette shows it: "Category: Title". */
+  async runCommand(title: string): Promise<void> {
+    await this.quickOpen(`>${title}`, title);
+  }
+
+  /** Opens a file in its default editor. */
+  async openFile(path: string): Promise<void> {
+    const name = path.slice(path.lastIndexOf("/") + 1);
+    await this.quickOpen(path, name);
+    await this.activeTab.filter({ hasText: name }).waitFor();
+  }
+
+  /** Opens a file's chart from the palette, and waits until it is drawn. */
+  async openTranscript(path: string): Promise<Locator> {
+    await this.openFile(path);
+    await this.runCommand("Context Budget: Open Transcript");
+    return this.drawnChart();
+  }
+
+  async drawnChart(): Promise<Locator> {
+    const chart = this.view.locator('[data-testid="chart"][data-drawn="true"]');
+    await chart.waitFor();
+    return chart;
+  }
+
+  /** Clicks an entry of the open quick pick. */
+  async pick(label: string, timeout?: number): Promise<void> {
+    const labels = this.page.locator(".quick-input-list .label-name");
+    const text = this.page.getByText(label, { exact: true });
+    await labels.filter({ has: text }).or(labels.and(text)).first().click({ timeout });
+  }
+
+  async runExplorerMenuItem(fileName: string, item: string): Promise<void> {
+    const explorer = this.page.locator(".explorer-folders-view");
+    await explorer.getByRole("treeitem", { name: fileName, exact: true }).click({ button: "right" });
+    // A menu ignores a click that comes right after it opens.
+    await this.page.getByRole("menuitem", { name: item }).click({ delay: 300 });
+  }
+
+  async closeAllEditors(): Promise<void> {
+    await this.runCommand("View: Close All Editors");
+    await this.tabs.first().waitFor({ state: "detached" });
+  }
+
+  async screenshot(path: string): Promise<void> {
+    await this.page.screenshot({ path });
+  }
+
+  /** The list is not refreshed when an entry appears late, and a loading webview can take its focus: so retry. */
+  private async quickOpen(text: string, label: string): Promise<void> {
+    for (let attemptsLeft = 8; ; attemptsLeft--) {
+      try {
+        await this.page.keyboard.press("F1");
+        await this.quickInput.fill(text, { timeout: 3000 });
+        await this.pick(label, 5000);
+        return;
+      } catch (error) {
+        if (attemptsLeft === 0) throw error;
+        await this.page.keyboard.press("Escape");
+      }
+    }
+  }
+}
