@@ -1,0 +1,90 @@
+import { existsSync } from "node:fs";
+import * as vscode from "vscode";
+import type { BudgetLayer } from "../analysis/budgets";
+import { BUDGET_FILE_NAME, parseBudgetLayer, readBudgetFile } from "../config/budget-file";
+import { failureMessage } from "./failures";
+import { withoutLinks } from "./plain-text";
+
+const SECTION = "contextBudget";
+const SETTINGS = ["toolResult", "perTool", "context"];
+
+/** The budgets that the settings and the workspace's budget file give. */
+export class BudgetSource implements vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+
+  private readonly watchedFolders = new Set<string>();
+  /** The last complaint about each file or setting, so that none is repeated. */
+  private readonly complaints = new Map<string, string>();
+  private readonly subscriptions: { dispose(): unknown }[] = [
+    this.changed,
+    vscode.workspace.onDidChangeWorkspaceFolders(() => this.changed.fire()),
+    vscode.workspace.onDidChangeConfiguration((event) => {
+      if (event.affectsConfiguration(SECTION)) this.changed.fire();
+    }),
+  ];
+
+  /** Weakest first. A broken layer is reported and left out. */
+  async layersFor(resource: vscode.Uri): Promise<BudgetLayer[]> {
+    const folder = vscode.workspace.getWorkspaceFolder(resource) ?? vscode.workspace.workspaceFolders?.[0];
+    const settings = SETTINGS.map((key) => this.readSetting(key, folder));
+    return folder ? [...settings, await this.readFile(folder)] : settings;
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(...this.subscriptions).dispose();
+  }
+
+  private readSetting(key: string, folder: vscode.WorkspaceFolder | undefined): BudgetLayer {
+    const origin = `${key} of ${folder?.uri.toString() ?? "the window"}`;
+    try {
+      const value = vscode.workspace.getConfiguration(SECTION, folder ?? null).get(key);
+      const layer = parseBudgetLayer({ [key]: value }, "Context Budget settings");
+      this.complaints.delete(origin);
+      return layer;
+    } catch (error) {
+      void this.complain(origin, `${failureMessage(error)} This setting is ignored until it is fixed.`, {
+        title: "Open Settings",
+        command: "workbench.action.openSettings",
+        arguments: [`${SECTION}.${key}`],
+      });
+      return {};
+    }
+  }
+
+  private async readFile(folder: vscode.WorkspaceFolder): Promise<BudgetLayer> {
+    this.watch(folder);
+    const file = vscode.Uri.joinPath(folder.uri, BUDGET_FILE_NAME);
+    try {
+      const layer = existsSync(file.fsPath) ? await readBudgetFile(file.fsPath) : {};
+      this.complaints.delete(file.fsPath);
+      return layer;
+    } catch (error) {
+      const cause = failureMessage(error).replace(file.fsPath, () => vscode.workspace.asRelativePath(file));
+      void this.complain(file.fsPath, `${cause} This file is ignored until it is fixed.`, {
+        title: "Open File",
+        command: "vscode.open",
+        arguments: [file],
+      });
+      return {};
+    }
+  }
+
+  private watch(folder: vscode.WorkspaceFolder): void {
+    if (this.watchedFolders.has(folder.uri.toString())) return;
+    this.watchedFolders.add(folder.uri.toString());
+    const watcher = vscode.workspace.createFileSystemWatcher(
+      new vscode.RelativePattern(folder, BUDGET_FILE_NAME),
+    );
+    const events = [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete];
+    this.subscriptions.push(watcher, ...events.map((event) => event(() => this.changed.fire())));
+  }
+
+  private async complain(origin: string, message: string, remedy: vscode.Command): Promise<void> {
+    if (this.complaints.get(origin) === message) return;
+    this.complaints.set(origin, message);
+    if (await vscode.window.showWarningMessage(withoutLinks(message), remedy.title)) {
+      await vscode.commands.executeCommand(remedy.command, ...((remedy.arguments ?? []) as unknown[]));
+    }
+  }
+}

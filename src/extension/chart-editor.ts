@@ -1,0 +1,70 @@
+import * as vscode from "vscode";
+import { editorPage } from "../view/page";
+import type { BlockAddress } from "../view/protocol";
+import { ChartPanel } from "./chart-panel";
+import type { OpenTranscripts } from "./open-transcripts";
+import type { PayloadDocuments } from "./payload-documents";
+import { isResultLink } from "./result-links";
+import { TranscriptDocument } from "./transcript-document";
+
+export const CHART_VIEW_TYPE = "contextBudget.transcript";
+
+/** The read-only custom editor that shows a transcript's chart. */
+export class ChartEditor implements vscode.CustomReadonlyEditorProvider {
+  private readonly charts = new Set<ChartPanel>();
+
+  constructor(
+    private readonly assets: vscode.Uri,
+    private readonly transcripts: OpenTranscripts,
+    private readonly payloads: PayloadDocuments,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  register(): vscode.Disposable {
+    return vscode.window.registerCustomEditorProvider(CHART_VIEW_TYPE, this, {
+      supportsMultipleEditorsPerDocument: true,
+    });
+  }
+
+  /** Shows a transcript's chart, in the panel that already has it if there is one. */
+  async show(uri: vscode.Uri, options: vscode.TextDocumentShowOptions = {}): Promise<void> {
+    const viewColumn = this.chartOf(uri)?.panel.viewColumn;
+    await vscode.commands.executeCommand("vscode.openWith", uri, CHART_VIEW_TYPE, {
+      viewColumn,
+      preview: false,
+      ...options,
+    });
+  }
+
+  /** Selects a block in a chart that `show` has opened. */
+  reveal(uri: vscode.Uri, address: BlockAddress): void {
+    this.chartOf(uri)?.reveal(address);
+  }
+
+  openCustomDocument(uri: vscode.Uri): vscode.CustomDocument {
+    // An editor association for a transcript's name also sends the links to its results here.
+    return isResultLink(uri) ? { uri, dispose: () => undefined } : this.transcripts.open(uri);
+  }
+
+  resolveCustomEditor(document: vscode.CustomDocument, panel: vscode.WebviewPanel): void {
+    if (!(document instanceof TranscriptDocument)) return;
+    const chart = new ChartPanel(panel, document, this.payloads, this.log);
+    this.charts.add(chart);
+    panel.onDidDispose(() => this.charts.delete(chart));
+
+    const { webview } = panel;
+    const asset = (name: string): string =>
+      webview.asWebviewUri(vscode.Uri.joinPath(this.assets, name)).toString();
+    webview.options = { enableScripts: true, localResourceRoots: [this.assets] };
+    webview.html = editorPage({
+      scriptUri: asset("webview.js"),
+      styleUri: asset("webview.css"),
+      cspSource: webview.cspSource,
+    });
+  }
+
+  private chartOf(uri: vscode.Uri): ChartPanel | undefined {
+    const charts = [...this.charts].filter(({ document }) => document.uri.toString() === uri.toString());
+    return charts.find(({ panel }) => panel.visible) ?? charts[0];
+  }
+}

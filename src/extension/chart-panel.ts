@@ -1,0 +1,120 @@
+import * as vscode from "vscode";
+import { EXCERPT_LENGTH, type BlockAddress, type HostMessage, type ViewMessage } from "../view/protocol";
+import { failureMessage, failureTrace } from "./failures";
+import type { PayloadDocuments } from "./payload-documents";
+import { withoutLinks } from "./plain-text";
+import type { TranscriptDocument } from "./transcript-document";
+import { parseViewMessage, requestIdOf } from "./view-messages";
+
+/** Passes messages between one webview and its document. */
+export class ChartPanel {
+  /** A hidden page is torn down, and misses messages until it reports ready again. */
+  private isListening = false;
+  /** Kept until a newly loaded page has it, because a page that was covered for a moment reloads unannounced. */
+  private pendingReveal: BlockAddress | undefined;
+
+  constructor(
+    readonly panel: vscode.WebviewPanel,
+    readonly document: TranscriptDocument,
+    private readonly payloads: PayloadDocuments,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    const subscriptions = vscode.Disposable.from(
+      panel.webview.onDidReceiveMessage((message: unknown) => void this.receive(message)),
+      panel.onDidChangeViewState(() => {
+        if (panel.visible) return;
+        this.isListening = false;
+        this.pendingReveal = undefined;
+      }),
+      document.onDidChange((change) => {
+        if (change === "state") this.sendState();
+        if (change === "budgets" && document.transcript)
+          this.post({ type: "budgets", budgets: document.budgets });
+      }),
+    );
+    panel.onDidDispose(() => {
+      this.isListening = false;
+      subscriptions.dispose();
+    });
+  }
+
+  /** Selects a block, as soon as the page has the transcript. */
+  reveal(address: BlockAddress): void {
+    this.pendingReveal = address;
+    if (this.document.transcript) this.post({ type: "reveal", ...address });
+  }
+
+  private post(message: HostMessage): void {
+    if (this.isListening) void this.panel.webview.postMessage(message);
+  }
+
+  private async receive(raw: unknown): Promise<void> {
+    try {
+      const message = parseViewMessage(raw);
+      if (!message) throw new Error("The view sent a message that is not valid.");
+      await this.handle(message);
+    } catch (error) {
+      this.log.warn(`A request from the view of ${this.document.name} failed: ${failureTrace(error)}`);
+      const requestId = requestIdOf(raw);
+      if (requestId === undefined) void vscode.window.showErrorMessage(withoutLinks(failureMessage(error)));
+      else this.post({ type: "requestFailed", requestId, message: failureMessage(error) });
+    }
+  }
+
+  private async handle(message: ViewMessage): Promise<void> {
+    const { document } = this;
+    switch (message.type) {
+      case "ready":
+        this.isListening = true;
+        this.sendState();
+        return;
+      case "cancel":
+        document.cancel();
+        return;
+      case "reload":
+        return document.load();
+      case "openAsText":
+        return vscode.commands.executeCommand(
+          "vscode.openWith",
+          document.uri,
+          "default",
+          this.panel.viewColumn,
+        );
+      case "setBudget":
+        return document.overrideBudget(message.tokens);
+      case "openPayload":
+        return this.payloads.show(document, message);
+      case "getPayload": {
+        const text = await document.payload(message);
+        const payload = { text: text.slice(0, EXCERPT_LENGTH), length: text.length };
+        this.post({ type: "payload", requestId: message.requestId, payload });
+        return;
+      }
+      case "search": {
+        const blockIds = await document.search(message.threadId, message.query);
+        this.post({ type: "matches", requestId: message.requestId, blockIds });
+        return;
+      }
+    }
+  }
+
+  private sendState(): void {
+    this.post(stateMessage(this.document));
+    if (!this.pendingReveal || !this.isListening || !this.document.transcript) return;
+    this.post({ type: "reveal", ...this.pendingReveal });
+    this.pendingReveal = undefined;
+  }
+}
+
+function stateMessage({ state, name, budgets }: TranscriptDocument): HostMessage {
+  switch (state.status) {
+    case "loading":
+      return { type: "progress", fraction: state.fraction };
+    case "loaded":
+      return { type: "document", document: { name, transcript: state.transcript }, budgets };
+    case "failed":
+      return { type: "failed", message: state.message };
+    case "cancelled":
+      return { type: "cancelled" };
+  }
+}

@@ -1,0 +1,35 @@
+import * as vscode from "vscode";
+import { BudgetSource } from "./budget-source";
+import { ChartEditor } from "./chart-editor";
+import { openTranscript } from "./open-command";
+import { OpenTranscripts } from "./open-transcripts";
+import { PayloadDocuments } from "./payload-documents";
+import { reportProblems } from "./problems";
+import { followResultLinks } from "./result-links";
+
+/** Only registers. Nothing is read until a transcript is opened. */
+export function activate({ extensionUri, subscriptions }: vscode.ExtensionContext): void {
+  const dist = vscode.Uri.joinPath(extensionUri, "dist");
+  const workerScript = vscode.Uri.joinPath(dist, "worker.js").fsPath;
+  const example = vscode.Uri.joinPath(extensionUri, "examples/research-agent/transcript.json");
+
+  const log = vscode.window.createOutputChannel("Context Budget", { log: true });
+  const budgetSource = new BudgetSource();
+  const transcripts = new OpenTranscripts({ workerScript, budgetSource, log });
+  const payloads = new PayloadDocuments();
+  const charts = new ChartEditor(dist, transcripts, payloads, log);
+
+  subscriptions.push(
+    log,
+    budgetSource,
+    transcripts,
+    payloads.register(),
+    charts.register(),
+    reportProblems(transcripts),
+    followResultLinks(charts, log),
+    vscode.commands.registerCommand("contextBudget.open", (uri: unknown) =>
+      openTranscript(uri, charts, workerScript),
+    ),
+    vscode.commands.registerCommand("contextBudget.openExample", () => charts.show(example)),
+  );
+}

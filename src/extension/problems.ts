@@ -1,0 +1,48 @@
+import * as vscode from "vscode";
+import { findFaults, type Finding } from "../analysis/findings";
+import type { OpenTranscripts } from "./open-transcripts";
+import { resultLink } from "./result-links";
+import type { TranscriptDocument } from "./transcript-document";
+
+/** The editor drops what one update holds beyond about this many. Findings come heaviest first. */
+const MAX_PER_TRANSCRIPT = 1000;
+
+const SEVERITIES: Record<Finding["severity"], vscode.DiagnosticSeverity> = {
+  error: vscode.DiagnosticSeverity.Error,
+  warning: vscode.DiagnosticSeverity.Warning,
+  info: vscode.DiagnosticSeverity.Information,
+};
+
+/** Keeps the findings of the open transcripts in the Problems panel. */
+export function reportProblems(transcripts: OpenTranscripts): vscode.Disposable {
+  const collection = vscode.languages.createDiagnosticCollection("contextBudget.transcripts");
+  return vscode.Disposable.from(
+    collection,
+    transcripts.onDidChange(() => {
+      collection.clear();
+      for (const document of transcripts.all) collection.set(problemsOf(document));
+    }),
+  );
+}
+
+function problemsOf({ uri, transcript, budgets }: TranscriptDocument): [vscode.Uri, vscode.Diagnostic[]][] {
+  if (!transcript) return [];
+  return findFaults(transcript, budgets)
+    .slice(0, MAX_PER_TRANSCRIPT)
+    .map((finding) => {
+      const { thread, resultKey, file = uri.fsPath } = finding.place;
+      if (thread === undefined || resultKey === undefined)
+        return [vscode.Uri.file(file), [toDiagnostic(finding)]];
+      const blockId = Number(resultKey.slice(resultKey.lastIndexOf("#") + 1));
+      return [resultLink(uri, file, { threadId: thread, blockId }), [toDiagnostic(finding)]];
+    });
+}
+
+function toDiagnostic({ rule, severity, message, place }: Finding): vscode.Diagnostic {
+  const start = new vscode.Position((place.line ?? 1) - 1, 0);
+  const text = place.turn ? `Turn ${place.turn}: ${message}` : message;
+  const diagnostic = new vscode.Diagnostic(new vscode.Range(start, start), text, SEVERITIES[severity]);
+  diagnostic.source = "Context Budget";
+  diagnostic.code = rule;
+  return diagnostic;
+}

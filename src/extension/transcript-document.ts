@@ -1,0 +1,140 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import { DEFAULT_BUDGETS, mergeBudgets, type BudgetLayer, type Budgets } from "../analysis/budgets";
+import { plural } from "../analysis/wording";
+import { InputError } from "../model/input-error";
+import type { Transcript } from "../model/transcript";
+import type { BlockAddress } from "../view/protocol";
+import type { BudgetSource } from "./budget-source";
+import { failureMessage, failureTrace } from "./failures";
+import { WorkerClient } from "./worker/client";
+
+export type DocumentState =
+  | { status: "loading"; fraction: number }
+  | { status: "loaded"; transcript: Transcript }
+  | { status: "failed"; message: string }
+  | { status: "cancelled" };
+
+export interface Services {
+  workerScript: string;
+  budgetSource: BudgetSource;
+  log: vscode.LogOutputChannel;
+}
+
+/** One open transcript: read once, by a worker of its own, however many panels show it. */
+export class TranscriptDocument implements vscode.CustomDocument {
+  state: DocumentState = { status: "loading", fraction: 0 };
+  budgets: Budgets = DEFAULT_BUDGETS;
+
+  private readonly changed = new vscode.EventEmitter<"state" | "budgets" | "closed">();
+  readonly onDidChange = this.changed.event;
+
+  private worker: WorkerClient | undefined;
+  private configuredLayers: Promise<BudgetLayer[]> = Promise.resolve([]);
+  private viewLayer: BudgetLayer = {};
+  private readonly budgetSubscription: vscode.Disposable;
+
+  constructor(
+    readonly uri: vscode.Uri,
+    private readonly services: Services,
+  ) {
+    this.budgetSubscription = services.budgetSource.onDidChange(() => void this.rereadBudgets());
+  }
+
+  get name(): string {
+    return basename(this.uri.fsPath);
+  }
+
+  get transcript(): Transcript | undefined {
+    return this.state.status === "loaded" ? this.state.transcript : undefined;
+  }
+
+  /** Reads the file from its start. The outcome is the next `state`. */
+  async load(): Promise<void> {
+    this.stopWorker();
+    if (this.uri.scheme !== "file") {
+      this.fail(
+        new InputError("Only a file on disk can be opened as a transcript. Save a copy and open that."),
+      );
+      return;
+    }
+    this.setState({ status: "loading", fraction: 0 });
+    const started = performance.now();
+    const worker = new WorkerClient(this.services.workerScript, {
+      onProgress: (fraction) => this.setState({ status: "loading", fraction }),
+      onCrash: (error) => this.fail(error),
+    });
+    this.worker = worker;
+    try {
+      const [transcript] = await Promise.all([worker.call("load", this.uri.fsPath), this.rereadBudgets()]);
+      if (this.worker !== worker) return;
+      const { format, threads, warnings } = transcript;
+      const counts = `${plural(threads.length, "thread")}, ${plural(warnings.length, "warning")}`;
+      this.services.log.info(
+        `Read ${this.name} as ${format} in ${Math.round(performance.now() - started)} ms: ${counts}`,
+      );
+      this.setState({ status: "loaded", transcript });
+    } catch (error) {
+      if (this.worker === worker) this.fail(error);
+    }
+  }
+
+  cancel(): void {
+    if (this.state.status !== "loading") return;
+    this.stopWorker();
+    this.setState({ status: "cancelled" });
+  }
+
+  /** Overrides the budget for one result until the document closes. Null takes that back. */
+  async overrideBudget(tokens: number | null): Promise<void> {
+    this.viewLayer = tokens === null ? {} : { toolResult: tokens };
+    await this.applyBudgets();
+  }
+
+  async payload({ threadId, blockId }: BlockAddress): Promise<string> {
+    return this.requireWorker().call("payload", threadId, blockId);
+  }
+
+  async search(threadId: string, query: string): Promise<number[]> {
+    return this.requireWorker().call("search", threadId, query);
+  }
+
+  dispose(): void {
+    this.stopWorker();
+    this.budgetSubscription.dispose();
+    this.changed.fire("closed");
+    this.changed.dispose();
+  }
+
+  private async rereadBudgets(): Promise<void> {
+    // Queued, so that a slow read cannot overwrite a later one.
+    this.configuredLayers = this.configuredLayers.then(() => this.services.budgetSource.layersFor(this.uri));
+    await this.applyBudgets();
+  }
+
+  private async applyBudgets(): Promise<void> {
+    this.budgets = mergeBudgets(...(await this.configuredLayers), this.viewLayer);
+    this.changed.fire("budgets");
+  }
+
+  private requireWorker(): WorkerClient {
+    if (!this.worker) throw new InputError("The transcript is not loaded.");
+    return this.worker;
+  }
+
+  private stopWorker(): void {
+    this.worker?.stop();
+    this.worker = undefined;
+  }
+
+  private fail(error: unknown): void {
+    this.stopWorker();
+    this.services.log.error(`Could not read ${this.name}: ${failureTrace(error)}`);
+    this.setState({ status: "failed", message: failureMessage(error) });
+  }
+
+  private setState(state: DocumentState): void {
+    this.state = state;
+    this.changed.fire("state");
+  }
+}

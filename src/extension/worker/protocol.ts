@@ -1,0 +1,21 @@
+// The messages between the extension host and a worker thread.
+import type { Transcript } from "../../model/transcript";
+
+export interface WorkerMethods {
+  looksLikeTranscript: (path: string) => Promise<boolean>;
+  /** `payload` and `search` then answer from this transcript. */
+  load: (path: string) => Promise<Transcript>;
+  payload: (threadId: string, blockId: number) => Promise<string>;
+  search: (threadId: string, query: string) => Promise<number[]>;
+}
+
+export interface WorkerRequest {
+  id: number;
+  method: keyof WorkerMethods;
+  args: unknown[];
+}
+
+export type WorkerMessage =
+  | { type: "progress"; fraction: number }
+  | { type: "answer"; id: number; value: unknown }
+  | { type: "error"; id: number; error: unknown; isInputError: boolean };
