@@ -1,0 +1,121 @@
+import type { VNode } from "preact";
+import { useMemo, useRef } from "preact/hooks";
+import type { Budgets } from "../../src/analysis/budgets";
+import type { ThreadProfile } from "../../src/analysis/profile";
+import type { Part } from "../../src/model/transcript";
+import type { PartIsEstimate } from "../common/figures";
+import { useSize } from "../common/use-size";
+import { anchorTurn, type Select, type Subject } from "../state/subject";
+import type { Change } from "../state/view-state";
+import { usePalette } from "../theme/palette";
+import { bandOf } from "./band";
+import { bucketTurns, presentParts } from "./bars";
+import { ChartToolbar } from "./chart-toolbar";
+import { KEY_HELP, selectionForKey, ZOOM_FACTORS } from "./keys";
+import { Legend } from "./legend";
+import { verticalScale } from "./limits";
+import { fitRange, rangeLength, scaleRange, type TurnRange } from "./range";
+import type { Highlight, Scene } from "./scene";
+import { Tooltip } from "./tooltip";
+import { usePlot } from "./use-plot";
+import { usePointer } from "./use-pointer";
+
+interface Props {
+  profile: ThreadProfile;
+  budgets: Budgets;
+  subject: Subject;
+  range: TurnRange;
+  hiddenParts: Part[];
+  partIsEstimate: PartIsEstimate;
+  select: Select;
+  change: Change;
+}
+
+const NARROWEST_BAR = 3;
+const MOST_BARS = 320;
+
+export function ChartPanel(props: Props): VNode {
+  const { profile, budgets, subject, range, hiddenParts, partIsEstimate, select, change } = props;
+  const { thread, turns, results } = profile;
+  const frame = useRef<HTMLDivElement>(null);
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const size = useSize(frame);
+  const palette = usePalette();
+
+  const present = useMemo(() => presentParts(turns), [turns]);
+  const scene = useMemo<Scene>(() => {
+    const parts = present.filter((part) => !hiddenParts.includes(part));
+    const bars = bucketTurns(
+      turns,
+      range,
+      parts,
+      Math.min(MOST_BARS, Math.floor(size.width / NARROWEST_BAR)),
+    );
+    // A limit on the whole prompt says nothing about some of its parts.
+    const scale = verticalScale(bars, parts.length === present.length ? budgets : null);
+    return { turns, range, bars, parts, scale, palette };
+  }, [turns, range, hiddenParts, budgets, palette, size.width]);
+  const highlight = useMemo<Highlight>(
+    () => ({
+      turn: subject.kind === "turn" ? subject.turn.index : null,
+      blockId: subject.kind === "block" ? subject.block.id : null,
+      band: bandOf(thread, subject),
+    }),
+    [thread, subject],
+  );
+
+  const zoom = (to: TurnRange): void =>
+    change({ zoom: rangeLength(fitRange(to, turns.length)) < turns.length ? to : null });
+  const zoomBy = (factor: number): void => {
+    if (factor === Infinity) return change({ zoom: null });
+    const anchor = anchorTurn(subject) ?? 0;
+    const pivot = anchor >= range.first && anchor <= range.last ? anchor : (range.first + range.last) >> 1;
+    zoom(scaleRange(range, factor, pivot, turns.length));
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const factor = ZOOM_FACTORS[event.key];
+    const selection = selectionForKey(event.key, profile, subject, range);
+    if (factor) zoomBy(factor);
+    else if (selection) select(selection);
+    else return;
+    event.preventDefault();
+  };
+
+  const picture = usePlot(canvas, { scene, size, results, highlight });
+  const { hover, drag, handlers } = usePointer(picture, select, zoom);
+  const shade = drag ?? (hover && !hover.mark ? picture.current?.geometry.slot(hover.bar) : null);
+  return (
+    <section class="chart" aria-label="Chart">
+      <ChartToolbar scene={scene} partsAreHidden={scene.parts.length < present.length} zoomBy={zoomBy} />
+      <div class="plot" ref={frame}>
+        <canvas
+          ref={canvas}
+          class={hover?.mark ? "pointing" : ""}
+          data-testid="chart"
+          tabIndex={0}
+          role="application"
+          aria-label={`Tokens per turn. ${KEY_HELP}`}
+          onKeyDown={onKeyDown}
+          {...handlers}
+        />
+        {shade && (
+          <div
+            class={drag ? "shade dragged" : "shade"}
+            style={{ left: `${shade.left}px`, width: `${shade.width}px` }}
+          />
+        )}
+        {hover && (
+          <Tooltip hover={hover} scene={scene} chartWidth={size.width} partIsEstimate={partIsEstimate} />
+        )}
+      </div>
+      <Legend
+        parts={present}
+        hidden={hiddenParts}
+        hasMarks={profile.overBudgetCount > 0}
+        hasEstimates={profile.sentIsEstimate}
+        onHidden={(hidden) => change({ hiddenParts: hidden })}
+      />
+    </section>
+  );
+}

@@ -1,0 +1,47 @@
+import { contextBudget, type Budgets } from "../../src/analysis/budgets";
+import { shortTokens } from "../../src/analysis/wording";
+import type { Bar } from "./bars";
+
+/** A line across the chart. It steps where the model changes. */
+export interface Limit {
+  kind: "budget" | "window";
+  /** One for each bar; null where it is unknown. */
+  values: (number | null)[];
+}
+
+export interface VerticalScale {
+  /** The most tokens that the axis must hold. */
+  top: number;
+  limits: Limit[];
+  /** The labels of the lines that would squash the bars. */
+  offScale: string[];
+}
+
+/** A line is drawn if the tallest bar then still fills this much of the height. */
+const LEAST_BAR_SHARE = 0.55;
+
+export function limitLabel(kind: Limit["kind"], tokens: number): string {
+  return `${kind === "budget" ? "context budget" : "window"} ${shortTokens(tokens)}`;
+}
+
+/** Pass no budgets for a chart without lines. */
+export function verticalScale(bars: Bar[], budgets: Budgets | null): VerticalScale {
+  const tallest = Math.max(1, ...bars.map(({ height }) => height));
+  const scale: VerticalScale = { top: tallest, limits: [], offScale: [] };
+  if (!budgets) return scale;
+
+  const limits: Limit[] = [
+    { kind: "budget", values: bars.map(({ turn }) => contextBudget(budgets, turn.window)) },
+    { kind: "window", values: bars.map(({ turn }) => turn.window) },
+  ];
+  const fits = (tokens: number | null): boolean => tokens !== null && tokens * LEAST_BAR_SHARE <= tallest;
+  for (const { kind, values } of limits) {
+    scale.limits.push({ kind, values: values.map((tokens) => (fits(tokens) ? tokens : null)) });
+    for (const tokens of new Set(values)) {
+      if (tokens === null) continue;
+      if (fits(tokens)) scale.top = Math.max(scale.top, tokens);
+      else scale.offScale.push(limitLabel(kind, tokens));
+    }
+  }
+  return scale;
+}

@@ -1,0 +1,67 @@
+import type { VNode } from "preact";
+import { EVENT_NAMES, exactTokens, plural } from "../../src/analysis/wording";
+import { budgetMultiple, isEstimate, turnSpan, turnTotal, type PartIsEstimate } from "../common/figures";
+import { PartList } from "../common/part-list";
+import type { Bar } from "./bars";
+import type { Mark } from "./marks";
+import type { Scene } from "./scene";
+import type { Hover } from "./use-pointer";
+
+interface Props {
+  hover: Hover;
+  scene: Scene;
+  chartWidth: number;
+  partIsEstimate: PartIsEstimate;
+}
+
+const OFFSET = 16;
+const MOST_RESULTS = 5;
+
+export function Tooltip({ hover: { x, bar, mark }, chartWidth, ...rest }: Props): VNode {
+  const side = x > chartWidth / 2 ? { right: `${chartWidth - x + OFFSET}px` } : { left: `${x + OFFSET}px` };
+  return (
+    <div class="tooltip" role="tooltip" style={side}>
+      {mark ? <MarkSummary mark={mark} /> : <BarSummary bar={bar} {...rest} />}
+    </div>
+  );
+}
+
+function BarSummary({
+  bar,
+  scene,
+  partIsEstimate,
+}: Pick<Props, "scene" | "partIsEstimate"> & { bar: Bar }): VNode {
+  const { turn, first, last } = bar;
+  const events = new Set(scene.turns.slice(first - 1, last).flatMap((other) => other.events));
+  return (
+    <>
+      <p class="spread">
+        <b>Turn {exactTokens(turn.index)}</b>
+        <b>{turnTotal(turn)} tokens</b>
+      </p>
+      {last > first && <p class="muted">The largest of {turnSpan(first, last)}</p>}
+      {events.size > 0 && <p class="muted">{[...events].map((event) => EVENT_NAMES[event]).join(", ")}</p>}
+      <PartList turn={turn} partIsEstimate={partIsEstimate} />
+    </>
+  );
+}
+
+function MarkSummary({ mark: { results } }: { mark: Mark }): VNode {
+  return (
+    <>
+      <p>
+        <b>{plural(results.length, "result")} over budget</b>
+      </p>
+      {results.slice(0, MOST_RESULTS).map((result) => (
+        <p key={result.key} class="spread">
+          <span class="clip">{result.tool}</span>
+          <span class="number">
+            {exactTokens(result.tokens, isEstimate(result))}{" "}
+            <span class="muted">{budgetMultiple(result)}</span>
+          </span>
+        </p>
+      ))}
+      {results.length > 1 && <p class="muted">Each click selects the next, largest first.</p>}
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+import type { RefObject } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { ResultProfile } from "../../src/analysis/results";
+import type { Size } from "../common/use-size";
+import { placeMarks } from "./marks";
+import { overlayOf, type Picture } from "./overlay";
+import { Plot } from "./plot";
+import type { Geometry, Highlight, Scene } from "./scene";
+
+interface Inputs {
+  scene: Scene;
+  size: Size;
+  results: ResultProfile[];
+  highlight: Highlight;
+}
+
+/** Keeps the canvas painted, and gives what was last painted. A new selection needs no new layout. */
+export function usePlot(
+  canvas: RefObject<HTMLCanvasElement | null>,
+  { scene, size, results, highlight }: Inputs,
+): RefObject<Picture | null> {
+  const plot = useRef<Plot | null>(null);
+  const geometry = useRef<Geometry | null>(null);
+  const picture = useRef<Picture | null>(null);
+
+  useLayoutEffect(() => {
+    plot.current = canvas.current && new Plot(canvas.current);
+    return () => plot.current?.destroy();
+  }, []);
+
+  useLayoutEffect(() => {
+    geometry.current = size.width > 0 ? (plot.current?.layOut(scene, size) ?? null) : null;
+  }, [scene, size]);
+
+  useLayoutEffect(() => {
+    if (!geometry.current || !canvas.current) return;
+    const marks = placeMarks(results, scene.bars, geometry.current);
+    picture.current = { ...scene, geometry: geometry.current, marks, highlight };
+    plot.current?.draw(overlayOf(picture.current));
+    Object.assign(canvas.current.dataset, {
+      drawn: "true",
+      turns: scene.turns.length,
+      marks: JSON.stringify(marks.map(({ x, y, results: [{ block }] }) => ({ x, y, turn: block.firstTurn }))),
+    });
+  }, [scene, size, results, highlight]);
+
+  return picture;
+}

@@ -1,0 +1,50 @@
+import { RESULT_ERROR_TOKENS } from "../../src/analysis/budgets";
+import { composeTurns, type ComposedTurn } from "../../src/analysis/composition";
+import type { ResultProfile } from "../../src/analysis/results";
+import { exactTokens, PART_NAMES } from "../../src/analysis/wording";
+import { PARTS, type Block, type Part, type Thread, type Turn } from "../../src/model/transcript";
+
+export const isEstimate = ({ basis }: Pick<Block, "basis">): boolean => basis === "estimated";
+export const isUnreported = (turn: Turn): boolean => turn.reportedInputTokens === null;
+
+export const turnTotal = (turn: ComposedTurn): string => exactTokens(turn.total, isUnreported(turn));
+export const blockName = (block: Block): string => block.label || PART_NAMES[block.kind];
+
+export type PartIsEstimate = (turn: ComposedTurn, part: Part) => boolean;
+
+/** A part is an estimate when most of it is. What is unlogged is a remainder, so any estimate bears on it. */
+export function partEstimates(thread: Thread): PartIsEstimate {
+  const estimates = composeTurns({ ...thread, blocks: thread.blocks.filter(isEstimate) });
+  return (turn, part) => {
+    const estimated = estimates[turn.index - 1]?.composition;
+    if (!estimated) return false;
+    if (part === "unlogged") return PARTS.some((other) => other !== part && estimated[other] > 0);
+    return 2 * estimated[part] > turn.composition[part];
+  };
+}
+
+/** +6,120 or −40,000. */
+export function growth(turn: ComposedTurn, before: ComposedTurn): string {
+  const change = turn.total - before.total;
+  return (change < 0 ? "−" : "+") + exactTokens(Math.abs(change), isUnreported(turn) || isUnreported(before));
+}
+
+export function replySize({ outputTokens, outputIsLowerBound }: Turn): string {
+  if (outputTokens === null) return "unknown";
+  return (outputIsLowerBound ? "at least " : "") + exactTokens(outputTokens);
+}
+
+/** 3.0×. A result over budget never reads as 1.0×. */
+export function budgetMultiple(result: ResultProfile): string {
+  const multiple = result.tokens / result.budget;
+  if (multiple < 1.05) return ">1×";
+  return `${isEstimate(result) ? "~" : ""}${multiple.toFixed(multiple < 10 ? 1 : 0)}×`;
+}
+
+export function severity({ tokens }: Pick<ResultProfile, "tokens">): "error" | "warning" {
+  return tokens > RESULT_ERROR_TOKENS ? "error" : "warning";
+}
+
+export function turnSpan(first: number, last: number): string {
+  return first === last ? `turn ${exactTokens(first)}` : `turns ${exactTokens(first)}–${exactTokens(last)}`;
+}

@@ -1,0 +1,95 @@
+import type { VNode } from "preact";
+import { promptCount } from "../../src/analysis/composition";
+import type { ThreadProfile } from "../../src/analysis/profile";
+import { exactTokens, PART_NAMES, percent, plural, shortTokens } from "../../src/analysis/wording";
+import type { Block } from "../../src/model/transcript";
+import { BASIS_NOTES, CARRIED } from "../common/explanations";
+import { blockName, budgetMultiple, isEstimate, severity, turnSpan } from "../common/figures";
+import { Icon } from "../common/icon";
+import { useHost } from "../host/host";
+import type { BlockSubject, Select } from "../state/subject";
+import { Button } from "../toolkit";
+import { Amount, Fact, Heading } from "./layout";
+import { Arguments, Payload } from "./payload";
+
+interface Props {
+  profile: ThreadProfile;
+  subject: BlockSubject;
+  select: Select;
+}
+
+export function BlockDetail({ profile, subject: { block, lives, result, fromTurn }, select }: Props): VNode {
+  const { thread, sentTokens, sentIsEstimate } = profile;
+  const { hasText } = useHost();
+  const estimated = [block, ...lives].some(isEstimate);
+  const prompts = lives.reduce((sum, life) => sum + promptCount(life), 0);
+  const carried = lives.reduce((sum, life) => sum + life.tokens * promptCount(life), 0);
+  const turnLink = (turn: number, text: string): VNode => (
+    <button class="link" onClick={() => select({ kind: "turn", turn })}>
+      {text}
+    </button>
+  );
+  const lifeLine = (life: Block): VNode => (
+    <div key={life.id}>
+      {turnLink(life.firstTurn, turnSpan(life.firstTurn, life.lastTurn))}
+      {life.tokens !== block.tokens && ` as ${exactTokens(life.tokens, isEstimate(life))} tokens`}
+    </div>
+  );
+  return (
+    <>
+      <Heading title={blockName(block)}>
+        {block.label && <span class="tag">{result ? "result" : PART_NAMES[block.kind].toLowerCase()}</span>}
+        {result?.isError && <span class="tag">error</span>}
+        {fromTurn !== undefined && (
+          <span class="actions">
+            <Button
+              appearance="icon"
+              label={`Back to turn ${fromTurn}`}
+              onClick={() => select({ kind: "turn", turn: fromTurn })}
+            >
+              <Icon name="back" />
+            </Button>
+          </span>
+        )}
+      </Heading>
+      <Amount tokens={exactTokens(block.tokens, isEstimate(block))}>tokens</Amount>
+      <p class="note">{BASIS_NOTES[block.basis]}</p>
+      {result?.overBudget && (
+        <p class={`callout ${severity(result)}-callout`}>
+          <Icon name={severity(result)} /> Over budget: {budgetMultiple(result)} its{" "}
+          {exactTokens(result.budget)} tokens
+        </p>
+      )}
+      <dl>
+        {result && (
+          <Fact name="Asked for">
+            {result.turn > 0
+              ? turnLink(result.turn, turnSpan(result.turn, result.turn))
+              : "before the file begins"}
+          </Fact>
+        )}
+        <Fact name="Held in">{lives.length > 0 ? lives.map(lifeLine) : "no prompt in this file"}</Fact>
+        {prompts > 0 && (
+          <Fact name="Carried" note={CARRIED}>
+            {shortTokens(carried, estimated)} over {plural(prompts, "prompt")}
+            <div class="muted">
+              {percent(carried, sentTokens, estimated || sentIsEstimate)} of everything sent
+            </div>
+          </Fact>
+        )}
+        <Fact name="Source">
+          line {block.source.record.line}
+          {block.source.record.file > 0 && " of a side file"}
+        </Fact>
+      </dl>
+      {hasText && result && <Arguments thread={thread} callBlockId={result.callBlockId} />}
+      {hasText ? (
+        <Payload thread={thread} blockId={block.id} />
+      ) : (
+        <p class="note">
+          This page was written without text. <code>--include-text</code> adds arguments and payloads.
+        </p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import type { ComposedTurn } from "../../src/analysis/composition";
+import { headline } from "../../src/analysis/headline";
+import type { ThreadProfile } from "../../src/analysis/profile";
+import { exactTokens, plural, shortTokens } from "../../src/analysis/wording";
+import { isUnreported, turnTotal } from "../common/figures";
+import type { Select } from "../state/subject";
+
+interface Props {
+  profile: ThreadProfile;
+  peak: ComposedTurn;
+  select: Select;
+}
+
+/** The headline and the key figures. */
+export function Summary({ profile, peak, select }: Props): VNode {
+  const { sentTokens, sentIsEstimate, overBudgetCount, results, turns } = profile;
+  return (
+    <section class="summary" aria-label="Summary">
+      <Headline profile={profile} select={select} />
+      <ul class="figures" data-testid="figures">
+        <li title={`The largest prompt: ${turnTotal(peak)} tokens at turn ${peak.index}.`}>
+          Peak <b>{shortTokens(peak.total, isUnreported(peak))}</b>{" "}
+          {peak.window === null ? "(window unknown)" : `of ${shortTokens(peak.window)}`}
+        </li>
+        <li
+          title={`All prompts added up, cached parts included: ${exactTokens(sentTokens, sentIsEstimate)} tokens.`}
+        >
+          Sent <b>{shortTokens(sentTokens, sentIsEstimate)}</b> in {plural(turns.length, "turn")}
+        </li>
+        {results.length > 0 && (
+          <li>
+            <b class={overBudgetCount > 0 ? "warning" : ""}>{exactTokens(overBudgetCount)}</b> of{" "}
+            {plural(results.length, "result")} over budget
+          </li>
+        )}
+      </ul>
+    </section>
+  );
+}
+
+function Headline({ profile, select }: Omit<Props, "peak">): VNode {
+  const { text, tool } = useMemo(() => headline(profile), [profile]);
+  let sentence: ComponentChildren = text;
+  if (tool) {
+    // A tool may be named like a word of the sentence: the name is what stands before the verb.
+    const end = text.search(/,? returned \S+( of everything this run sent)?$/);
+    if (text.slice(0, end).endsWith(tool)) {
+      sentence = [
+        text.slice(0, end - tool.length),
+        <button
+          class="link"
+          title="Show what this tool returned"
+          onClick={() => select({ kind: "tool", tool })}
+        >
+          {tool}
+        </button>,
+        text.slice(end),
+      ];
+    }
+  }
+  return (
+    <p class="headline" data-testid="headline">
+      {sentence}
+    </p>
+  );
+}

@@ -1,0 +1,60 @@
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Budgets } from "../../src/analysis/budgets";
+import { plural } from "../../src/analysis/wording";
+import type { Thread } from "../../src/model/transcript";
+import type { ViewDocument } from "../../src/view/protocol";
+import { BudgetField } from "./budget-field";
+
+interface Props {
+  document: ViewDocument;
+  thread: Thread;
+  budgets: Budgets;
+  onThread: (threadId: string) => void;
+  onBudget: (tokens: number | null) => void;
+}
+
+const TITLE_LENGTH = 60;
+
+export function TitleBar({ document, thread, budgets, onThread, onBudget }: Props): VNode {
+  const { threads } = document.transcript;
+  const models = useMemo(() => [...new Set(thread.turns.flatMap(({ model }) => model ?? []))], [thread]);
+  const facts = [models.join(", ") || "model unknown", plural(thread.turns.length, "turn")].join(" · ");
+  return (
+    <header class="title-bar">
+      <div class="title">
+        <h1 class="clip" title={document.name}>
+          {document.name}
+        </h1>
+        <span class="clip muted" title={facts}>
+          {facts}
+        </span>
+      </div>
+      <div class="actions">
+        {threads.length > 1 && (
+          <label class="field">
+            <span class="muted">Thread</span>
+            <select
+              data-testid="thread"
+              value={thread.id}
+              onChange={(event) => onThread(event.currentTarget.value)}
+            >
+              {threads.map((option, position) => (
+                <option key={option.id} value={option.id}>
+                  {threadName(option, position)} ({plural(option.turns.length, "turn")})
+                </option>
+              ))}
+            </select>
+          </label>
+        )}
+        <BudgetField budgets={budgets} onBudget={onBudget} />
+      </div>
+    </header>
+  );
+}
+
+function threadName({ id, title }: Thread, position: number): string {
+  if (position === 0) return "Main";
+  const name = title ?? id;
+  return name.length > TITLE_LENGTH ? `${name.slice(0, TITLE_LENGTH)}…` : name;
+}

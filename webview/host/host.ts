@@ -1,0 +1,22 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { HostMessage, ViewMessage } from "../../src/view/protocol";
+
+/** What the view runs in: the editor, or a self-contained page. */
+export interface Host {
+  /** False for a page that was written without message text. */
+  hasText: boolean;
+  post(message: ViewMessage): void;
+  /** Returns the function that stops listening. */
+  listen(listener: (message: HostMessage) => void): () => void;
+  savedState(): unknown;
+  saveState(state: unknown): void;
+}
+
+export const HostContext = createContext<Host | null>(null);
+
+export function useHost(): Host {
+  const host = useContext(HostContext);
+  if (!host) throw new Error("The view has no host.");
+  return host;
+}

@@ -1,0 +1,83 @@
+import { mergeBudgets } from "../../src/analysis/budgets";
+import {
+  EXCERPT_LENGTH,
+  type BlockAddress,
+  type HostMessage,
+  type StandaloneData,
+  type ViewMessage,
+} from "../../src/view/protocol";
+import type { Host } from "./host";
+
+/** Answers the view's messages from the data in the page. */
+export function pageHost(data: StandaloneData): Host {
+  followColorScheme();
+  const listeners = new Set<(message: HostMessage) => void>();
+  return {
+    hasText: data.payloads !== null,
+    post(message) {
+      if (message.type === "openPayload") openInTab(payloadOf(data, message));
+      const reply = answer(data, message);
+      if (reply) queueMicrotask(() => listeners.forEach((listener) => listener(reply)));
+    },
+    listen(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    // The history entry survives a reload and leaves nothing behind in the browser's storage.
+    savedState: (): unknown => history.state,
+    saveState: (state) => history.replaceState(state, ""),
+  };
+}
+
+function answer(data: StandaloneData, message: ViewMessage): HostMessage | null {
+  switch (message.type) {
+    case "ready":
+      return { type: "document", document: data.document, budgets: data.budgets };
+    case "setBudget":
+      return {
+        type: "budgets",
+        budgets: mergeBudgets(data.budgets, { toolResult: message.tokens ?? undefined }),
+      };
+    case "getPayload": {
+      const text = payloadOf(data, message);
+      const payload = { text: text.slice(0, EXCERPT_LENGTH), length: text.length };
+      return { type: "payload", requestId: message.requestId, payload };
+    }
+    case "search":
+      return { type: "matches", requestId: message.requestId, blockIds: search(data, message) };
+    default:
+      return null;
+  }
+}
+
+function payloadOf({ payloads }: StandaloneData, { threadId, blockId }: BlockAddress): string {
+  return payloads?.[threadId]?.[blockId] ?? "";
+}
+
+function search(data: StandaloneData, { threadId, query }: { threadId: string; query: string }): number[] {
+  const wanted = query.toLowerCase();
+  const blocks = data.document.transcript.threads.find(({ id }) => id === threadId)?.blocks ?? [];
+  const textOf = (blockId: number | null): string =>
+    blockId === null ? "" : payloadOf(data, { threadId, blockId });
+  return blocks
+    .filter(
+      ({ id, label, result }) =>
+        result &&
+        [label, textOf(result.callBlockId), textOf(id)].some((text) => text.toLowerCase().includes(wanted)),
+    )
+    .map(({ id }) => id);
+}
+
+function openInTab(text: string): void {
+  window.open(URL.createObjectURL(new Blob([text], { type: "text/plain;charset=utf-8" })));
+}
+
+/** The chart and the toolkit both read their colours again when the body's class changes, as in the editor. */
+function followColorScheme(): void {
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  const apply = (): void => {
+    document.body.className = dark.matches ? "vscode-dark" : "vscode-light";
+  };
+  dark.addEventListener("change", apply);
+  apply();
+}

@@ -1,0 +1,72 @@
+import { useCallback, useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { DEFAULT_BUDGETS, mergeBudgets, type Budgets } from "../../src/analysis/budgets";
+import type { ViewDocument } from "../../src/view/protocol";
+import type { Host } from "../host/host";
+import { inThread, restoreState, type Change, type ViewState } from "./view-state";
+
+export type Load =
+  | { status: "loading"; fraction: number }
+  | { status: "ready"; document: ViewDocument }
+  | { status: "failed"; message: string }
+  | { status: "cancelled" };
+
+export interface Session {
+  load: Load;
+  budgets: Budgets;
+  state: ViewState;
+  change: Change;
+  setBudget: (tokens: number | null) => void;
+}
+
+/** Browsers refuse to save history state many times a second. */
+const SAVE_DELAY_MS = 50;
+
+/** What the host has said and what the user has chosen. */
+export function useSession(host: Host): Session {
+  const [load, setLoad] = useState<Load>({ status: "loading", fraction: 0 });
+  const [budgets, setBudgets] = useState(DEFAULT_BUDGETS);
+  const [state, setState] = useState(() => restoreState(host.savedState()));
+  const change = useCallback<Change>((changed) => setState((before) => ({ ...before, ...changed })), []);
+
+  useEffect(() => {
+    const timer = setTimeout(() => host.saveState(state), SAVE_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [host, state]);
+
+  useLayoutEffect(() => {
+    const stopListening = host.listen((message) => {
+      switch (message.type) {
+        case "progress":
+          return setLoad({ status: "loading", fraction: message.fraction });
+        case "document":
+          setBudgets(message.budgets);
+          return setLoad({ status: "ready", document: message.document });
+        case "budgets":
+          return setBudgets(message.budgets);
+        case "failed":
+          return setLoad({ status: "failed", message: message.message });
+        case "cancelled":
+          return setLoad({ status: "cancelled" });
+        case "reveal":
+          return change({
+            ...inThread(message.threadId),
+            selection: { kind: "block", blockId: message.blockId },
+            tab: "results",
+            query: "",
+          });
+        case "payload":
+        case "matches":
+        case "requestFailed":
+          return undefined;
+      }
+    });
+    host.post({ type: "ready" });
+    return stopListening;
+  }, [host]);
+
+  const setBudget = (tokens: number | null): void => {
+    if (tokens !== null) setBudgets((before) => mergeBudgets(before, { toolResult: tokens }));
+    host.post({ type: "setBudget", tokens });
+  };
+  return { load, budgets, state, change, setBudget };
+}

@@ -1,0 +1,54 @@
+import * as z from "zod/mini";
+import { PARTS } from "../../src/model/transcript";
+
+const selectionSchema = z.union([
+  z.object({ kind: z.literal("turn"), turn: z.number() }),
+  z.object({ kind: z.literal("block"), blockId: z.number(), fromTurn: z.optional(z.number()) }),
+  z.object({ kind: z.literal("tool"), tool: z.string() }),
+]);
+const sortSchema = z.object({ column: z.string(), descending: z.boolean() });
+const stateSchema = z.object({
+  version: z.literal(1),
+  /** Null for the main thread. */
+  threadId: z.nullable(z.string()),
+  /** Null for the peak turn. */
+  selection: z.nullable(selectionSchema),
+  zoom: z.nullable(z.object({ first: z.number(), last: z.number() })),
+  hiddenParts: z.array(z.enum(PARTS)),
+  tab: z.enum(["results", "tools", "turns"]),
+  sorts: z.object({ results: sortSchema, tools: sortSchema, turns: sortSchema }),
+  toolFilter: z.nullable(z.string()),
+  query: z.string(),
+});
+
+export type Selection = z.infer<typeof selectionSchema>;
+export type Sort = z.infer<typeof sortSchema>;
+/** What the user has chosen. It is saved, since the editor tears down a hidden view. */
+export type ViewState = z.infer<typeof stateSchema>;
+export type Tab = ViewState["tab"];
+export type Change = (change: Partial<ViewState>) => void;
+
+const INITIAL_STATE: ViewState = {
+  version: 1,
+  threadId: null,
+  selection: null,
+  zoom: null,
+  hiddenParts: [],
+  tab: "results",
+  sorts: {
+    results: { column: "carried", descending: true },
+    tools: { column: "carried", descending: true },
+    turns: { column: "turn", descending: false },
+  },
+  toolFilter: null,
+  query: "",
+};
+
+export function restoreState(saved: unknown): ViewState {
+  return stateSchema.safeParse(saved).data ?? INITIAL_STATE;
+}
+
+/** Drops what only made sense in the thread before. */
+export function inThread(threadId: string): Partial<ViewState> {
+  return { threadId, selection: null, zoom: null, toolFilter: null };
+}

@@ -1,0 +1,105 @@
+import type { ComponentChildren, VNode } from "preact";
+import type { ResultProfile } from "../../src/analysis/results";
+import { exactTokens } from "../../src/analysis/wording";
+import { BASIS_NOTES } from "../common/explanations";
+import { budgetMultiple, isEstimate, severity } from "../common/figures";
+import { Icon } from "../common/icon";
+import { useHost } from "../host/host";
+import type { Select, Subject } from "../state/subject";
+import { carriedColumn } from "./carried-column";
+import { DataTable, type Column, type Sorting } from "./data-table";
+
+interface Props extends Sorting {
+  threadId: string;
+  results: ResultProfile[];
+  subject: Subject;
+  select: Select;
+  empty: ComponentChildren;
+}
+
+const ARGUMENTS: Column<ResultProfile> = {
+  id: "arguments",
+  name: "Arguments",
+  kind: "text",
+  value: (result) => result.argumentsPreview,
+  cell: ({ argumentsPreview }) => (
+    <span class="muted" title={argumentsPreview}>
+      {argumentsPreview}
+    </span>
+  ),
+};
+
+const TOOL: Column<ResultProfile> = {
+  id: "tool",
+  name: "Tool",
+  kind: "text",
+  value: (result) => result.tool,
+  cell: ({ tool, isError }) => (
+    <span title={tool}>
+      {tool} {isError && <span class="tag">error</span>}
+    </span>
+  ),
+};
+
+const FIGURES: Column<ResultProfile>[] = [
+  {
+    id: "turn",
+    name: "Turn",
+    note: "The turn that asked for it. The next prompt is the first to hold it.",
+    kind: "number",
+    width: 58,
+    needsWidth: 600,
+    value: (result) => result.turn,
+    cell: ({ turn }) =>
+      turn > 0 ? exactTokens(turn) : <span title="Asked for before the file begins">–</span>,
+  },
+  {
+    id: "tokens",
+    name: "Tokens",
+    note: "Its size as the model saw it. ~ marks an estimate.",
+    kind: "number",
+    width: 78,
+    value: (result) => result.tokens,
+    cell: (result) => (
+      <span title={BASIS_NOTES[result.basis]}>{exactTokens(result.tokens, isEstimate(result))}</span>
+    ),
+  },
+  {
+    id: "budget",
+    name: "Budget",
+    note: "How many times its budget, if it is over.",
+    kind: "number",
+    width: 84,
+    value: (result) => result.tokens / result.budget,
+    cell: (result) =>
+      result.overBudget && (
+        <span class="over" title={`Over its budget of ${exactTokens(result.budget)}`}>
+          {budgetMultiple(result)}
+          <span class="unseen"> budget</span>
+          <Icon name={severity(result)} />
+        </span>
+      ),
+  },
+];
+
+export function ResultsTable({ threadId, results, subject, select, ...rest }: Props): VNode {
+  const host = useHost();
+  const longestName = results.reduce(
+    (most, { tool, isError }) => Math.max(most, tool.length + (isError ? 7 : 0)),
+    6,
+  );
+  const names = host.hasText ? [{ ...TOOL, width: Math.min(190, 24 + 8 * longestName) }, ARGUMENTS] : [TOOL];
+  return (
+    <DataTable
+      id="results"
+      label="Tool results"
+      columns={[...names, ...FIGURES, carriedColumn(results, isEstimate)]}
+      rows={results}
+      selected={subject.kind === "block" ? subject.result : undefined}
+      isOverBudget={(result) => result.overBudget}
+      onSelect={({ block }) => select({ kind: "block", blockId: block.id })}
+      onOpen={({ block }) => host.hasText && host.post({ type: "openPayload", threadId, blockId: block.id })}
+      {...rest}
+    />
+  );
+}

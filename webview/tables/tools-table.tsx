@@ -1,0 +1,95 @@
+import type { ComponentChildren, VNode } from "preact";
+import type { ThreadProfile } from "../../src/analysis/profile";
+import type { ToolProfile } from "../../src/analysis/results";
+import { exactTokens, percent, shortTokens } from "../../src/analysis/wording";
+import { isEstimate } from "../common/figures";
+import { Icon } from "../common/icon";
+import type { Select, Subject } from "../state/subject";
+import { carriedColumn } from "./carried-column";
+import { DataTable, type Column, type Sorting } from "./data-table";
+
+interface Props extends Sorting {
+  profile: ThreadProfile;
+  tools: ToolProfile[];
+  subject: Subject;
+  select: Select;
+  onOpen: () => void;
+  empty: ComponentChildren;
+}
+
+const COLUMNS: Column<ToolProfile>[] = [
+  {
+    id: "tool",
+    name: "Tool",
+    kind: "text",
+    value: ({ tool }) => tool,
+    cell: ({ tool }) => <span title={tool}>{tool}</span>,
+  },
+  {
+    id: "calls",
+    name: "Calls",
+    kind: "number",
+    width: 62,
+    value: ({ calls }) => calls,
+    cell: ({ calls }) => exactTokens(calls),
+  },
+  {
+    id: "tokens",
+    name: "Returned",
+    note: "All its results, each counted once.",
+    kind: "number",
+    width: 90,
+    needsWidth: 600,
+    value: ({ tokens }) => tokens,
+    cell: ({ tokens, estimated }) => shortTokens(tokens, estimated),
+  },
+  {
+    id: "largest",
+    name: "Largest",
+    kind: "number",
+    width: 82,
+    needsWidth: 680,
+    value: ({ largest }) => largest.tokens,
+    cell: ({ largest }) => exactTokens(largest.tokens, isEstimate(largest)),
+  },
+  {
+    id: "over",
+    name: "Over budget",
+    kind: "number",
+    width: 108,
+    value: ({ overBudgetCount }) => overBudgetCount,
+    cell: ({ overBudgetCount }) =>
+      overBudgetCount > 0 && (
+        <span class="over">
+          {exactTokens(overBudgetCount)}
+          <Icon name="warning" />
+        </span>
+      ),
+  },
+];
+
+export function ToolsTable({ profile, tools, subject, select, ...rest }: Props): VNode {
+  const share: Column<ToolProfile> = {
+    id: "share",
+    name: "Of sent",
+    note: "Its carried tokens as a share of everything this run sent.",
+    kind: "number",
+    width: 78,
+    needsWidth: 520,
+    value: ({ carriedTokens }) => carriedTokens,
+    cell: ({ carriedTokens, estimated }) =>
+      percent(carriedTokens, profile.sentTokens, estimated || profile.sentIsEstimate),
+  };
+  return (
+    <DataTable
+      id="tools"
+      label="Tools"
+      columns={[...COLUMNS, share, carriedColumn(tools, ({ estimated }) => estimated)]}
+      rows={tools}
+      selected={subject.kind === "tool" ? subject.tool : undefined}
+      isOverBudget={({ overBudgetCount }) => overBudgetCount > 0}
+      onSelect={({ tool }) => select({ kind: "tool", tool })}
+      {...rest}
+    />
+  );
+}

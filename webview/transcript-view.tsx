@@ -1,0 +1,41 @@
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { profileThread } from "../src/analysis/profile";
+import type { Thread } from "../src/model/transcript";
+import type { ViewDocument } from "../src/view/protocol";
+import { Notices } from "./header/notices";
+import { TitleBar } from "./header/title-bar";
+import type { Session } from "./state/use-session";
+import { inThread } from "./state/view-state";
+import { ThreadView } from "./thread-view";
+
+type Props = Omit<Session, "load"> & { document: ViewDocument };
+
+export function TranscriptView({ document, budgets, state, change, setBudget }: Props): VNode {
+  const { threads, warnings } = document.transcript;
+  const thread = threads.find(({ id }) => id === state.threadId) ?? (threads[0] as Thread);
+  const profile = useMemo(() => profileThread(thread, budgets), [thread, budgets]);
+  return (
+    <>
+      <TitleBar
+        document={document}
+        thread={thread}
+        budgets={budgets}
+        onThread={(threadId) => change(inThread(threadId))}
+        onBudget={setBudget}
+      />
+      <Notices warnings={warnings} />
+      {profile.peak ? (
+        <ThreadView key={thread.id} {...{ profile, budgets, state, change }} peak={profile.peak} />
+      ) : (
+        <div class="status">
+          <h2 data-testid="headline">No model call has been logged yet.</h2>
+          <p class="muted">
+            A turn is one model call, and this thread has none to chart.
+            {threads.length > 1 && " Choose another thread above."}
+          </p>
+        </div>
+      )}
+    </>
+  );
+}
