@@ -7,11 +7,18 @@ const bundle = (options: BuildOptions): Promise<unknown> =>
   build({ bundle: true, minify: true, sourcemap: "linked", outdir: "dist", logLevel: "warning", ...options });
 
 const bundleForNode = (entryPoints: Record<string, string>): Promise<unknown> =>
-  bundle({ entryPoints, platform: "node", target: "node20", external: ["vscode"], mainFields: ["module", "main"] });
+  bundle({
+    entryPoints,
+    platform: "node",
+    target: "node20",
+    external: ["vscode"],
+    mainFields: ["module", "main"],
+  });
 
 const targets: Record<string, () => Promise<unknown>> = {
   cli: () => bundleForNode({ cli: "src/cli/main.ts" }),
-  extension: () => bundleForNode({ extension: "src/extension/main.ts", worker: "src/extension/worker/main.ts" }),
+  extension: () =>
+    bundleForNode({ extension: "src/extension/main.ts", worker: "src/extension/worker/main.ts" }),
   webview: () =>
     bundle({ entryPoints: { webview: "webview/main.tsx" }, target: "es2022", loader: { ".svg": "text" } }),
   schema: async () => {

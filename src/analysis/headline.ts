@@ -19,7 +19,11 @@ export function headline(profile: ThreadProfile): Headline {
   const sent = emptyComposition();
   for (const turn of profile.turns) for (const part of PARTS) sent[part] += turn.composition[part];
   const share = (tokens: number, part: Part): string =>
-    percent(tokens, sentTokens, profile.sentIsEstimate || estimatedTokens(profile, part) > NEGLIGIBLE_SHARE * tokens);
+    percent(
+      tokens,
+      sentTokens,
+      profile.sentIsEstimate || estimatedTokens(profile, part) > NEGLIGIBLE_SHARE * tokens,
+    );
 
   const largest = PARTS.reduce((a, b) => (sent[b] > sent[a] ? b : a));
   const top = tools[0]?.carriedTokens ? tools[0] : undefined;

@@ -26,7 +26,10 @@ export function profileThread(thread: Thread, budgets: Budgets): ThreadProfile {
     turns,
     results,
     tools: profileTools(results),
-    peak: turns.reduce<ComposedTurn | null>((peak, turn) => (peak && peak.total >= turn.total ? peak : turn), null),
+    peak: turns.reduce<ComposedTurn | null>(
+      (peak, turn) => (peak && peak.total >= turn.total ? peak : turn),
+      null,
+    ),
     sentTokens: turns.reduce((sum, turn) => sum + turn.total, 0),
     sentIsEstimate: turns.some((turn) => turn.reportedInputTokens === null),
     overBudgetCount: results.filter((result) => result.overBudget).length,

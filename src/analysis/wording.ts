@@ -17,6 +17,7 @@ export const PART_NAMES: Record<Part, string> = {
 export const EVENT_NAMES: Record<ContextEvent, string> = {
   compaction: "Compaction",
   clearing: "Old results cleared",
+  trimming: "History trimmed by the client",
   rewind: "Rewind",
   reset: "Context emptied",
   modelChange: "Model changed",

@@ -16,7 +16,10 @@ export const budgetLayerSchema = z.object({
   context: z
     .union([tokens, z.string().regex(/^(100|[1-9]\d?(\.\d+)?|0\.\d*[1-9]) ?%$/, CONTEXT)], CONTEXT)
     .optional()
-    .meta({ description: "Tokens allowed in the whole prompt, or a share of the model's window.", default: "60%" }),
+    .meta({
+      description: "Tokens allowed in the whole prompt, or a share of the model's window.",
+      default: "60%",
+    }),
 });
 
 export const budgetFileSchema = z.strictObject({

@@ -44,7 +44,8 @@ export interface Thread {
 }
 
 /** Why blocks left the window just before a turn. */
-export type ContextEvent = "compaction" | "clearing" | "rewind" | "reset" | "modelChange" | "inferredDrop";
+export type ContextEvent =
+  "compaction" | "clearing" | "trimming" | "rewind" | "reset" | "modelChange" | "inferredDrop";
 
 /** One model call. */
 export interface Turn {

@@ -1,0 +1,29 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { version } from "../../package.json";
+import { InputError } from "../model/input-error";
+import { addAnalyzeCommand } from "./analyze";
+import { inert } from "./terminal";
+
+const BAD_INPUT = 2;
+
+const program = new Command("context-budget")
+  .description("See what fills an AI agent's context window.")
+  .version(version)
+  .exitOverride();
+addAnalyzeCommand(program);
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
+    return;
+  }
+  const message = error instanceof InputError ? error.message : `Unexpected error: ${String(error)}`;
+  console.error(message.split("\n").map(inert).join("\n"));
+  process.exitCode = BAD_INPUT;
+});

@@ -1,0 +1,17 @@
+import { dirname } from "node:path";
+import { InvalidArgumentError } from "commander";
+import { mergeBudgets, type BudgetLayer, type Budgets } from "../analysis/budgets";
+import { findBudgetFile, readBudgetFile } from "../config/budget-file";
+
+export function parseTokens(value: string): number {
+  const tokens = /^\d+$/.test(value) ? Number(value) : 0;
+  if (tokens < 1 || !Number.isSafeInteger(tokens))
+    throw new InvalidArgumentError("Give a whole number above 0.");
+  return tokens;
+}
+
+/** The flags over the budget file: the one for the working folder, else the one for `file`. */
+export async function budgetsFor(file: string, flags: BudgetLayer): Promise<Budgets> {
+  const path = findBudgetFile(process.cwd()) ?? findBudgetFile(dirname(file));
+  return mergeBudgets(path ? await readBudgetFile(path) : {}, flags);
+}

@@ -1,0 +1,58 @@
+import { styleText } from "node:util";
+import stringWidth from "string-width";
+
+/** Control characters and direction overrides, with which a transcript could rewrite the screen. */
+const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+export function inert(text: string): string {
+  return text.replace(UNSAFE, "\ufffd");
+}
+
+export function printJson(value: unknown): void {
+  const escaped = JSON.stringify(value).replace(
+    UNSAFE,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  process.stdout.write(`${escaped}\n`);
+}
+
+export function styled(format: Parameters<typeof styleText>[0], text: string): string {
+  return process.stdout.isTTY && process.stdout.hasColors() ? styleText(format, text) : text;
+}
+
+export function terminalWidth(): number {
+  return process.stdout.isTTY ? Math.max(60, Math.min(process.stdout.columns, 120)) : 100;
+}
+
+/** Inert, and no wider than `width` columns. */
+export function clip(text: string, width: number): string {
+  const characters = Array.from(inert(text.slice(0, 4 * width)));
+  if (stringWidth(characters.join("")) <= width) return characters.join("");
+  while (stringWidth(characters.join("")) >= width && characters.length > 0) characters.pop();
+  return `${characters.join("")}…`;
+}
+
+export interface Column<Row> {
+  title: string;
+  align?: "right";
+  cell(row: Row): string;
+}
+
+const MAX_CELL_WIDTH = 36;
+
+/** The last column takes the width that is left. */
+export function table<Row>(columns: Column<Row>[], rows: Row[]): string[] {
+  const lines = [null, ...rows].map(() => "");
+  let used = 0;
+  columns.forEach((column, position) => {
+    const limit = position === columns.length - 1 ? Math.max(12, terminalWidth() - used - 2) : MAX_CELL_WIDTH;
+    const cells = [column.title, ...rows.map((row) => clip(column.cell(row), limit))];
+    const width = Math.max(...cells.map((cell) => stringWidth(cell)));
+    cells.forEach((cell, row) => {
+      const padding = " ".repeat(width - stringWidth(cell));
+      lines[row] = `${lines[row] ?? ""}  ${column.align ? padding + cell : cell + padding}`;
+    });
+    used += width + 2;
+  });
+  return lines.map((line, row) => (row === 0 ? styled("dim", line.trimEnd()) : line.trimEnd()));
+}

@@ -1,0 +1,145 @@
+import { basename } from "node:path";
+import type { Budgets } from "../analysis/budgets";
+import { turnContents } from "../analysis/composition";
+import { headline } from "../analysis/headline";
+import { profileThread, type ThreadProfile } from "../analysis/profile";
+import { byCarriedTokens } from "../analysis/results";
+import { exactTokens, PART_NAMES, percent, plural, shortTokens } from "../analysis/wording";
+import { PARTS, type Part, type Transcript } from "../model/transcript";
+import { inert, styled, table } from "./terminal";
+import { textChart } from "./text-chart";
+
+const MAX_ROWS = 10;
+
+export function textReport(transcript: Transcript, budgets: Budgets): string {
+  const [main, ...others] = transcript.threads.map((thread) => profileThread(thread, budgets));
+  if (!main) return "";
+  const facts = [
+    basename(transcript.files[0] ?? ""),
+    transcript.format,
+    main.turns.findLast(({ model }) => model)?.model ?? "unknown model",
+    plural(main.turns.length, "turn"),
+  ];
+  const sections = [
+    [
+      styled("dim", inert(facts.join(" · "))),
+      styled("bold", inert(headline(main).text)),
+      keyFigures(main, budgets),
+    ],
+    textChart(main),
+    peakSection(main),
+    toolSection(main),
+    resultSection(main),
+    threadSection(others),
+    section(
+      "Warnings",
+      transcript.warnings.map(({ line, message }) => `  ${line ? `Line ${line}: ` : ""}${inert(message)}`),
+    ),
+  ].filter((lines) => lines.length > 0);
+  const report = sections.map((lines) => lines.join("\n")).join("\n\n");
+  return `${report}\n\n${styled("dim", "~ marks an estimate. Carried: a size times the prompts that hold it.")}`;
+}
+
+function peakText({ peak }: ThreadProfile): string {
+  return peak ? shortTokens(peak.total, peak.reportedInputTokens === null) : "none";
+}
+
+function keyFigures(profile: ThreadProfile, budgets: Budgets): string {
+  const window = profile.peak?.window;
+  return [
+    `Peak ${peakText(profile)} ${window ? `of ${shortTokens(window)}` : "(window unknown)"}`,
+    `Sent ${shortTokens(profile.sentTokens, profile.sentIsEstimate)}`,
+    `${plural(profile.overBudgetCount, "result")} over budget (${exactTokens(budgets.toolResult)} tokens)`,
+  ].join("   ");
+}
+
+function section(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? [styled("bold", title), ...lines] : [];
+}
+
+/** A titled table of the first rows. */
+function ranking<Row>(title: string, rows: Row[], columns: Parameters<typeof table<Row>>[0]): string[] {
+  if (rows.length === 0) return [];
+  const more = rows.length > MAX_ROWS ? [`  and ${rows.length - MAX_ROWS} more (--json lists them all)`] : [];
+  return section(title, [...table(columns, rows.slice(0, MAX_ROWS)), ...more]);
+}
+
+function peakSection({ peak, thread }: ThreadProfile): string[] {
+  if (!peak) return [];
+  const estimates = turnContents(thread, peak.index).held.filter(({ basis }) => basis === "estimated");
+  const isEstimate = (part: Part): boolean =>
+    estimates.some(({ kind }) => part === kind || part === "unlogged");
+  const parts = PARTS.filter((part) => peak.composition[part] > 0);
+  return ranking(
+    `In the window at its peak, turn ${peak.index}`,
+    parts.sort((a, b) => peak.composition[b] - peak.composition[a]),
+    [
+      { title: "Part", cell: (part) => PART_NAMES[part] },
+      {
+        title: "Tokens",
+        align: "right",
+        cell: (part) => exactTokens(peak.composition[part], isEstimate(part)),
+      },
+      {
+        title: "Share",
+        align: "right",
+        cell: (part) => percent(peak.composition[part], peak.total, isEstimate(part)),
+      },
+    ],
+  );
+}
+
+function toolSection({ tools, sentTokens, sentIsEstimate }: ThreadProfile): string[] {
+  return ranking("Tools", tools, [
+    { title: "Tool", cell: ({ tool }) => tool },
+    { title: "Calls", align: "right", cell: ({ calls }) => String(calls) },
+    { title: "Over", align: "right", cell: ({ overBudgetCount }) => String(overBudgetCount) },
+    {
+      title: "Largest",
+      align: "right",
+      cell: ({ largest }) => exactTokens(largest.tokens, largest.basis === "estimated"),
+    },
+    { title: "Carried", align: "right", cell: (tool) => shortTokens(tool.carriedTokens, tool.estimated) },
+    {
+      title: "Of sent",
+      align: "right",
+      cell: (tool) => percent(tool.carriedTokens, sentTokens, tool.estimated || sentIsEstimate),
+    },
+  ]);
+}
+
+function resultSection({ results }: ThreadProfile): string[] {
+  return ranking("Results", results.toSorted(byCarriedTokens), [
+    { title: "  Tool", cell: ({ tool, overBudget }) => `${overBudget ? "▼" : " "} ${tool}` },
+    { title: "Turn", align: "right", cell: ({ turn }) => String(turn) },
+    {
+      title: "Tokens",
+      align: "right",
+      cell: ({ tokens, basis }) => exactTokens(tokens, basis === "estimated"),
+    },
+    {
+      title: "Carried",
+      align: "right",
+      cell: (result) => shortTokens(result.carriedTokens, result.basis === "estimated"),
+    },
+    { title: "Arguments", cell: ({ argumentsPreview }) => argumentsPreview },
+  ]);
+}
+
+function threadSection(profiles: ThreadProfile[]): string[] {
+  return ranking(
+    "Other threads",
+    profiles.toSorted((a, b) => b.sentTokens - a.sentTokens),
+    [
+      { title: "Turns", align: "right", cell: ({ turns }) => String(turns.length) },
+      { title: "Peak", align: "right", cell: peakText },
+      {
+        title: "Sent",
+        align: "right",
+        cell: (profile) => shortTokens(profile.sentTokens, profile.sentIsEstimate),
+      },
+      { title: "Over", align: "right", cell: ({ overBudgetCount }) => String(overBudgetCount) },
+      { title: "Thread", cell: ({ thread }) => thread.title ?? thread.id },
+    ],
+  );
+}

@@ -1,0 +1,124 @@
+import type { Usage } from "../../model/draft";
+import type { Piece } from "../../model/piece";
+import type { BlockKind } from "../../model/transcript";
+import { asCount, asObject, asObjects, asString, asText, parseJson, type JsonObject } from "../json";
+import {
+  blocksOf,
+  callPiece,
+  contentPieces,
+  kindOfRole,
+  readBlock,
+  readContent,
+  serverResultPiece,
+  thinkingPiece,
+} from "./content";
+import type { Dialect, Message, Reply } from "./dialect";
+
+/** Also reads the plain `{role, content}` messages that every dialect has. */
+export const anthropic: Dialect = {
+  readMessage: (message) => (typeof message.role === "string" ? readAnthropicMessage(message) : undefined),
+  readReply: (response) => (Array.isArray(response.content) ? readAnthropicReply(response) : undefined),
+  readStream,
+};
+
+export function readAnthropicMessage({ role, content }: JsonObject): Message {
+  const kind = kindOfRole(role);
+  return {
+    fromModel: kind === "assistant",
+    pieces: blocksOf(content).flatMap((block) => readPieces(block, kind)),
+  };
+}
+
+function readPieces(block: JsonObject, kind: BlockKind): Piece[] {
+  const type = asText(block.type);
+  switch (type) {
+    case "thinking":
+    case "redacted_thinking":
+      return [thinkingPiece(asText(block.thinking))];
+    case "tool_use":
+    case "mcp_tool_use":
+      return [callPiece(block.id, block.name, block.input)];
+    case "tool_result":
+    case "mcp_tool_result": {
+      const link = { callId: asText(block.tool_use_id), isError: block.is_error === true };
+      return [{ kind: "toolResults", ...link, ...readContent(block.content) }];
+    }
+    case "server_tool_use":
+      return [{ kind: "toolCalls", label: asText(block.name), text: asText(block.input) }];
+    case "compaction":
+      // A compaction that failed has no content, and changes nothing.
+      return contentPieces("summary", readContent(block.content));
+    default:
+      if (!type.endsWith("_tool_result")) return contentPieces(kind, readBlock(block));
+      return [
+        {
+          ...serverResultPiece(type.replace(/_tool_result$/, ""), block.content),
+          loadsTools: asObjects(asObject(block.content).tool_references).map((tool) =>
+            asText(tool.tool_name),
+          ),
+        },
+      ];
+  }
+}
+
+/** `firstUsage` is the figure from the start of a stream, before any server tool has run. */
+export function readAnthropicReply(response: JsonObject, firstUsage?: JsonObject): Reply {
+  const { pieces } = readAnthropicMessage({ role: "assistant", content: response.content });
+  const usage = asObject(response.usage);
+  const prompts = asObjects(usage.iterations).filter((iteration) => iteration.type === "message");
+  const ranServerTool = asObjects(response.content).some(
+    ({ type }) => type === "server_tool_use" || type === "mcp_tool_use",
+  );
+  // With server tools the top level adds up several prompts, which is not the size of any one.
+  const prompt = prompts.at(-1) ?? (ranServerTool ? (firstUsage ?? {}) : usage);
+  const cleared = asObjects(asObject(response.context_management).applied_edits).length > 0;
+  const compacted = pieces.some(({ kind }) => kind === "summary");
+  return {
+    id: asString(response.id) ?? null,
+    model: asString(response.model) ?? null,
+    pieces,
+    usage: {
+      ...readPromptUsage(prompt),
+      output: asCount(usage.output_tokens),
+      thinking: asCount(asObject(usage.output_tokens_details).thinking_tokens),
+    },
+    outputIsFinal: typeof response.stop_reason === "string",
+    edit: compacted ? "compaction" : cleared ? "clearing" : undefined,
+  };
+}
+
+function readPromptUsage(usage: JsonObject): Pick<Usage, "input" | "cacheRead" | "cacheWrite"> {
+  const fresh = asCount(usage.input_tokens);
+  const cacheRead = asCount(usage.cache_read_input_tokens);
+  const cacheWrite = asCount(usage.cache_creation_input_tokens);
+  const input = fresh === null ? null : fresh + (cacheRead ?? 0) + (cacheWrite ?? 0);
+  return { input, cacheRead, cacheWrite };
+}
+
+function readStream(events: JsonObject[]): Reply | undefined {
+  const start = events.find(({ type }) => type === "message_start");
+  if (!start) return undefined;
+  const message = { ...asObject(start.message) };
+  const firstUsage = asObject(message.usage);
+  const blocks = new Map<unknown, JsonObject>();
+  for (const event of events) {
+    const delta = asObject(event.delta);
+    if (event.type === "content_block_start") {
+      blocks.set(event.index, { ...asObject(event.content_block) });
+    } else if (event.type === "content_block_delta") {
+      const block = blocks.get(event.index) ?? {};
+      for (const field of ["text", "thinking", "content", "partial_json"]) {
+        if (typeof delta[field] === "string") block[field] = asText(block[field]) + delta[field];
+      }
+    } else if (event.type === "message_delta") {
+      const reported = Object.entries(asObject(event.usage)).filter(([, value]) => value !== null);
+      message.usage = { ...asObject(message.usage), ...Object.fromEntries(reported) };
+      message.stop_reason = delta.stop_reason;
+      message.context_management = event.context_management;
+    }
+  }
+  const content = [...blocks.values()].map(({ partial_json: json, ...block }) =>
+    json ? { ...block, input: parseJson(asText(json)) ?? json } : block,
+  );
+  return readAnthropicReply({ ...message, content }, firstUsage);
+}

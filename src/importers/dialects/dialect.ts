@@ -1,0 +1,26 @@
+import type { Usage } from "../../model/draft";
+import type { Piece } from "../../model/piece";
+import type { JsonObject } from "../json";
+
+export interface Message {
+  fromModel: boolean;
+  pieces: Piece[];
+}
+
+export interface Reply {
+  id: string | null;
+  model: string | null;
+  pieces: Piece[];
+  usage: Usage;
+  /** False when the response was logged before it was complete. */
+  outputIsFinal: boolean;
+  /** The provider edited the history before the model read it. */
+  edit?: "clearing" | "compaction";
+}
+
+/** One provider's way of writing messages. Each reader returns undefined for a shape that is not its own. */
+export interface Dialect {
+  readMessage(message: JsonObject): Message | undefined;
+  readReply(response: JsonObject): Reply | undefined;
+  readStream(events: JsonObject[]): Reply | undefined;
+}

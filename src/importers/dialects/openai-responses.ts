@@ -1,0 +1,72 @@
+import type { Piece } from "../../model/piece";
+import { asArray, asObject, asObjects, asString, asText, type JsonObject } from "../json";
+import { readAnthropicMessage } from "./anthropic";
+import {
+  callPiece,
+  readBlock,
+  readContent,
+  serverResultPiece,
+  thinkingPiece,
+  unknownContent,
+} from "./content";
+import type { Dialect, Message, Reply } from "./dialect";
+import { readOpenAiUsage } from "./openai-usage";
+
+export const openAiResponses: Dialect = { readMessage: readItem, readReply, readStream };
+
+/** Items that the client runs and answers with a matching `…_output`. Other calls are run by the provider. */
+const CLIENT_CALL = /^(function|custom_tool|computer|local_shell|shell|apply_patch)_call$/;
+
+/** Items with a role are plain messages, which are left to the other dialects. */
+function readItem(item: JsonObject): Message | undefined {
+  const type = asString(item.type);
+  if (type === undefined || "role" in item) return undefined;
+  const fromModel = (piece: Piece): Message => ({ fromModel: true, pieces: [piece] });
+  const tool = item.name ?? type.replace(/_call$/, "");
+
+  if (type === "reasoning") {
+    return fromModel(thinkingPiece(readContent([...asArray(item.summary), ...asArray(item.content)]).text));
+  }
+  if (type === "compaction") {
+    return { fromModel: false, pieces: [{ kind: "summary", text: "", visibility: "hidden" }] };
+  }
+  if (CLIENT_CALL.test(type)) {
+    return fromModel(
+      callPiece(item.call_id, tool, item.arguments ?? item.input ?? item.action ?? item.operation),
+    );
+  }
+  if (type.endsWith("_call_output")) {
+    const content = type === "computer_call_output" ? readBlock(item.output) : readContent(item.output);
+    return { fromModel: false, pieces: [{ kind: "toolResults", callId: asText(item.call_id), ...content }] };
+  }
+  if (type.endsWith("_call")) {
+    return fromModel(
+      serverResultPiece(asText(tool), item.output ?? item.results ?? item.outputs ?? item.action),
+    );
+  }
+  return undefined;
+}
+
+function readReply(response: JsonObject): Reply | undefined {
+  if (!Array.isArray(response.output)) return undefined;
+  return {
+    id: asString(response.id) ?? null,
+    model: asString(response.model) ?? null,
+    pieces: asObjects(response.output).flatMap((item): Piece[] =>
+      "role" in item
+        ? readAnthropicMessage(item).pieces
+        : (readItem(item)?.pieces ?? [{ kind: "assistant", ...unknownContent(item) }]),
+    ),
+    usage: readOpenAiUsage(response.usage),
+    outputIsFinal: true,
+  };
+}
+
+function readStream(events: JsonObject[]): Reply | undefined {
+  const last = events.findLast(({ type, response }) => asString(type)?.startsWith("response.") && response);
+  if (!last) return undefined;
+  const response = asObject(last.response);
+  // The closing event holds the whole reply, unless the stream was cut or the server leaves it out.
+  const streamed = events.filter(({ type }) => type === "response.output_item.done").map(({ item }) => item);
+  return readReply({ ...response, output: asArray(response.output).length > 0 ? response.output : streamed });
+}

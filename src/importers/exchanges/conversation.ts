@@ -1,0 +1,89 @@
+import type { DraftThread } from "../../model/draft";
+import { ThreadBuilder, type TurnReport } from "../../model/thread-builder";
+import type { Exchange } from "./exchange";
+import { SPOKEN, TrackedList, type SentPiece } from "./tracked-list";
+
+/** The exchanges of one thread. */
+export class Conversation {
+  private readonly builder: ThreadBuilder;
+  private readonly setup: TrackedList;
+  private readonly history: TrackedList;
+  private systemPrompt = "";
+  private awaited: TurnReport | undefined;
+
+  constructor(id: string) {
+    this.builder = new ThreadBuilder(id, true);
+    this.setup = new TrackedList(this.builder);
+    this.history = new TrackedList(this.builder);
+  }
+
+  get length(): number {
+    return this.history.entries.length;
+  }
+
+  /** How well a request goes on from here: 0 if it does not, else the number of messages in common. */
+  kinship(exchange: Exchange<SentPiece>): number {
+    const own = this.history.entries.filter(({ block }) => SPOKEN.includes(block.kind));
+    const known = new Set(own.map(({ fingerprint }) => fingerprint));
+    const spoken = exchange.history.filter(({ kind }) => SPOKEN.includes(kind));
+    const shared = spoken.filter(({ fingerprint }) => known.has(fingerprint));
+    const sameStart = spoken[0] !== undefined && spoken[0].fingerprint === own[0]?.fingerprint;
+    // A handoff or a sliding window changes the start, but sends most of the history back.
+    const sameHistory =
+      shared.some(({ kind }) => kind !== "user") && 2 * shared.length >= Math.min(own.length, spoken.length);
+    return sameHistory || (sameStart && systemPromptOf(exchange) === this.systemPrompt) ? shared.length : 0;
+  }
+
+  /** `inherited` is how much of the history the provider keeps for a request that holds only what is new. */
+  add(exchange: Exchange<SentPiece>, inherited: number | null): void {
+    const { model, reply } = exchange;
+    const replyPieces = typeof reply === "object" ? reply.pieces : [];
+    const loaded = new Set(exchange.history.flatMap(({ loadsTools }) => loadsTools ?? []));
+    this.setup.replace(exchange.setup.filter(({ deferred, label }) => !deferred || loaded.has(label ?? "")));
+    this.systemPrompt = systemPromptOf(exchange);
+
+    if (inherited === null) {
+      if (this.history.replace(fromLastSummary(exchange.history))) this.builder.note("trimming");
+    } else {
+      if (inherited < this.length) this.builder.note("rewind");
+      this.history.truncate(inherited);
+      this.append(exchange.history, false);
+    }
+
+    this.awaited = reply === "awaited" ? { model } : undefined;
+    if (typeof reply !== "object") return;
+    // A provider that compacts first answers from the summary, so that is what this turn's prompt holds.
+    const promptEnd = reply.edit === "compaction" ? replyPieces.findLastIndex(isSummary) + 1 : 0;
+    this.append(replyPieces.slice(0, promptEnd), false);
+    if (reply.edit) this.builder.note(reply.edit);
+    this.builder.addTurn({ model, usage: reply.usage, outputIsFinal: reply.outputIsFinal });
+    this.append(replyPieces.slice(promptEnd), true);
+  }
+
+  draft(): DraftThread {
+    return this.builder.draft(this.awaited);
+  }
+
+  private append(pieces: SentPiece[], isReply: boolean): void {
+    if (pieces.some(isSummary)) {
+      this.history.truncate(0);
+      this.builder.note("compaction");
+    }
+    const kept = fromLastSummary(pieces);
+    this.history.append(kept, { isReply: isReply && kept.length === pieces.length });
+  }
+}
+
+const isSummary = ({ kind }: SentPiece): boolean => kind === "summary";
+
+/** Clients go on sending what was compacted, and the provider ignores it. */
+function fromLastSummary(pieces: SentPiece[]): SentPiece[] {
+  const start = pieces.findLastIndex(isSummary);
+  return pieces.filter(({ kind }, position) => position >= start || kind === "system");
+}
+
+function systemPromptOf({ setup, history }: Exchange<SentPiece>): string {
+  return [...setup, ...history]
+    .flatMap(({ kind, fingerprint }) => (kind === "system" ? fingerprint : []))
+    .join();
+}

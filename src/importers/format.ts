@@ -1,0 +1,42 @@
+import type { DraftThread } from "../model/draft";
+import type { Piece } from "../model/piece";
+import type { PlacedPiece } from "../model/thread-builder";
+import type { JsonObject } from "./json";
+
+export interface Format {
+  id: string;
+  /** How the list of supported formats names it. */
+  description: string;
+  /** Whether this record shows the file to be of this format. Not every record has to. */
+  recognises(record: JsonObject): boolean;
+  /** The record's pieces, in the order that the importer places them. Payloads are read again through this. */
+  pieces(record: JsonObject): Piece[];
+  createImporter(): Importer;
+  /** Other files that belong to the transcript at `path`, given its first recognised record. */
+  sideFiles?(path: string, first: JsonObject): Promise<SideFile[]>;
+}
+
+export interface SideFile {
+  /** The thread that the file holds. */
+  id: string;
+  path: string;
+  title: string | null;
+}
+
+export interface Importer {
+  read(record: JsonObject, context: RecordContext): void;
+  /** The threads so far, the main one first. More records may follow. */
+  threads(): DraftThread[];
+}
+
+export interface RecordContext {
+  /** Set when the record comes from one. */
+  sideFile: SideFile | null;
+  /** Which of the file's arrays holds the record. */
+  list: number;
+  /** Gives the record's next piece its source. Call it for every piece, in order. */
+  place: (piece: Piece) => PlacedPiece;
+  warn(message: string): void;
+  /** Reports a kind of record that the importer does not know. */
+  skipUnknown(type: string): void;
+}

@@ -1,0 +1,203 @@
+import { isObject, parseJson, type JsonObject } from "./json";
+
+export const MAX_RECORD_BYTES = 128 * 1024 * 1024;
+export const MAX_NESTING = 500;
+
+export interface RawRecord {
+  value: JsonObject;
+  line: number;
+  start: number;
+  end: number;
+  /** Which of the file's arrays holds it, counted from 1; 0 before any. */
+  list: number;
+}
+
+export interface RecordSink {
+  record(record: RawRecord): void;
+  problem(message: string, line: number): void;
+}
+
+const [TAB, LF, CR, SPACE, QUOTE, COMMA, COLON] = [0x09, 0x0a, 0x0d, 0x20, 0x22, 0x2c, 0x3a];
+const [OPEN_BRACKET, BACKSLASH, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE] = [0x5b, 0x5c, 0x5d, 0x7b, 0x7d];
+const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+const NOT_JSON = "The record is not valid JSON.";
+
+/** A record whose end has not been found yet. */
+interface OpenRecord {
+  start: number;
+  line: number;
+  depth: number;
+  inString: boolean;
+  escaped: boolean;
+  lastSymbol: number;
+}
+
+/**
+ * Finds the JSON objects in a stream of bytes, however they are laid out: one a line, several on a line,
+ * pretty-printed, or as the elements of an array. A broken one costs only itself.
+ */
+export class RecordSplitter {
+  private storage = Buffer.alloc(0);
+  /** The bytes not yet done with; `offset` is the position of the first in the file. */
+  private bytes = this.storage;
+  private offset = 0;
+  private position = 0;
+  private line = 1;
+  private indent = 0;
+  private atLineStart = true;
+  private skippingLine = false;
+  private open: OpenRecord | null = null;
+  /** After a broken record: its indentation. Deeper lines are the rest of it. */
+  private brokenIndent: number | null = null;
+  private lists = 0;
+  private openLists = 0;
+
+  constructor(private readonly sink: RecordSink) {}
+
+  write(chunk: Uint8Array): void {
+    this.append(chunk);
+    this.advance();
+  }
+
+  end(): void {
+    const cutInRecord = this.open !== null;
+    while (this.open) {
+      this.abandon(this.open, "The record is cut off: the file ends in the middle of it.");
+      this.advance();
+    }
+    if (!cutInRecord && this.openLists > 0) {
+      this.sink.problem("The file is cut off: its array is never closed.", this.line);
+    }
+  }
+
+  private append(chunk: Uint8Array): void {
+    const done = this.open?.start ?? this.position;
+    const kept = this.bytes.length - done;
+    const length = kept + chunk.length;
+    if (length > this.storage.length) this.storage = Buffer.allocUnsafeSlow(2 * length);
+    if (done > 0 || this.storage.buffer !== this.bytes.buffer) this.bytes.copy(this.storage, 0, done);
+    this.storage.set(chunk, kept);
+    this.bytes = this.storage.subarray(0, length);
+    this.offset += done;
+    this.position -= done;
+    if (this.open) this.open.start = 0;
+  }
+
+  private advance(): void {
+    while (this.position < this.bytes.length) {
+      if (this.open) this.scanRecord(this.open);
+      else if (this.skippingLine) this.skipLine();
+      else this.readBetweenRecords(this.bytes.readUInt8(this.position));
+    }
+  }
+
+  private skipLine(): void {
+    const lineEnd = this.bytes.indexOf(LF, this.position);
+    this.skippingLine = lineEnd < 0;
+    this.position = lineEnd < 0 ? this.bytes.length : lineEnd;
+  }
+
+  private readBetweenRecords(byte: number): void {
+    if (byte === LF) {
+      this.line++;
+      this.indent = 0;
+      this.atLineStart = true;
+    } else if (byte === SPACE || byte === TAB) {
+      if (this.atLineStart) this.indent++;
+    } else if (byte !== CR && !BYTE_ORDER_MARK.includes(byte)) {
+      this.readSymbol(byte);
+      this.atLineStart = false;
+      return;
+    }
+    this.position++;
+  }
+
+  private readSymbol(byte: number): void {
+    const { brokenIndent, indent } = this;
+    if (brokenIndent !== null && (indent > brokenIndent || byte === CLOSE_BRACE)) {
+      this.skippingLine = true;
+      return;
+    }
+    this.brokenIndent = null;
+
+    if (byte === OPEN_BRACE) {
+      if (this.atLineStart && this.readWholeLine()) return;
+      const { position: start, line } = this;
+      this.open = { start, line, depth: 0, inString: false, escaped: false, lastSymbol: COMMA };
+      return;
+    }
+    if (byte === OPEN_BRACKET) {
+      this.lists++;
+      this.openLists++;
+    } else if (byte === CLOSE_BRACKET) {
+      this.openLists = Math.max(0, this.openLists - 1);
+    } else if (byte !== COMMA) {
+      // A log line such as "[info] …" opens no array.
+      if (!this.atLineStart) this.openLists = 0;
+      this.sink.problem("The line is not a JSON object.", this.line);
+      this.skippingLine = true;
+    }
+    this.position++;
+  }
+
+  /** The usual case, one record a line, needs no scan. */
+  private readWholeLine(): boolean {
+    let end = this.bytes.indexOf(LF, this.position);
+    if (this.bytes[end - 1] === CR) end--;
+    if (this.bytes[end - 1] !== CLOSE_BRACE || !this.emit(this.position, end, this.line)) return false;
+    this.position = end;
+    return true;
+  }
+
+  private scanRecord(record: OpenRecord): void {
+    const { bytes } = this;
+    while (this.position < bytes.length) {
+      const byte = bytes[this.position++] ?? 0;
+      if (record.inString) {
+        if (byte === LF) return this.abandon(record, NOT_JSON);
+        if (byte === QUOTE && !record.escaped) record.inString = false;
+        record.escaped = byte === BACKSLASH && !record.escaped;
+        continue;
+      }
+      if (byte === LF) this.line++;
+      else if (byte === QUOTE) record.inString = true;
+      else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) {
+        // No value can start here, so this is the next record and the open one was cut short.
+        if (![COMMA, COLON, OPEN_BRACKET].includes(record.lastSymbol)) return this.abandon(record, NOT_JSON);
+        if (++record.depth > MAX_NESTING) {
+          return this.abandon(record, `The record is nested more than ${MAX_NESTING} levels deep.`);
+        }
+      } else if ((byte === CLOSE_BRACE || byte === CLOSE_BRACKET) && --record.depth === 0) {
+        return this.close(record);
+      }
+      if (byte > SPACE) record.lastSymbol = byte;
+    }
+    if (this.position - record.start > MAX_RECORD_BYTES) {
+      this.abandon(record, `The record is larger than the limit of ${MAX_RECORD_BYTES / 2 ** 20} MB.`);
+    }
+  }
+
+  private close(record: OpenRecord): void {
+    this.open = null;
+    if (this.emit(record.start, this.position, record.line)) return;
+    if (this.line === record.line) this.sink.problem(NOT_JSON, record.line);
+    else this.abandon(record, NOT_JSON);
+  }
+
+  /** Goes back to the record's second line, since the scan may have run into the records after it. */
+  private abandon(record: OpenRecord, message: string): void {
+    this.sink.problem(message, record.line);
+    this.open = null;
+    this.position = record.start;
+    this.line = record.line;
+    this.skippingLine = true;
+    this.brokenIndent = this.indent;
+  }
+
+  private emit(start: number, end: number, line: number): boolean {
+    const value = parseJson(this.bytes.toString("utf8", start, end));
+    if (!isObject(value)) return false;
+    this.sink.record({ value, line, start: this.offset + start, end: this.offset + end, list: this.lists });
+    return true;
+  }
+}

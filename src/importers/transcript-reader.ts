@@ -1,0 +1,134 @@
+import { basename } from "node:path";
+import type { DraftThread } from "../model/draft";
+import { InputError } from "../model/input-error";
+import type { Warning } from "../model/transcript";
+import type { Format, Importer, SideFile } from "./format";
+import { FORMATS } from "./formats";
+import type { JsonObject } from "./json";
+import { RecordSplitter, type RawRecord } from "./record-splitter";
+import { Warnings } from "./warnings";
+
+/** A file is no transcript if none of this many first records, good or bad, belongs to a format. */
+const MAX_UNRECOGNISED = 1000;
+
+export interface DraftTranscript {
+  format: Format;
+  files: string[];
+  threads: DraftThread[];
+  warnings: Warning[];
+}
+
+/** Turns the bytes of a transcript into draft threads, as they come. The content decides the format. */
+export class TranscriptReader {
+  private readonly files: string[];
+  private readonly warnings = new Warnings();
+  private readonly splitter: RecordSplitter;
+  private recognised: { format: Format; importer: Importer; first: JsonObject } | null = null;
+  private waiting: RawRecord[] = [];
+
+  constructor(private readonly path: string) {
+    this.files = [path];
+    this.splitter = new RecordSplitter({
+      record: (record) => this.readOwnRecord(record),
+      problem: (message, line) => {
+        this.warnings.add({ message, line });
+        this.refuseIfHopeless();
+      },
+    });
+  }
+
+  get isRecognised(): boolean {
+    return this.recognised !== null;
+  }
+
+  write(chunk: Uint8Array): void {
+    this.splitter.write(chunk);
+  }
+
+  end(): void {
+    this.splitter.end();
+  }
+
+  async findSideFiles(): Promise<SideFile[]> {
+    return (await this.recognised?.format.sideFiles?.(this.path, this.recognised.first)) ?? [];
+  }
+
+  /** Write the side file's bytes to what this returns. */
+  openSideFile(sideFile: SideFile): RecordSplitter {
+    const file = this.files.push(sideFile.path) - 1;
+    return new RecordSplitter({
+      record: (record) => this.importRecord(record, file, sideFile),
+      problem: (message, line) => this.warnAt(message, line, sideFile),
+    });
+  }
+
+  warn(message: string): void {
+    this.warnings.add({ message });
+  }
+
+  draft(): DraftTranscript {
+    if (!this.recognised) throw this.refusal();
+    const { format, importer } = this.recognised;
+    return { format, files: this.files, threads: importer.threads(), warnings: this.warnings.list() };
+  }
+
+  private readOwnRecord(record: RawRecord): void {
+    this.waiting.push(record);
+    if (!this.recognised) {
+      const format = FORMATS.find((candidate) => candidate.recognises(record.value));
+      if (!format) return this.refuseIfHopeless();
+      this.recognised = { format, importer: format.createImporter(), first: record.value };
+    }
+    for (const waiting of this.waiting) this.importRecord(waiting, 0, null);
+    this.waiting = [];
+  }
+
+  private importRecord(
+    { value, line, start, end, list }: RawRecord,
+    file: number,
+    sideFile: SideFile | null,
+  ): void {
+    const record = { file, line, start, end };
+    const ownLine = sideFile ? undefined : line;
+    let pieces = 0;
+    try {
+      this.recognised?.importer.read(value, {
+        sideFile,
+        list,
+        place: (piece) => {
+          for (const type of piece.unknownTypes ?? [])
+            this.warnings.addUnknownType(`block "${type}"`, ownLine);
+          return { ...piece, source: { record, piece: pieces++ } };
+        },
+        warn: (message) => this.warnAt(message, line, sideFile),
+        skipUnknown: (type) => this.warnings.addUnknownType(`record "${type}"`, ownLine),
+      });
+    } catch (error) {
+      // JSON.parse takes any depth, but writing such a value back as text overflows the stack.
+      if (!(error instanceof RangeError)) throw error;
+      this.warnAt("The record is nested too deeply to be read.", line, sideFile);
+    }
+  }
+
+  private warnAt(message: string, line: number, sideFile: SideFile | null): void {
+    this.warnings.add(
+      sideFile ? { message: `${basename(sideFile.path)}, line ${line}: ${message}` } : { message, line },
+    );
+  }
+
+  private refuseIfHopeless(): void {
+    if (!this.recognised && this.waiting.length + this.warnings.count > MAX_UNRECOGNISED)
+      throw this.refusal();
+  }
+
+  private refusal(): InputError {
+    const [problem] = this.warnings.list();
+    let cause = "It holds no records.";
+    if (problem) cause = `Line ${problem.line ?? 1}: ${problem.message}`;
+    else if (this.waiting.length > 0) cause = "It is JSON of another kind.";
+    const supported = FORMATS.map(({ description }) => `  - ${description}`).join("\n");
+    return new InputError(
+      `${basename(this.path)} is not a transcript that Context Budget can read. ${cause}\nSupported formats:\n${supported}`,
+    );
+  }
+}

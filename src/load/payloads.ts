@@ -1,0 +1,55 @@
+import { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
+import type { Format } from "../importers/format";
+import { asObject, parseJson } from "../importers/json";
+import { InputError } from "../model/input-error";
+import { payloadOf, previewOf, type Piece } from "../model/piece";
+import type { Block, RecordPlace, Thread } from "../model/transcript";
+import type { Bytes } from "./bytes";
+
+/** Reads the text of blocks from the file again, since the model keeps only previews. */
+export class Payloads {
+  /** Blocks are mostly asked for in order, and one record can hold thousands. */
+  private last: { record: RecordPlace; pieces: Promise<Piece[]> } | undefined;
+
+  constructor(
+    private readonly format: Format,
+    private readonly files: Bytes[],
+  ) {}
+
+  async read({ source, preview }: Block): Promise<string> {
+    if (this.last?.record !== source.record)
+      this.last = { record: source.record, pieces: this.piecesAt(source.record) };
+    const piece = (await this.last.pieces)[source.piece];
+    const payload = piece && payloadOf(piece);
+    if (payload === undefined || previewOf(payload) !== preview) {
+      throw new InputError("The transcript has changed since it was opened. Open it again.");
+    }
+    return payload;
+  }
+
+  /** The ids of the results whose tool name, arguments or payload hold the query, in any case. */
+  async search({ blocks }: Thread, query: string): Promise<number[]> {
+    const needle = query.toLowerCase();
+    // Arguments and many payloads are JSON, where a quote or a backslash is escaped.
+    const spellings = [needle, JSON.stringify(needle).slice(1, -1)];
+    const holds = (haystack: string): boolean => {
+      const lowered = haystack.toLowerCase();
+      return spellings.some((spelling) => lowered.includes(spelling));
+    };
+    const matches: number[] = [];
+    for (const block of blocks) {
+      if (!block.result) continue;
+      const call = blocks[block.result.callBlockId ?? -1];
+      if (holds(block.label) || (call && holds(await this.read(call))) || holds(await this.read(block))) {
+        matches.push(block.id);
+      }
+    }
+    return matches;
+  }
+
+  private async piecesAt({ file, start, end }: RecordPlace): Promise<Piece[]> {
+    const json = await text(Readable.from(this.files[file]?.read(start, end) ?? [])).catch(() => "");
+    return this.format.pieces(asObject(parseJson(json)));
+  }
+}

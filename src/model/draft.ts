@@ -1,0 +1,62 @@
+// A thread as an importer leaves it: what entered and left, and what the provider reported. Nothing has a size yet.
+import type { Media, Visibility } from "./piece";
+import type { TextShape } from "./text-shape";
+import type { BlockKind, ContextEvent, Source } from "./transcript";
+
+export interface DraftThread {
+  id: string;
+  parentId: string | null;
+  title: string | null;
+  /** The file holds each request as it was sent, so nothing entered or left unseen. */
+  verbatim: boolean;
+  /** Stands in for the model when no turn names one, so that the right estimator is used. */
+  assumedModel: string | null;
+  turns: DraftTurn[];
+  blocks: DraftBlock[];
+}
+
+export interface Usage {
+  /** The whole prompt, cached part included. */
+  input: number | null;
+  /** Thinking included. */
+  output: number | null;
+  thinking: number | null;
+  cacheRead: number | null;
+  cacheWrite: number | null;
+}
+
+export const NO_USAGE: Usage = {
+  input: null,
+  output: null,
+  thinking: null,
+  cacheRead: null,
+  cacheWrite: null,
+};
+
+export interface DraftTurn {
+  model: string | null;
+  usage: Usage;
+  /** False when the log may have kept `usage.output` from before the reply was complete. */
+  outputIsFinal: boolean;
+  /** The window, where the file states it. */
+  window: number | null;
+  events: ContextEvent[];
+}
+
+export interface DraftBlock {
+  kind: BlockKind;
+  label: string;
+  preview: string;
+  shape: TextShape;
+  media: readonly Media[];
+  visibility: Visibility;
+  source: Source;
+  firstTurn: number;
+  /** Null while the block is in the window. */
+  lastTurn: number | null;
+  /** Written by the model in the turn before `firstTurn`. */
+  isReply: boolean;
+  result: { callId: string; call: DraftBlock | null; turn: number; isError: boolean } | null;
+  /** The block that this one continues. */
+  origin: DraftBlock | null;
+}

@@ -1,0 +1,138 @@
+import { NO_USAGE, type DraftBlock, type DraftThread, type DraftTurn } from "./draft";
+import { payloadOf, previewOf, type Media, type Piece } from "./piece";
+import { shapeOf } from "./text-shape";
+import type { ContextEvent, Source } from "./transcript";
+
+export interface PlacedPiece extends Piece {
+  source: Source;
+}
+
+export type TurnReport = Partial<Omit<DraftTurn, "events">>;
+
+const NO_MEDIA: readonly Media[] = [];
+const UNKNOWN_TOOL = "(unknown tool)";
+
+/** Importers tell this what happens, in order. What they add enters the next turn's prompt. */
+export class ThreadBuilder {
+  parentId: string | null = null;
+  title: string | null = null;
+  assumedModel: string | null = null;
+  readonly turns: DraftTurn[] = [];
+  private readonly blocks: DraftBlock[] = [];
+  private events: ContextEvent[] = [];
+  /** The calls of the latest reply to use each id or tool name, in order. */
+  private readonly calls = new Map<string, DraftBlock[]>();
+  private readonly results = new Map<DraftBlock, DraftBlock>();
+
+  constructor(
+    readonly id: string,
+    private readonly verbatim = false,
+  ) {}
+
+  add(piece: PlacedPiece, { isReply = false } = {}): DraftBlock {
+    const block = this.append(piece, isReply);
+    if (piece.callId !== undefined) {
+      if (piece.kind === "toolCalls") this.registerCall(block, piece.callId);
+      else this.linkResult(block, piece, this.findCall(piece));
+    }
+    return block;
+  }
+
+  /** Adds a result whose call the importer has found itself. A second result for a call continues the first. */
+  addResult(piece: PlacedPiece, call: DraftBlock): DraftBlock {
+    const block = this.append(piece, false);
+    const first = this.results.get(call);
+    if (first) Object.assign(block, { label: first.label, origin: first });
+    else this.linkResult(block, piece, call);
+    return block;
+  }
+
+  /** The result already given to the latest call with this id. */
+  resultOf(callId: string): DraftBlock | undefined {
+    const call = this.calls.get(`id:${callId}`)?.at(-1);
+    return call && this.results.get(call);
+  }
+
+  /** The next prompt does not hold this block. */
+  end(block: DraftBlock): void {
+    block.lastTurn ??= this.turns.length;
+  }
+
+  /** Brings back a block that had left. */
+  restore(block: DraftBlock): DraftBlock {
+    const copy = { ...block, ...this.newLife(false), origin: block.origin ?? block };
+    this.blocks.push(copy);
+    return copy;
+  }
+
+  /** Says why the next prompt differs from the last. */
+  note(event: ContextEvent): void {
+    if (!this.events.includes(event)) this.events.push(event);
+  }
+
+  addTurn(report: TurnReport): DraftTurn {
+    const turn = this.nextTurn(report);
+    this.turns.push(turn);
+    this.events = [];
+    return turn;
+  }
+
+  /** The thread so far. `unanswered` adds a last turn for a request that has no response yet. */
+  draft(unanswered?: TurnReport): DraftThread {
+    const { id, parentId, title, verbatim, assumedModel, blocks } = this;
+    const turns = unanswered ? [...this.turns, this.nextTurn(unanswered)] : this.turns;
+    return { id, parentId, title, verbatim, assumedModel, turns, blocks };
+  }
+
+  private nextTurn(report: TurnReport): DraftTurn {
+    const { model = null, usage = NO_USAGE, outputIsFinal = true, window = null } = report;
+    return { model, usage, outputIsFinal, window, events: this.events };
+  }
+
+  private newLife(isReply: boolean): Pick<DraftBlock, "firstTurn" | "lastTurn" | "isReply" | "result"> {
+    return { firstTurn: this.turns.length + 1, lastTurn: null, isReply, result: null };
+  }
+
+  private append(piece: PlacedPiece, isReply: boolean): DraftBlock {
+    const block: DraftBlock = {
+      kind: piece.kind,
+      label: piece.label ?? "",
+      preview: previewOf(payloadOf(piece)),
+      shape: shapeOf(piece.text),
+      media: piece.media?.length ? piece.media : NO_MEDIA,
+      visibility: piece.visibility ?? "whole",
+      source: piece.source,
+      origin: null,
+      ...this.newLife(isReply),
+    };
+    if (piece.kind === "user") this.title ??= block.preview;
+    this.blocks.push(block);
+    return block;
+  }
+
+  private registerCall(call: DraftBlock, callId: string): void {
+    for (const key of [`id:${callId}`, `tool:${call.label}`]) {
+      const peers = this.calls.get(key);
+      if (peers?.[0]?.firstTurn === call.firstTurn) peers.push(call);
+      else this.calls.set(key, [call]);
+    }
+  }
+
+  /** Ids are reused, and some formats have none: take the nearest unanswered call by id, else by name. */
+  private findCall({ callId, label }: Piece): DraftBlock | undefined {
+    const byId = callId ? this.calls.get(`id:${callId}`) : undefined;
+    const peers = byId ?? this.calls.get(label ? `tool:${label}` : `id:${callId ?? ""}`);
+    return peers?.find((call) => !this.results.has(call)) ?? peers?.at(-1);
+  }
+
+  private linkResult(block: DraftBlock, piece: Piece, call: DraftBlock | undefined): void {
+    block.label = call?.label || block.label || UNKNOWN_TOOL;
+    block.result = {
+      callId: piece.callId ?? "",
+      call: call ?? null,
+      turn: call ? call.firstTurn - 1 : this.turns.length,
+      isError: piece.isError ?? false,
+    };
+    if (call) this.results.set(call, block);
+  }
+}

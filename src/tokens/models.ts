@@ -1,0 +1,66 @@
+// What sizing needs to know about a model. Sources are in docs/numbers.md.
+import { calcPrice } from "@pydantic/genai-prices";
+
+export type Tokenizer = "claude" | "claude-4.7" | "o200k";
+
+export interface ModelTraits {
+  vendor: "anthropic" | "openai" | "google" | "other";
+  /** The fitted estimator that is closest to the model's own tokenizer. */
+  tokenizer: Tokenizer;
+  /** The model's generation, such as 4.5. Zero if its id does not say. */
+  version: number;
+  /** Whether thinking stays in the prompt after the next user message. Inside a tool loop it always does. */
+  keepsThinking: boolean;
+  window: number | null;
+}
+
+const KEEPS_THINKING_FROM = { opus: 4.5, sonnet: 4.6, haiku: 5.5, fable: 0, mythos: 0 };
+const MILLION_WINDOW_FROM = { opus: 4.6, sonnet: 4.6, haiku: 5.5, fable: 0, mythos: 0 };
+const CLAUDE_LINES = Object.keys(KEEPS_THINKING_FROM) as Array<keyof typeof KEEPS_THINKING_FROM>;
+
+const known = new Map<string, ModelTraits>();
+
+export function traitsOf(model: string | null): ModelTraits {
+  const id = (model ?? "").toLowerCase();
+  const traits = known.get(id) ?? lookUp(id);
+  known.set(id, traits);
+  return traits;
+}
+
+function lookUp(fullId: string): ModelTraits {
+  // Gateways and clouds put their own names in front: "us.anthropic.claude-…", "openai/gpt-…".
+  const id = /(?:^|[/.])((?:claude|gpt|gemini)-.*|o\d.*)/.exec(fullId)?.[1] ?? fullId;
+  const [, major, minor] = /-(\d)(?:[-.](\d))?(?!\d)/.exec(id) ?? [];
+  const version = Number(`${major ?? 0}.${minor ?? 0}`);
+  const window = calcPrice({}, id)?.model.context_window ?? null;
+
+  if (id.startsWith("claude-")) {
+    const line = CLAUDE_LINES.find((name) => id.includes(name));
+    const isLarge = id.endsWith("[1m]") || (line !== undefined && version >= MILLION_WINDOW_FROM[line]);
+    return {
+      vendor: "anthropic",
+      tokenizer: version >= 4.7 ? "claude-4.7" : "claude",
+      version,
+      keepsThinking: line !== undefined && version >= KEEPS_THINKING_FROM[line],
+      window: isLarge ? 1_000_000 : (window ?? (line && version >= 3 ? 200_000 : null)),
+    };
+  }
+  if (id.startsWith("gemini-")) {
+    const isLarge = /^gemini-(2\.5|3(\.\d)?)-(pro|flash)(?!.*(image|tts|audio))/.test(id);
+    return {
+      vendor: "google",
+      tokenizer: "o200k",
+      version,
+      keepsThinking: false,
+      window: isLarge ? 1_048_576 : window,
+    };
+  }
+  const vendor = /^(gpt-|o\d)/.test(id) ? "openai" : "other";
+  return {
+    vendor,
+    tokenizer: "o200k",
+    version,
+    keepsThinking: vendor === "openai" && version >= 5.6,
+    window,
+  };
+}

@@ -1,0 +1,31 @@
+import type { DraftBlock } from "../model/draft";
+import type { Basis, Block } from "../model/transcript";
+
+/** A block while it is being sized, beside the draft that it comes from. */
+export interface Sized {
+  draft: DraftBlock;
+  block: Block;
+}
+
+export function sumTokens(items: readonly Sized[]): number {
+  return items.reduce((sum, { block }) => sum + block.tokens, 0);
+}
+
+/** Divides exactly `tokens` among the blocks in proportion to their sizes, by largest remainder. */
+export function share(items: readonly Sized[], tokens: number, basis: Basis): void {
+  const total = sumTokens(items);
+  const quotas = items.map(({ block }) => ({
+    block,
+    quota: total > 0 ? (block.tokens * tokens) / total : tokens / items.length,
+  }));
+  let left = tokens - quotas.reduce((sum, { quota }) => sum + Math.floor(quota), 0);
+  for (const { block, quota } of quotas.sort((a, b) => (b.quota % 1) - (a.quota % 1))) {
+    block.tokens = Math.floor(quota) + (left-- > 0 ? 1 : 0);
+    block.basis = basis;
+  }
+}
+
+/** How far a measurement may lie from an estimate and still be taken for the same thing. */
+export function tolerance(estimate: number): number {
+  return Math.max(40, 0.35 * estimate);
+}
