@@ -11,6 +11,8 @@ export type Settings = Record<string, unknown>;
 const QUIET_SETTINGS: Settings = {
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
+  // A hover covers the row that a test clicks next.
+  "workbench.hover.delay": 600_000,
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "chat.disableAIFeatures": true,
   "files.autoSave": "off",

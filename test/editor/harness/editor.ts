@@ -1,5 +1,5 @@
 // A real VS Code (code-server in Chromium) with the packaged extension installed in a scratch home.
-import { cp, mkdir, mkdtemp, rm } from "node:fs/promises";
+import { cp, mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Browser, Page } from "playwright-core";
@@ -19,6 +19,8 @@ export type Theme = keyof typeof THEMES;
 export interface EditorOptions {
   /** What to copy into the workspace folder: from its name there to its source. */
   files?: Record<string, string>;
+  /** Files to write there, by name. The Explorer can miss one that is written while the editor starts. */
+  texts?: Record<string, string>;
   settings?: Settings;
   /** False opens the folder in Restricted Mode. */
   trusted?: boolean;
@@ -45,7 +47,7 @@ export class Editor extends Workbench {
   }
 
   static async start(options: EditorOptions = {}): Promise<Editor> {
-    const { files = {}, viewport = { width: 1440, height: 900 }, deviceScaleFactor } = options;
+    const { files = {}, texts = {}, viewport = { width: 1440, height: 900 }, deviceScaleFactor } = options;
     const home = await mkdtemp(join(tmpdir(), "context-budget-editor-"));
     const folder = join(home, "my-agent");
     const server = new CodeServer(home);
@@ -60,6 +62,7 @@ export class Editor extends Workbench {
       await mkdir(folder);
       for (const [name, source] of Object.entries(files))
         await cp(source, join(folder, name), { recursive: true });
+      for (const [name, text] of Object.entries(texts)) await writeFile(join(folder, name), text);
       await server.installExtension(await packageExtension(home));
       const origin = await server.start(options);
       browser = await launchBrowser();
