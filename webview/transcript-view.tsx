@@ -13,7 +13,8 @@ type Props = Omit<Session, "load"> & { document: ViewDocument };
 
 export function TranscriptView({ document, budgets, state, change, setBudget }: Props): VNode {
   const { threads, warnings } = document.transcript;
-  const thread = threads.find(({ id }) => id === state.threadId) ?? (threads[0] as Thread);
+  const main = threads[0] as Thread;
+  const thread = threads.find(({ id }) => id === state.threadId) ?? main;
   const profile = useMemo(() => profileThread(thread, budgets), [thread, budgets]);
   return (
     <>

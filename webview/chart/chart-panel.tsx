@@ -67,7 +67,10 @@ export function ChartPanel(props: Props): VNode {
   const zoom = (to: TurnRange): void =>
     change({ zoom: rangeLength(fitRange(to, turns.length)) < turns.length ? to : null });
   const zoomBy = (factor: number): void => {
-    if (factor === Infinity) return change({ zoom: null });
+    if (factor === Infinity) {
+      change({ zoom: null });
+      return;
+    }
     const anchor = anchorTurn(subject) ?? 0;
     const pivot = anchor >= range.first && anchor <= range.last ? anchor : (range.first + range.last) >> 1;
     zoom(scaleRange(range, factor, pivot, turns.length));

@@ -1,6 +1,7 @@
 import { contextBudget, type Budgets } from "../../src/analysis/budgets";
 import { shortTokens } from "../../src/analysis/wording";
 import type { Bar } from "./bars";
+import type { TurnRange } from "./range";
 
 /** A line across the chart. It steps where the model changes. */
 export interface Limit {
@@ -21,7 +22,19 @@ export interface VerticalScale {
 const LEAST_BAR_SHARE = 0.55;
 
 export function limitLabel(kind: Limit["kind"], tokens: number): string {
-  return `${kind === "budget" ? "context budget" : "window"} ${shortTokens(tokens)}`;
+  return `${kind === "budget" ? "Context budget" : "Window"} ${shortTokens(tokens)}`;
+}
+
+/** The level pieces of a line. */
+export function stretchesOf({ values }: Limit, bars: Bar[]): (TurnRange & { tokens: number })[] {
+  const stretches: (TurnRange & { tokens: number })[] = [];
+  bars.forEach(({ first, last }, position) => {
+    const tokens = values[position] ?? null;
+    const previous = stretches.at(-1);
+    if (previous && tokens !== null && tokens === values[position - 1]) previous.last = last;
+    else if (tokens !== null) stretches.push({ first, last, tokens });
+  });
+  return stretches;
 }
 
 /** Pass no budgets for a chart without lines. */

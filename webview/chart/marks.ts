@@ -11,29 +11,28 @@ export interface Mark {
 }
 
 export const MARK_RADIUS = 5;
-const LEAST_DISTANCE = 16;
+const LEAST_DISTANCE = 12;
 const LIFT = 9;
-const REACH = 8;
+const REACH = 6;
 
-/** `results` are in the order they were returned. */
+/** From left to right. Larger results are placed first, so a merged mark stands on the turn of its largest. */
 export function placeMarks(results: ResultProfile[], bars: Bar[], geometry: Geometry): Mark[] {
+  const tops = bars.map((bar) => ({ x: centre(geometry.span(bar)), y: geometry.y(bar.height) }));
+  const marked = results.filter(({ overBudget, prompts }) => overBudget && prompts > 0);
   const marks: Mark[] = [];
-  for (const result of results) {
-    const bar = result.overBudget && result.prompts > 0 && barOfTurn(bars, result.block.firstTurn);
+  for (const result of marked.sort((a, b) => b.tokens - a.tokens)) {
+    const bar = barOfTurn(bars, result.block.firstTurn);
     if (!bar) continue;
     const x = centre(geometry.span(bar));
-    const previous = marks.at(-1);
-    if (previous && x - previous.x < LEAST_DISTANCE) previous.results.push(result);
-    else marks.push({ x, y: 0, results: [result] });
+    const neighbour = marks.find((mark) => Math.abs(mark.x - x) < LEAST_DISTANCE);
+    if (neighbour) {
+      neighbour.results.push(result);
+    } else {
+      const beneath = tops.filter((top) => Math.abs(top.x - x) <= MARK_RADIUS);
+      marks.push({ x, y: Math.min(...beneath.map(({ y }) => y)) - LIFT, results: [result] });
+    }
   }
-
-  const tops = bars.map((bar) => ({ x: centre(geometry.span(bar)), y: geometry.y(bar.height) }));
-  for (const mark of marks) {
-    mark.results.sort((a, b) => b.tokens - a.tokens);
-    const beneath = tops.filter(({ x }) => Math.abs(x - mark.x) <= MARK_RADIUS);
-    mark.y = Math.min(...beneath.map(({ y }) => y)) - LIFT;
-  }
-  return marks;
+  return marks.sort((a, b) => a.x - b.x);
 }
 
 export function markAt(marks: Mark[], x: number, y: number): Mark | undefined {

@@ -1,18 +1,13 @@
 import { EVENT_NAMES } from "../../src/analysis/wording";
 import { isUnreported, severity } from "../common/figures";
 import { barOfTurn, stackHeight } from "./bars";
-import { limitLabel, type Limit } from "./limits";
-import { MARK_RADIUS, type Mark } from "./marks";
+import { placeLabel, type Box } from "./label-place";
+import { limitLabel, stretchesOf } from "./limits";
+import { MARK_RADIUS } from "./marks";
 import type { Overlay } from "./plot";
-import { type Geometry, type Highlight, type Scene } from "./scene";
+import type { Picture } from "./scene";
 
 type Context = CanvasRenderingContext2D;
-
-export interface Picture extends Scene {
-  geometry: Geometry;
-  marks: Mark[];
-  highlight: Highlight;
-}
 
 const THINNEST_BAND = 3;
 const LEAST_EVENT_DISTANCE = 8;
@@ -100,16 +95,15 @@ function lightBand(context: Context, { bars, parts, geometry, highlight: { band 
   }
 }
 
-function drawEvents(context: Context, { turns, range, bars, geometry, palette }: Picture): void {
+function drawEvents(context: Context, { turns, range, geometry, palette }: Picture): void {
   const { area } = geometry;
   let lastLine = -Infinity;
   let lastLabelEnd = -Infinity;
   context.strokeStyle = context.fillStyle = palette.muted;
   context.setLineDash([2, 3]);
   for (const { index, events } of turns.slice(range.first - 1, range.last)) {
-    const bar = events.length > 0 && barOfTurn(bars, index);
-    if (!bar) continue;
-    const x = Math.round(geometry.slot(bar).left) - 0.5;
+    if (events.length === 0) continue;
+    const x = Math.round(geometry.slot({ first: index, last: index }).left) - 0.5;
     if (x - lastLine < LEAST_EVENT_DISTANCE) continue;
     lastLine = x;
     line(context, x, area.top, x, area.bottom);
@@ -125,37 +119,29 @@ function drawEvents(context: Context, { turns, range, bars, geometry, palette }:
 }
 
 function drawLimits(context: Context, picture: Picture): void {
-  for (const limit of picture.scale.limits) drawLimit(context, picture, limit);
-}
+  const { geometry, palette } = picture;
+  const labels: Box[] = [];
+  for (const limit of picture.scale.limits) {
+    const color = limit.kind === "budget" ? palette.warning : palette.error;
+    const labelled = new Set<number>();
+    for (const { tokens, ...turns } of stretchesOf(limit, picture.bars)) {
+      const span = geometry.slot(turns);
+      const y = Math.round(geometry.y(tokens)) - 0.5;
+      context.strokeStyle = color;
+      context.setLineDash(limit.kind === "budget" ? [5, 4] : []);
+      line(context, span.left, y, span.left + span.width, y);
+      if (labelled.has(tokens)) continue;
+      labelled.add(tokens);
 
-function drawLimit(context: Context, { bars, geometry, palette }: Picture, { kind, values }: Limit): void {
-  const color = kind === "budget" ? palette.warning : palette.error;
-  context.strokeStyle = color;
-  context.setLineDash(kind === "budget" ? [5, 4] : []);
-  const labelled = new Set<number>();
-  let first: number | undefined;
-  bars.forEach((bar, position) => {
-    const tokens = values[position] ?? null;
-    if (tokens === null) return;
-    first ??= bar.first;
-    if (values[position + 1] === tokens) return;
-    const { left, width } = geometry.slot({ first, last: bar.last });
-    const y = Math.round(geometry.y(tokens)) - 0.5;
-    first = undefined;
-    line(context, left, y, left + width, y);
-    if (labelled.has(tokens)) return;
-    labelled.add(tokens);
-
-    // The window's label stands above its line and the budget's below, so the two never collide.
-    const label = limitLabel(kind, tokens);
-    const labelWidth = context.measureText(label).width + 8;
-    const labelLeft = Math.min(left, geometry.area.right - labelWidth);
-    const top = kind === "window" || y + 17 > geometry.area.bottom ? y - 16.5 : y + 1.5;
-    context.fillStyle = palette.background;
-    context.fillRect(labelLeft, top, labelWidth, 15);
-    context.fillStyle = color;
-    context.fillText(label, labelLeft + 4, top + 11.5);
-  });
+      const label = limitLabel(limit.kind, tokens);
+      const box = placeLabel(picture, labels, span, y, context.measureText(label).width + 8);
+      labels.push(box);
+      context.fillStyle = palette.background;
+      context.fillRect(box.left, box.top, box.width, box.height);
+      context.fillStyle = color;
+      context.fillText(label, box.left + 4, box.top + 11);
+    }
+  }
 }
 
 function drawMarks(context: Context, { marks, highlight, palette }: Picture): void {

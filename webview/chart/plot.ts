@@ -15,6 +15,14 @@ const WIDEST_BAR = 72;
 const NARROWEST_SLOT_WITH_GAP = 6;
 const TICK_SPACING = 64;
 
+/** The view sizes the chart and handles its input. */
+const PASSIVE: ChartOptions<"bar"> = {
+  responsive: false,
+  maintainAspectRatio: false,
+  animation: false,
+  events: [],
+};
+
 export interface Overlay {
   under(context: CanvasRenderingContext2D): void;
   over(context: CanvasRenderingContext2D): void;
@@ -29,7 +37,7 @@ export class Plot {
     this.chart = new Chart(canvas, {
       type: "bar",
       data: { datasets: [] },
-      options: { responsive: false, animation: false, events: [] },
+      options: PASSIVE,
       plugins: [
         {
           id: "overlay",
@@ -55,7 +63,7 @@ export class Plot {
       data: bars.map(({ turn }) => ({ x: turn.index, y: turn.composition[part] })),
     }));
     chart.options = chartOptions(scene, size);
-    if (chart.width !== size.width || chart.height !== size.height) chart.resize(size.width, size.height);
+    chart.resize(size.width, size.height);
     chart.update();
 
     // Bars on whole pixels meet without a seam, however thin they are.
@@ -118,9 +126,7 @@ function chartOptions({ range, scale, palette }: Scene, { width, height }: Size)
   const ticks = { color: palette.muted, font: { family: palette.fontFamily, size: 11 } };
   const plotHeight = Math.max(2 * HEADROOM, height - TOP_PADDING - AXIS_HEIGHT);
   return {
-    responsive: false,
-    animation: false,
-    events: [],
+    ...PASSIVE,
     parsing: false,
     normalized: true,
     layout: { padding: { top: TOP_PADDING, right: 4 }, autoPadding: false },

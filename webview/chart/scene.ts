@@ -4,6 +4,7 @@ import type { Palette } from "../theme/palette";
 import type { Band } from "./band";
 import type { Bar } from "./bars";
 import type { VerticalScale } from "./limits";
+import type { Mark } from "./marks";
 import type { TurnRange } from "./range";
 
 /** What the chart shows, in turns and tokens. */
@@ -33,6 +34,13 @@ export interface Geometry {
   /** The slot without the gap between bars. */
   span(turns: TurnRange): Span;
   turnAt(x: number): number;
+}
+
+/** A scene as it is painted. */
+export interface Picture extends Scene {
+  geometry: Geometry;
+  marks: Mark[];
+  highlight: Highlight;
 }
 
 export interface Span {

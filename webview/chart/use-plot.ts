@@ -3,9 +3,9 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ResultProfile } from "../../src/analysis/results";
 import type { Size } from "../common/use-size";
 import { placeMarks } from "./marks";
-import { overlayOf, type Picture } from "./overlay";
+import { overlayOf } from "./overlay";
 import { Plot } from "./plot";
-import type { Geometry, Highlight, Scene } from "./scene";
+import type { Geometry, Highlight, Picture, Scene } from "./scene";
 
 interface Inputs {
   scene: Scene;

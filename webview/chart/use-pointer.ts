@@ -3,9 +3,8 @@ import { useRef, useState } from "preact/hooks";
 import type { Select } from "../state/subject";
 import { barOfTurn, type Bar } from "./bars";
 import { markAt, type Mark } from "./marks";
-import type { Picture } from "./overlay";
 import { rangeLength, scaleRange, shiftRange, type TurnRange } from "./range";
-import type { Span } from "./scene";
+import type { Picture, Span } from "./scene";
 
 export interface Hover {
   x: number;
@@ -56,7 +55,10 @@ export function usePointer(
   };
 
   const click = ({ bar, mark }: Hover): void => {
-    if (!mark) return select({ kind: "turn", turn: bar.turn.index });
+    if (!mark) {
+      select({ kind: "turn", turn: bar.turn.index });
+      return;
+    }
     // Another click on a merged mark goes on to its next result.
     const selected = mark.results.findIndex(({ block }) => block.id === picture.current?.highlight.blockId);
     select({ kind: "block", blockId: (mark.results[selected + 1] ?? mark.results[0]).block.id });

@@ -15,7 +15,7 @@ interface Props {
 
 /** The headline and the key figures. */
 export function Summary({ profile, peak, select }: Props): VNode {
-  const { sentTokens, sentIsEstimate, overBudgetCount, results, turns } = profile;
+  const { sentTokens, sentIsEstimate, overBudgetCount, results } = profile;
   return (
     <section class="summary" aria-label="Summary">
       <Headline profile={profile} select={select} />
@@ -27,7 +27,7 @@ export function Summary({ profile, peak, select }: Props): VNode {
         <li
           title={`All prompts added up, cached parts included: ${exactTokens(sentTokens, sentIsEstimate)} tokens.`}
         >
-          Sent <b>{shortTokens(sentTokens, sentIsEstimate)}</b> in {plural(turns.length, "turn")}
+          Sent <b>{shortTokens(sentTokens, sentIsEstimate)}</b> tokens
         </li>
         {results.length > 0 && (
           <li>

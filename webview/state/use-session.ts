@@ -36,28 +36,42 @@ export function useSession(host: Host): Session {
   useLayoutEffect(() => {
     const stopListening = host.listen((message) => {
       switch (message.type) {
-        case "progress":
-          return setLoad({ status: "loading", fraction: message.fraction });
+        case "progress": {
+          setLoad({ status: "loading", fraction: message.fraction });
+          return;
+        }
         case "document":
           setBudgets(message.budgets);
-          return setLoad({ status: "ready", document: message.document });
-        case "budgets":
-          return setBudgets(message.budgets);
-        case "failed":
-          return setLoad({ status: "failed", message: message.message });
-        case "cancelled":
-          return setLoad({ status: "cancelled" });
-        case "reveal":
-          return change({
+          {
+            setLoad({ status: "ready", document: message.document });
+            return;
+          }
+        case "budgets": {
+          setBudgets(message.budgets);
+          return;
+        }
+        case "failed": {
+          setLoad({ status: "failed", message: message.message });
+          return;
+        }
+        case "cancelled": {
+          setLoad({ status: "cancelled" });
+          return;
+        }
+        case "reveal": {
+          change({
             ...inThread(message.threadId),
             selection: { kind: "block", blockId: message.blockId },
             tab: "results",
             query: "",
           });
+          return;
+        }
         case "payload":
         case "matches":
         case "requestFailed":
-          return undefined;
+          // These go to whoever asked: see host/requests.ts.
+          return;
       }
     });
     host.post({ type: "ready" });

@@ -13,12 +13,12 @@ export function carriedColumn<Row extends { carriedTokens: number }>(
     name: "Carried",
     note: CARRIED,
     kind: "number",
-    width: 132,
+    width: 144,
     value: (row) => row.carriedTokens,
     cell: (row) => (
       <span class="with-bar">
         <ShareBar value={row.carriedTokens} largest={largest} />
-        {shortTokens(row.carriedTokens, isEstimate(row))}
+        {shortTokens(row.carriedTokens, row.carriedTokens > 0 && isEstimate(row))}
       </span>
     ),
   };
