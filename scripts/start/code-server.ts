@@ -26,7 +26,13 @@ export async function openInCodeServer(
   const server = launch(launcher, ARGS, {
     cwd: scratch,
     // With VSCODE_IPC_HOOK_CLI set, it would hand over to the editor whose terminal this is.
-    env: { ...process.env, XDG_DATA_HOME: scratch, EXTENSIONS_GALLERY: "{}", VSCODE_IPC_HOOK_CLI: undefined },
+    env: {
+      ...process.env,
+      XDG_DATA_HOME: scratch,
+      XDG_CACHE_HOME: scratch,
+      EXTENSIONS_GALLERY: "{}",
+      VSCODE_IPC_HOOK_CLI: undefined,
+    },
     stdio: ["ignore", "pipe", "pipe"],
     // A process group of its own: a launcher script does not pass signals on.
     detached: true,

@@ -5,12 +5,9 @@ import { tmpdir } from "node:os";
 import { join, parse, resolve } from "node:path";
 import { openInCode } from "./code";
 import { openInCodeServer } from "./code-server";
-import { exampleFolder, findLauncher, isFile, root } from "./paths";
+import { exampleFolder, findLauncher, isFile, root, userFolder } from "./paths";
 
 const EDITORS = { code: openInCode, "code-server": openInCodeServer };
-
-// npm runs scripts in the package's root, and keeps the user's own folder in INIT_CWD.
-const userFolder = process.env.INIT_CWD ?? process.cwd();
 
 function printReport(transcript: string, scratch: string): number {
   const page = join(scratch, `${parse(transcript).name}.html`);

@@ -3,6 +3,8 @@ import { delimiter, join, resolve } from "node:path";
 
 export const root = resolve(__dirname, "../..");
 export const exampleFolder = join(root, "examples/research-agent");
+// npm runs scripts in the package's root, and keeps the user's own folder in INIT_CWD.
+export const userFolder = process.env.INIT_CWD ?? process.cwd();
 
 export const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 

@@ -1,8 +1,9 @@
 // The temporary workspace that makes an editor show the chart rather than the raw JSON.
-import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { listFiles, PackageManager } from "@vscode/vsce";
-import { exampleFolder, root } from "./paths";
+import { BUDGET_FILE_NAME, findBudgetFile } from "../../src/config/budget-file";
+import { exampleFolder, root, userFolder } from "./paths";
 
 /** Relative to the scratch folder. */
 export const WORKSPACE = "context-budget.code-workspace";
@@ -48,11 +49,23 @@ async function copyExtension(folder: string): Promise<void> {
   }
 }
 
+/**
+ * The editor starts with workspace trust off, so it gets no folder of the user's: only a copy of the
+ * budget file that the command line would use.
+ */
+function workspaceFolder(scratch: string, transcript: string): string {
+  if (dirname(transcript) === exampleFolder) return exampleFolder;
+  const folder = join(scratch, "temporary");
+  mkdirSync(folder, { recursive: true });
+  const budgetFile = findBudgetFile(userFolder) ?? findBudgetFile(dirname(transcript));
+  if (budgetFile) copyFileSync(budgetFile, join(folder, BUDGET_FILE_NAME));
+  return folder;
+}
+
 export async function writeWorkspace(scratch: string, transcript: string): Promise<void> {
   const namePattern = basename(transcript).replace(/[*[\]{}]/g, "?");
   writeFileIn(scratch, WORKSPACE, {
-    // The editor starts with workspace trust off, so no folder of the user's is put in it.
-    folders: dirname(transcript) === exampleFolder ? [{ path: exampleFolder }] : [],
+    folders: [{ path: workspaceFolder(scratch, transcript) }],
     settings: {
       "workbench.editorAssociations": { [namePattern]: "contextBudget.transcript" },
       "workbench.startupEditor": "none",
