@@ -1,3 +1,5 @@
+// First, because other modules build their schemas as they load.
+import "./configure-zod";
 import * as vscode from "vscode";
 import { BudgetSource } from "./budget-source";
 import { ChartEditor } from "./chart-editor";

@@ -1,7 +1,7 @@
 // code-server, with everything it stores kept in one scratch folder.
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { requirePrograms } from "./programs";
@@ -30,6 +30,14 @@ export class CodeServer {
   async installExtension(vsix: string): Promise<void> {
     const { node, args, env } = this.command("--install-extension", vsix);
     await promisify(execFile)(node, args, { env });
+  }
+
+  /** A file of the installed extension. */
+  async installedFile(path: string): Promise<string> {
+    const extensions = join(this.home, "extensions");
+    const name = (await readdir(extensions)).find((entry) => entry.startsWith("context-budget."));
+    if (!name) throw new Error("The extension is not installed.");
+    return join(extensions, name, path);
   }
 
   /** A running editor notices changes to the Machine settings, but not to the User's. */

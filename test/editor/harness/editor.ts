@@ -36,7 +36,7 @@ export class Editor extends Workbench {
     page: Page,
     /** The workspace folder. */
     readonly folder: string,
-    private readonly server: CodeServer,
+    readonly server: CodeServer,
     readonly stop: () => Promise<void>,
   ) {
     super(page);

@@ -1,6 +1,8 @@
 // Does in the workbench what a user would.
 import type { FrameLocator, Locator, Page } from "playwright-core";
 
+const STEP_MS = 5000;
+
 export class Workbench {
   /** The webview of the visible editor. */
   readonly view: FrameLocator;
@@ -55,9 +57,13 @@ export class Workbench {
 
   async runExplorerMenuItem(fileName: string, item: string): Promise<void> {
     const explorer = this.page.locator(".explorer-folders-view");
-    await explorer.getByRole("treeitem", { name: fileName, exact: true }).click({ button: "right" });
-    // A menu ignores a click that comes right after it opens.
-    await this.page.getByRole("menuitem", { name: item }).click({ delay: 300 });
+    await this.retry(async () => {
+      await explorer
+        .getByRole("treeitem", { name: fileName, exact: true })
+        .click({ button: "right", timeout: STEP_MS });
+      // A menu ignores a click that comes right after it opens.
+      await this.page.getByRole("menuitem", { name: item }).click({ delay: 300, timeout: STEP_MS });
+    });
   }
 
   async closeAllEditors(): Promise<void> {
@@ -69,13 +75,19 @@ export class Workbench {
     await this.page.screenshot({ path });
   }
 
-  /** The list is not refreshed when an entry appears late, and a loading webview can take its focus: so retry. */
   private async quickOpen(text: string, label: string): Promise<void> {
+    await this.retry(async () => {
+      await this.page.keyboard.press("F1");
+      await this.quickInput.fill(text, { timeout: STEP_MS });
+      await this.pick(label, STEP_MS);
+    });
+  }
+
+  /** A menu or a quick pick closes when something that is still loading takes the focus. */
+  private async retry(act: () => Promise<void>): Promise<void> {
     for (let attemptsLeft = 8; ; attemptsLeft--) {
       try {
-        await this.page.keyboard.press("F1");
-        await this.quickInput.fill(text, { timeout: 3000 });
-        await this.pick(label, 5000);
+        await act();
         return;
       } catch (error) {
         if (attemptsLeft === 0) throw error;

@@ -1,0 +1,17 @@
+import { listFiles, PackageManager } from "@vscode/vsce";
+import { expect, test } from "vitest";
+import { PROJECT_ROOT } from "./harness/vsix";
+
+test("the VSIX holds the bundles and the example, and no sources or other transcripts", async () => {
+  const files = await listFiles({ cwd: PROJECT_ROOT, packageManager: PackageManager.None });
+  expect(files.filter((file) => !/^(media\/[\w-]+\.png|README\.md)$/.test(file)).sort()).toEqual([
+    "LICENSE",
+    "dist/budget.schema.json",
+    "dist/extension.js",
+    "dist/webview.css",
+    "dist/webview.js",
+    "dist/worker.js",
+    "examples/research-agent/transcript.json",
+    "package.json",
+  ]);
+});

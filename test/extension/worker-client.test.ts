@@ -1,0 +1,82 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { buildSync } from "esbuild";
+import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { WorkerClient } from "../../src/extension/worker/client";
+import { InputError } from "../../src/model/input-error";
+import { CALLS, syntheticLog } from "../editor/synthetic-log";
+
+const scratch = mkdtempSync(join(tmpdir(), "context-budget-worker-"));
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+function scratchFile(name: string, content: string) {
+  writeFileSync(join(scratch, name), content);
+  return join(scratch, name);
+}
+
+function start(script: string, listener = {}) {
+  const client = new WorkerClient(script, listener);
+  onTestFinished(() => client.stop());
+  return client;
+}
+
+const workerThatRuns = (code: string) =>
+  scratchFile("scripted.cjs", `require("node:worker_threads").parentPort.on("message", () => { ${code} });`);
+
+describe("a worker that ends", () => {
+  test.for([
+    ['throw new Error("broken")', "broken"],
+    ["process.exit(3)", "status 3"],
+  ])("by %s fails every call and is reported once", async ([code, message]) => {
+    const onCrash = vi.fn();
+    const client = start(workerThatRuns(code), { onCrash });
+    const waiting = [client.call("load", "file"), client.call("search", "main", "text")];
+    await Promise.all(waiting.map((call) => expect(call).rejects.toThrow(message)));
+    await expect(client.call("payload", "main", 0)).rejects.toThrow(message);
+    expect(onCrash).toHaveBeenCalledOnce();
+  });
+
+  test("because it is stopped in an endless loop fails its call and is no crash", async () => {
+    const onCrash = vi.fn();
+    const announce =
+      'require("node:worker_threads").parentPort.postMessage({ type: "progress", fraction: 0.5 });';
+    const client = start(workerThatRuns(`${announce} for (;;);`), {
+      onCrash,
+      onProgress: () => client.stop(),
+    });
+    await expect(client.call("load", "file")).rejects.toThrow(InputError);
+    expect(onCrash).not.toHaveBeenCalled();
+  });
+});
+
+describe("the real worker", () => {
+  const script = join(scratch, "worker.cjs");
+  buildSync({
+    entryPoints: ["src/extension/worker/main.ts"],
+    outfile: script,
+    bundle: true,
+    platform: "node",
+    mainFields: ["module", "main"],
+  });
+
+  test("reads a transcript with progress, then answers for its payloads", async () => {
+    const onProgress = vi.fn();
+    const client = start(script, { onProgress });
+    const [thread] = (await client.call("load", scratchFile("run", syntheticLog()))).threads;
+    const { id } = thread.blocks.find((block) => block.result && block.label === "fetch_report");
+
+    expect(thread.turns).toHaveLength(6);
+    expect(onProgress).toHaveBeenCalled();
+    expect(await client.call("payload", thread.id, id)).toBe(CALLS[1].text);
+    expect(await client.call("search", thread.id, "north")).toEqual([id]);
+    await expect(client.call("payload", thread.id, 9999)).rejects.toThrow();
+  });
+
+  test("refuses what is no transcript with a message for the user", async () => {
+    const client = start(script);
+    const recipe = scratchFile("recipe.json", '{ "flour": 500 }');
+    expect(await client.call("looksLikeTranscript", recipe)).toBe(false);
+    await expect(client.call("load", recipe)).rejects.toThrow(InputError);
+  });
+});
