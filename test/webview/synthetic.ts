@@ -97,7 +97,12 @@ export function longRun(turnCount: number) {
   for (let turn = 1; turn <= turnCount; turn++) {
     const lastTurn = Math.min(turnCount, Math.ceil(turn / span) * span);
     const opens = turn % span === 1;
-    sketch.add({ kind: opens ? "summary" : "assistant", tokens: opens ? 4000 : 60, firstTurn: turn, lastTurn });
+    sketch.add({
+      kind: opens ? "summary" : "assistant",
+      tokens: opens ? 4000 : 60,
+      firstTurn: turn,
+      lastTurn,
+    });
     const tokens = turn % 37 === 0 ? 2500 + ((turn * 7919) % 9000) : (turn * 31) % 300;
     sketch.call(turn - 1, "read", tokens, `{"id":"doc-${turn}"}`, { lastTurn });
     sketch.call(turn - 1, `tool_${turn % 5}`, (turn * 17) % 120, `{"step":${turn}}`, { lastTurn });

@@ -19,7 +19,7 @@ export function ChartToolbar({ scene: { range, turns, bars, scale }, partsAreHid
   const notes = [
     turnsPerBar > 1 && `Each bar is the largest of ${turnsPerBar} turns`,
     partsAreHidden && "Some parts are hidden",
-    scale.offScale.length > 0 && `${scale.offScale.join(", ")}: off the scale`,
+    scale.offScale.length > 0 && `Off the scale: ${scale.offScale.join(", ")}`,
   ]
     .filter(Boolean)
     .join(" · ");

@@ -21,8 +21,10 @@ export interface VerticalScale {
 /** A line is drawn if the tallest bar then still fills this much of the height. */
 const LEAST_BAR_SHARE = 0.55;
 
+const LIMIT_NAMES = { budget: "Context budget", window: "Window" };
+
 export function limitLabel(kind: Limit["kind"], tokens: number): string {
-  return `${kind === "budget" ? "Context budget" : "Window"} ${shortTokens(tokens)}`;
+  return `${LIMIT_NAMES[kind]} ${shortTokens(tokens)}`;
 }
 
 /** The level pieces of a line. */
@@ -53,7 +55,7 @@ export function verticalScale(bars: Bar[], budgets: Budgets | null): VerticalSca
     for (const tokens of new Set(values)) {
       if (tokens === null) continue;
       if (fits(tokens)) scale.top = Math.max(scale.top, tokens);
-      else scale.offScale.push(limitLabel(kind, tokens));
+      else scale.offScale.push(`${LIMIT_NAMES[kind].toLowerCase()} ${shortTokens(tokens)}`);
     }
   }
   return scale;

@@ -166,7 +166,7 @@ function chartOptions({ range, scale, palette }: Scene, { width, height }: Size)
           ...ticks,
           padding: 8,
           precision: 0,
-          maxTicksLimit: 7,
+          maxTicksLimit: 9,
           callback: (tokens) => shortTokens(Number(tokens)),
         },
       },

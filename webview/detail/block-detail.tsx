@@ -77,10 +77,12 @@ export function BlockDetail({ profile, subject: { block, lives, result, fromTurn
             </div>
           </Fact>
         )}
-        <Fact name="Source">
-          line {block.source.record.line}
-          {block.source.record.file > 0 && " of a side file"}
-        </Fact>
+        {block.source.record.start > 0 && (
+          <Fact name="Source">
+            line {block.source.record.line}
+            {block.source.record.file > 0 && " of a side file"}
+          </Fact>
+        )}
       </dl>
       {hasText && result && <Arguments thread={thread} callBlockId={result.callBlockId} />}
       {hasText ? (

@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { exactTokens, PART_NAMES } from "../../src/analysis/wording";
 import type { Block, Thread } from "../../src/model/transcript";
+import { summarizeArguments } from "../common/arguments";
 import { BASIS_NOTES } from "../common/explanations";
 import { blockName, isEstimate } from "../common/figures";
 import { Swatch } from "../common/swatch";
@@ -60,6 +61,6 @@ export function BlockList({ title, thread, blocks, limit, inOrder, aside, onSele
 /** A result is easier to recognise by what was asked for than by how it starts. */
 function hint({ blocks }: Thread, block: Block): string {
   const callId = blocks[block.originId ?? block.id]?.result?.callBlockId ?? -1;
-  const preview = blocks[callId]?.preview || block.preview;
-  return block.kind === "toolCalls" ? `call ${preview}` : preview;
+  if (block.kind === "toolCalls") return `call ${summarizeArguments(block.preview)}`;
+  return summarizeArguments(blocks[callId]?.preview ?? "") || block.preview;
 }

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { exactTokens } from "../../src/analysis/wording";
 import type { Thread } from "../../src/model/transcript";
+import { parseArguments } from "../common/arguments";
 import { useHost } from "../host/host";
 import { usePayload } from "../host/requests";
 import { Button } from "../toolkit";
@@ -40,8 +41,17 @@ export function Payload({ thread, blockId }: Props): VNode {
   );
 }
 
+function ArgumentList({ text }: { text: string }): VNode {
+  const lines = parseArguments(text).map(({ name, value }) => (
+    <div>
+      <span class="muted">{name}:</span> {value}
+    </div>
+  ));
+  return <>{lines.length > 0 ? lines : text}</>;
+}
+
 /** Shows the block's preview until its text has been read. */
-function Excerpt({ thread, blockId, name }: Props & { name: string }): VNode {
+function Excerpt({ thread, blockId, name }: Props & { name: "arguments" | "payload" }): VNode {
   const answer = usePayload(thread, blockId);
   if (answer.status === "failed") {
     return (
@@ -51,11 +61,12 @@ function Excerpt({ thread, blockId, name }: Props & { name: string }): VNode {
     );
   }
   const excerpt = answer.status === "done" ? answer.value : null;
+  const text = excerpt?.text ?? thread.blocks[blockId]?.preview ?? "";
   if (excerpt?.length === 0) return <p class="note">The file holds no text for it.</p>;
   return (
     <>
       <pre class={name} data-testid={name} tabIndex={0} role="group" aria-label={name} aria-busy={!excerpt}>
-        {excerpt?.text ?? thread.blocks[blockId]?.preview}
+        {name === "arguments" ? <ArgumentList text={text} /> : text}
       </pre>
       {excerpt && excerpt.length > excerpt.text.length && (
         <p class="note">

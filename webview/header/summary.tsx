@@ -45,7 +45,7 @@ function Headline({ profile, select }: Omit<Props, "peak">): VNode {
   let sentence: ComponentChildren = text;
   if (tool) {
     // A tool may be named like a word of the sentence: the name is what stands before the verb.
-    const end = text.search(/,? returned \S+( of everything this run sent)?$/);
+    const end = text.search(/,? returned \S+( of everything this run sent\.)?$/);
     if (text.slice(0, end).endsWith(tool)) {
       sentence = [
         text.slice(0, end - tool.length),

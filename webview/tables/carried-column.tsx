@@ -14,6 +14,7 @@ export function carriedColumn<Row extends { carriedTokens: number }>(
     note: CARRIED,
     kind: "number",
     width: 144,
+    narrowWidth: 88,
     value: (row) => row.carriedTokens,
     cell: (row) => (
       <span class="with-bar">

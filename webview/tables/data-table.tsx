@@ -12,6 +12,8 @@ export interface Column<Row> {
   kind: "number" | "text";
   /** In pixels. Columns without one share what is left. */
   width?: number;
+  /** Its width in a narrow table. */
+  narrowWidth?: number;
   /** The column is left out of a table narrower than this. */
   needsWidth?: number;
   value: (row: Row) => number | string;
@@ -39,6 +41,7 @@ interface Props<Row> extends Sorting {
 
 /** As in styles/tables.css. The header is one row high. */
 const ROW_HEIGHT = 24;
+const NARROW_TABLE = 600;
 const SPARE_ROWS = 10;
 const collator = new Intl.Collator("en", { numeric: true });
 
@@ -56,7 +59,11 @@ export function DataTable<Row>(props: Props<Row>): VNode {
   const scroller = useRef<HTMLDivElement>(null);
   const size = useSize(scroller);
   const [scrollTop, setScrollTop] = useState(0);
-  const columns = props.columns.filter(({ needsWidth = 0 }) => size.width >= needsWidth);
+  const columns = props.columns
+    .filter(({ needsWidth = 0 }) => size.width >= needsWidth)
+    .map((column) =>
+      size.width < NARROW_TABLE ? { ...column, width: column.narrowWidth ?? column.width } : column,
+    );
   const sortColumn = props.columns.find((column) => column.id === sort.column);
   const sorted = useMemo(() => sortRows(rows, sortColumn, sort.descending), [rows, sort]);
   const position = selected === undefined ? -1 : sorted.indexOf(selected);

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { ResultProfile } from "../../src/analysis/results";
 import { exactTokens } from "../../src/analysis/wording";
+import { summarizeArguments } from "../common/arguments";
 import { BASIS_NOTES } from "../common/explanations";
 import { budgetMultiple, isEstimate, severity } from "../common/figures";
 import { Icon } from "../common/icon";
@@ -24,7 +25,7 @@ const ARGUMENTS: Column<ResultProfile> = {
   value: (result) => result.argumentsPreview,
   cell: ({ argumentsPreview }) => (
     <span class="muted" title={argumentsPreview}>
-      {argumentsPreview}
+      {summarizeArguments(argumentsPreview)}
     </span>
   ),
 };
@@ -70,6 +71,7 @@ const FIGURES: Column<ResultProfile>[] = [
     note: "How many times its budget, if it is over.",
     kind: "number",
     width: 84,
+    narrowWidth: 72,
     value: (result) => result.tokens / result.budget,
     cell: (result) =>
       result.overBudget && (

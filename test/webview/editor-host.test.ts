@@ -1,0 +1,83 @@
+import { expect, test } from "vitest";
+import { soon, useView } from "./harness";
+import { fiveTurns, pageData } from "./synthetic";
+
+const { openInEditor } = useView();
+const { document, budgets } = pageData(fiveTurns());
+const DOCUMENT = { type: "document", document, budgets };
+const [FIRST_READ, SEARCH] = [2, 4];
+
+async function openLoaded() {
+  const view = await openInEditor();
+  await view.tell(DOCUMENT);
+  await view.page.locator("[data-drawn]").waitFor();
+  return view;
+}
+
+test("shows progress, can be cancelled, and offers a way on", async () => {
+  const view = await openInEditor();
+  const click = (name: string) => view.page.getByRole("button", { name }).click();
+  expect(await view.sent("ready")).toHaveLength(1);
+  await view.tell({ type: "progress", fraction: 0.426 });
+  await soon(() => view.text("loading")).toContain("42%");
+  await click("Cancel");
+  await view.tell({ type: "cancelled" });
+  await click("Reload");
+  await view.tell({ type: "failed", message: "This is not a transcript." });
+  await soon(() => view.text("failed")).toContain("This is not a transcript.");
+  await click("Open as text");
+  for (const type of ["cancel", "reload", "openAsText"]) expect(await view.sent(type)).toHaveLength(1);
+});
+
+test("reveals a result, and asks for its text only then", async () => {
+  const view = await openLoaded();
+  expect(await view.sent("getPayload")).toEqual([]);
+  await view.tell({ type: "reveal", threadId: "main", blockId: SEARCH });
+  await soon(() => view.sent("getPayload")).toHaveLength(2);
+  const [call, result] = (await view.sent("getPayload")).sort((a, b) => a.blockId - b.blockId);
+  await view.tell({ type: "requestFailed", requestId: call.requestId, message: "The file has changed." });
+  await view.tell({
+    type: "payload",
+    requestId: result.requestId,
+    payload: { text: "Three", length: 30_000 },
+  });
+  await soon(() => view.text("detail")).toMatch(
+    /^search .*The file has changed.*The first 5 of 30,000 characters/,
+  );
+  await view.part("open-payload").click();
+  expect(await view.sent("openPayload")).toEqual([
+    { type: "openPayload", threadId: "main", blockId: SEARCH },
+  ]);
+});
+
+test("ignores a late answer to an earlier search", async () => {
+  const view = await openLoaded();
+  for (const [position, query] of ["otters", "kelp"].entries()) {
+    await view.part("search").fill(query);
+    await soon(() => view.sent("search")).toHaveLength(position + 1);
+  }
+  const [earlier, later] = await view.sent("search");
+  await view.tell({ type: "matches", requestId: later.requestId, blockIds: [SEARCH] });
+  await view.tell({ type: "matches", requestId: earlier.requestId, blockIds: [FIRST_READ] });
+  await view.tell({ type: "budgets", budgets: { ...budgets, toolResult: 100 } });
+  await soon(view.markedTurns).toEqual([2, 3, 4]);
+  expect(await view.column("results", 0)).toEqual(["search"]);
+});
+
+test("re-marks before the editor has answered a new budget", async () => {
+  const view = await openLoaded();
+  await view.part("budget").fill("4,000");
+  expect(await view.markedTurns()).toEqual([2]);
+  expect(await view.sent("setBudget")).toEqual([{ type: "setBudget", tokens: 4000 }]);
+});
+
+test("keeps the selection and the zoom when it is torn down", async () => {
+  const view = await openLoaded();
+  await view.part("chart").press("Home");
+  await view.part("chart").press("+");
+  await view.page.waitForFunction(() => sessionStorage.state?.includes('"last":4'));
+  await view.page.reload();
+  await view.tell(DOCUMENT);
+  expect(await view.title()).toBe("Turn 1");
+  expect(await view.text("reset-zoom")).toBe("turns 1–4 of 5");
+});

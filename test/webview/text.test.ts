@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { parseArguments, summarizeArguments } from "../../webview/common/arguments";
+import { parseBudget } from "../../webview/header/parse-budget";
+
+test.each([
+  ["2000", 2000],
+  [" 2,000 ", 2000],
+  ["1 000 000", 1_000_000],
+  ["2.5k", 2500],
+  ["4K", 4000],
+])("%j is a budget of %i", (text, tokens) => expect(parseBudget(text)).toBe(tokens));
+
+test.each(["0", "-5", "2.5", "2,5k", "1e3", "lots", "9".repeat(20)])("%j is no budget", (text) => {
+  expect(parseBudget(text)).toBeNull();
+});
+
+test.each([
+  ['{"path":"/srv/app/src/lib/io.ts","limit":40}', "…/lib/io.ts · limit: 40"],
+  ['{"path":"C:\\\\app\\\\src\\\\lib\\\\io.ts"}', "…\\lib\\io.ts"],
+  ['{"command":"grep \\"otter\\" no', 'grep "otter" no'],
+  ['{"query":"kelp","lim', "kelp"],
+  ["{}", "{}"],
+  ["ls -la", "ls -la"],
+])("%s reads as %s", (preview, summary) => expect(summarizeArguments(preview)).toBe(summary));
+
+test("arguments are listed only when they are whole, and no number is rounded", () => {
+  expect(parseArguments('{"id":12345678901234567890,"text":"a\\nb"}')).toEqual([
+    { name: "id", value: "12345678901234567890" },
+    { name: "text", value: "a\nb" },
+  ]);
+  expect(parseArguments('{"id":1,"text":"cut')).toEqual([]);
+});

@@ -1,0 +1,36 @@
+import { parseTree, type Node, type ParseError } from "jsonc-parser";
+
+export interface Argument {
+  name: string;
+  value: string;
+}
+
+const LONG_PATH = /^(?:[A-Za-z]:|~)?(?:[\\/][^\\/\s]+){2,}((?:[\\/][^\\/\s]+){2})$/;
+
+/** Strings lose their quotes and escapes. Anything else stays as written, so no number is rounded. */
+function argumentsOf(text: string, root: Node | undefined): Argument[] {
+  if (root?.type !== "object") return [];
+  return (root.children ?? []).flatMap(({ children: [key, value] = [] }) => {
+    if (!key || !value) return [];
+    const written = text.slice(value.offset, value.offset + value.length);
+    return {
+      name: String(key.value),
+      value: value.type === "string" && value.value ? String(value.value) : written,
+    };
+  });
+}
+
+/** Empty unless the text is a whole JSON object. */
+export function parseArguments(text: string): Argument[] {
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { disallowComments: true });
+  return errors.length > 0 ? [] : argumentsOf(text, root);
+}
+
+/** What tells one call from the next, from a preview that may break off anywhere: values, and the end of a path. */
+export function summarizeArguments(preview: string): string {
+  const [first, ...rest] = argumentsOf(preview, preview.startsWith("{") ? parseTree(preview) : undefined);
+  if (!first) return preview;
+  const short = (value: string): string => value.replace(LONG_PATH, "…$1");
+  return [short(first.value), ...rest.map(({ name, value }) => `${name}: ${short(value)}`)].join(" · ");
+}
