@@ -7,7 +7,7 @@ export function fingerprintOf(piece: Piece): string {
   const content = piece.kind === "toolCalls" ? canonicalJson(piece.text) : payloadOf(piece).trim();
   // Only some dialects name the tool on a result.
   const label = piece.kind === "toolResults" ? "" : (piece.label ?? "");
-  return hash("sha1", `${piece.kind}\n${label}\n${content}`, "base64");
+  return hash("sha1", `${piece.kind}\n${label}\n${piece.ciphertext ?? content}`, "base64");
 }
 
 function canonicalJson(text: string): string {

@@ -95,7 +95,10 @@ class MessagesImporter implements Importer {
   private readStep(step: Step<PlacedPiece>, model: string | undefined): void {
     if (this.repeated) {
       const expected = this.current.fingerprints[this.repeated.length];
-      if (expected === stepFingerprint(step)) return void this.repeated.push(step);
+      if (expected === stepFingerprint(step)) {
+        this.repeated.push(step);
+        return;
+      }
       if (expected !== undefined) {
         this.current = new MessageThread(`conversation-${this.all.length + 1}`);
         this.all.push(this.current);
@@ -152,7 +155,10 @@ class MessageThread {
   }
 
   private addPiece(piece: PlacedPiece, isReply: boolean): void {
-    if (piece.deferred) return void this.deferredTools.set(piece.label ?? "", piece);
+    if (piece.deferred) {
+      this.deferredTools.set(piece.label ?? "", piece);
+      return;
+    }
     if (piece.kind === "summary") {
       for (const block of this.history) this.builder.end(block);
       this.history = [];

@@ -7,6 +7,8 @@ export interface Piece {
   label?: string;
   media?: Media[];
   visibility?: Visibility;
+  /** Stands for content that is encrypted, to tell one such piece from another. */
+  ciphertext?: string;
   /** Set on the calls and results of client tools. Empty where the format has no ids. */
   callId?: string;
   isError?: boolean;

@@ -28,7 +28,8 @@ function readItem(item: JsonObject): Message | undefined {
     return fromModel(thinkingPiece(readContent([...asArray(item.summary), ...asArray(item.content)]).text));
   }
   if (type === "compaction") {
-    return { fromModel: false, pieces: [{ kind: "summary", text: "", visibility: "hidden" }] };
+    const ciphertext = asText(item.encrypted_content);
+    return { fromModel: false, pieces: [{ kind: "summary", text: "", visibility: "hidden", ciphertext }] };
   }
   if (CLIENT_CALL.test(type)) {
     return fromModel(

@@ -29,7 +29,7 @@ export function readReply(body: unknown): Reply | undefined {
   const value = typeof body === "string" ? (parseJson(body) ?? parseEvents(body)) : body;
   if (isObject(value)) return value.error ? undefined : firstReading((dialect) => dialect.readReply(value));
   const events = asObjects(value);
-  if (events.some(({ type, error }) => error ?? type === "response.failed")) return undefined;
+  if (events.some(({ type, error }) => Boolean(error) || type === "response.failed")) return undefined;
   return firstReading((dialect) => dialect.readStream(events));
 }
 

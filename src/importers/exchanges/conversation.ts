@@ -25,7 +25,7 @@ export class Conversation {
   kinship(exchange: Exchange<SentPiece>): number {
     const own = this.history.entries.filter(({ block }) => SPOKEN.includes(block.kind));
     const known = new Set(own.map(({ fingerprint }) => fingerprint));
-    const spoken = exchange.history.filter(({ kind }) => SPOKEN.includes(kind));
+    const spoken = fromLastSummary(exchange.history).filter(({ kind }) => SPOKEN.includes(kind));
     const shared = spoken.filter(({ fingerprint }) => known.has(fingerprint));
     const sameStart = spoken[0] !== undefined && spoken[0].fingerprint === own[0]?.fingerprint;
     // A handoff or a sliding window changes the start, but sends most of the history back.

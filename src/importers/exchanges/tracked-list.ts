@@ -4,7 +4,7 @@ import type { PlacedPiece, ThreadBuilder } from "../../model/thread-builder";
 import type { BlockKind } from "../../model/transcript";
 
 /** The kinds that make a conversation. Reminders and system prompts come and go, and are shared between threads. */
-export const SPOKEN: readonly BlockKind[] = ["user", "assistant", "toolCalls", "toolResults"];
+export const SPOKEN: readonly BlockKind[] = ["user", "assistant", "toolCalls", "toolResults", "summary"];
 
 export interface SentPiece extends PlacedPiece {
   fingerprint: string;
