@@ -23,6 +23,8 @@ export class ChartEditor implements vscode.CustomReadonlyEditorProvider {
   register(): vscode.Disposable {
     return vscode.window.registerCustomEditorProvider(CHART_VIEW_TYPE, this, {
       supportsMultipleEditorsPerDocument: true,
+      // Each click in Problems covers the chart for a moment, and a long run takes seconds to draw anew.
+      webviewOptions: { retainContextWhenHidden: true },
     });
   }
 

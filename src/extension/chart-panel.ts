@@ -8,9 +8,8 @@ import { parseViewMessage, requestIdOf } from "./view-messages";
 
 /** Passes messages between one webview and its document. */
 export class ChartPanel {
-  /** A hidden page is torn down, and misses messages until it reports ready again. */
+  /** From when the page reports ready until its panel closes. */
   private isListening = false;
-  /** Kept until a newly loaded page has it, because a page that was covered for a moment reloads unannounced. */
   private pendingReveal: BlockAddress | undefined;
 
   constructor(
@@ -21,11 +20,6 @@ export class ChartPanel {
   ) {
     const subscriptions = vscode.Disposable.from(
       panel.webview.onDidReceiveMessage((message: unknown) => void this.receive(message)),
-      panel.onDidChangeViewState(() => {
-        if (panel.visible) return;
-        this.isListening = false;
-        this.pendingReveal = undefined;
-      }),
       document.onDidChange((change) => {
         if (change === "state") this.sendState();
         if (change === "budgets" && document.transcript)
@@ -41,7 +35,7 @@ export class ChartPanel {
   /** Selects a block, as soon as the page has the transcript. */
   reveal(address: BlockAddress): void {
     this.pendingReveal = address;
-    if (this.document.transcript) this.post({ type: "reveal", ...address });
+    this.sendPendingReveal();
   }
 
   private post(message: HostMessage): void {
@@ -100,6 +94,10 @@ export class ChartPanel {
 
   private sendState(): void {
     this.post(stateMessage(this.document));
+    this.sendPendingReveal();
+  }
+
+  private sendPendingReveal(): void {
     if (!this.pendingReveal || !this.isListening || !this.document.transcript) return;
     this.post({ type: "reveal", ...this.pendingReveal });
     this.pendingReveal = undefined;

@@ -29,12 +29,12 @@ function problemsOf({ uri, transcript, budgets }: TranscriptDocument): [vscode.U
   if (!transcript) return [];
   return findFaults(transcript, budgets)
     .slice(0, MAX_PER_TRANSCRIPT)
-    .map((finding) => {
+    .map((finding, rank) => {
       const { thread, resultKey, file = uri.fsPath } = finding.place;
       if (thread === undefined || resultKey === undefined)
         return [vscode.Uri.file(file), [toDiagnostic(finding)]];
       const blockId = Number(resultKey.slice(resultKey.lastIndexOf("#") + 1));
-      return [resultLink(uri, file, { threadId: thread, blockId }), [toDiagnostic(finding)]];
+      return [resultLink(uri, { file, rank, threadId: thread, blockId }), [toDiagnostic(finding)]];
     });
 }
 

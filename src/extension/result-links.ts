@@ -9,16 +9,21 @@ import { closeTabsOf, tabUri } from "./tabs";
 
 const SCHEME = "context-budget-result";
 
-/** `file` holds the result's record: the transcript itself, or one of its side files. */
+export interface LinkedResult extends BlockAddress {
+  /** Holds the result's record: the transcript itself, or one of its side files. */
+  file: string;
+  /** Its place in the list. Problems sorts a file's rows by their URIs, as text. */
+  rank: number;
+}
+
 export function resultLink(
   transcript: vscode.Uri,
-  file: string,
-  { threadId, blockId }: BlockAddress,
+  { file, rank, threadId, blockId }: LinkedResult,
 ): vscode.Uri {
   return vscode.Uri.file(vscode.workspace.asRelativePath(file)).with({
     scheme: SCHEME,
     query: transcript.toString(),
-    fragment: `${blockId}:${threadId}`,
+    fragment: `${String(rank).padStart(6, "0")}:${blockId}:${threadId}`,
   });
 }
 
@@ -29,7 +34,7 @@ export function isResultLink(uri: vscode.Uri): boolean {
 export function followResultLinks(charts: ChartEditor, log: vscode.LogOutputChannel): vscode.Disposable {
   async function follow(link: vscode.Uri): Promise<void> {
     const transcript = vscode.Uri.parse(link.query, true);
-    const [blockId, ...threadId] = link.fragment.split(":");
+    const [, blockId, ...threadId] = link.fragment.split(":");
     await charts.show(transcript, { preserveFocus: true });
     await closeTabsOf(link);
     charts.reveal(transcript, { threadId: threadId.join(":"), blockId: Number(blockId) });

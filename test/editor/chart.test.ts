@@ -160,9 +160,10 @@ describe.runIf(canRunCodeServer())("the installed extension", () => {
     await expect.poll(() => editor.problems.count()).toBe(2);
     expect(await editor.page.locator(".markers-panel .label-name").allInnerTexts()).toEqual([name]);
 
-    for (const turn of [4, 2]) {
+    // Heaviest first: 12,000 tokens carried twice, then 5,000 carried four times.
+    for (const [position, turn] of [4, 2].entries()) {
       const { tool } = CALLS[turn - 1];
-      const row = editor.problems.filter({ hasText: tool });
+      const row = editor.problems.nth(position);
       expect(await row.innerText()).toContain(`Ln ${resultLine(turn)},`);
       await row.click();
       await expect.poll(detailTitle).toBe(tool);
