@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { rmSync } from "node:fs";
+import { delimiter, dirname } from "node:path";
 import { launch } from "./launch";
 import { EXTENSIONS, WORKSPACE, writeFileIn, writeWorkspace } from "./workspace";
 
@@ -25,12 +26,14 @@ export async function openInCodeServer(
 
   const server = launch(launcher, ARGS, {
     cwd: scratch,
-    // With VSCODE_IPC_HOOK_CLI set, it would hand over to the editor whose terminal this is.
     env: {
       ...process.env,
+      // conda-forge's launcher takes the first Node on PATH, and no extension starts under an older one.
+      PATH: [dirname(launcher), process.env.PATH].join(delimiter),
       XDG_DATA_HOME: scratch,
       XDG_CACHE_HOME: scratch,
       EXTENSIONS_GALLERY: "{}",
+      // With this set, it would hand over to the editor whose terminal this is.
       VSCODE_IPC_HOOK_CLI: undefined,
     },
     stdio: ["ignore", "pipe", "pipe"],

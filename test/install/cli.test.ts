@@ -42,7 +42,7 @@ describe.skipIf(process.platform === "win32")("the installed command", () => {
     expect(readFileSync(page, "utf8")).toContain(String(exampleTotals.at(-1)));
   }
 
-  test.concurrent("works from npm pack, which holds only the bundle", async () => {
+  test("works from npm pack, which holds only the bundle", async () => {
     // Packing rebuilds dist, so it is done in a copy.
     const cwd = copyWorkTree(folder("to-pack"));
     symlinkSync(resolve("node_modules"), join(cwd, "node_modules"));
@@ -57,11 +57,11 @@ describe.skipIf(process.platform === "win32")("the installed command", () => {
     ]);
   });
 
-  test.concurrent("works from a git URL", async () => {
+  test("works from a git URL", async () => {
     await expectToWork(await installInProject("from-git", gitUrl));
   });
 
-  test.concurrent("works from a git URL, installed globally", async () => {
+  test("works from a git URL, installed globally", async () => {
     const prefix = folder("global");
     await run("npm", ["install", "--global", "--prefix", prefix, gitUrl], { cwd: env.HOME, env });
 

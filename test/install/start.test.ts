@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { copyFileSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { launchBrowser } from "../editor/harness/browser";
 import { canRunCodeServer, requirePrograms } from "../editor/harness/programs";
@@ -27,7 +27,7 @@ describe.skipIf(process.platform === "win32")("npm start on a fresh clone", () =
   /** Options for a machine whose only editors are these shell scripts. */
   function machine(name, editors = {}) {
     const bin = folder(`${name}/bin`);
-    for (const program of ["node", "npm", "sh"]) {
+    for (const program of ["node", "npm", "sh", "dirname", "readlink", "uname"]) {
       symlinkSync(execFileSync("which", [program]).toString().trim(), join(bin, program));
     }
     for (const [editor, script] of Object.entries(editors)) {
@@ -100,8 +100,9 @@ describe.skipIf(process.platform === "win32")("npm start on a fresh clone", () =
   test.runIf(canRunCodeServer())(
     "in code-server, shows the chart on loopback, and cleans up on Ctrl+C",
     async () => {
-      const [node, entry] = requirePrograms().codeServer;
-      const options = machine("server", { "code-server": `"${node}" "${entry}" "$@"` });
+      const options = machine("server");
+      // conda-forge's own launcher, behind the Node that runs npm.
+      options.env.PATH += `:${dirname(requirePrograms().codeServer[0])}`;
       const start = spawn("npm", npmStart(USER_FILE), { ...options, detached: true });
       const closed = once(start, "close");
       const pressCtrlC = async () => {
