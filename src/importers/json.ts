@@ -47,3 +47,14 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** Why a text is not JSON, without the excerpt that the parser quotes: a warning must hold no message text. */
+export function syntaxFault(text: string): string {
+  try {
+    JSON.parse(text);
+    return "none";
+  } catch (error) {
+    const fault = (error as Error).message.replace(/, (\.\.\.)?".*/s, "");
+    return /token '[NI]'/.test(fault) ? `${fault}, as in NaN or Infinity` : fault;
+  }
+}

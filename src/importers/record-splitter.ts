@@ -1,4 +1,4 @@
-import { isObject, parseJson, type JsonObject } from "./json";
+import { isObject, parseJson, syntaxFault, type JsonObject } from "./json";
 
 export const MAX_RECORD_BYTES = 128 * 1024 * 1024;
 export const MAX_NESTING = 500;
@@ -180,8 +180,10 @@ export class RecordSplitter {
   private close(record: OpenRecord): void {
     this.open = null;
     if (this.emit(record.start, this.position, record.line)) return;
-    if (this.line === record.line) this.sink.problem(NOT_JSON, record.line);
-    else this.abandon(record, NOT_JSON);
+    const fault = syntaxFault(this.bytes.toString("utf8", record.start, this.position));
+    const message = `The record is not valid JSON: ${fault}.`;
+    if (this.line === record.line) this.sink.problem(message, record.line);
+    else this.abandon(record, message);
   }
 
   /** Goes back to the record's second line, since the scan may have run into the records after it. */

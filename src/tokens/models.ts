@@ -1,4 +1,4 @@
-// What sizing needs to know about a model. Sources are in docs/numbers.md.
+// What sizing needs to know about a model.
 import { calcPrice } from "@pydantic/genai-prices";
 
 export type Tokenizer = "claude" | "claude-4.7" | "o200k";

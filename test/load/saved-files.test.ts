@@ -56,6 +56,7 @@ describe("a file that is no transcript", () => {
     ["empty", "", "no records"],
     ["a manifest", pretty({ name: "app", version: "1.0.0" }), "JSON of another kind"],
     ["a list of users", pretty([{ name: "a", role: "user" }]), "JSON of another kind"],
+    ["a request with NaN", '{"messages": [], "temperature": NaN}', "token 'N', as in NaN"],
     ["prose", "# Notes\nHello\n", "Line 1"],
     ["binary", Buffer.from([0, 159, 146, 150, 10, 0]), "Line 1"],
     ["a request that is cut off", '{"messages": [{"role": "user", "content": "He', "cut off"],
