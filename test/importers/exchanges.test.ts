@@ -102,6 +102,16 @@ test("previous_response_id carries the history", async () => {
   expect(toolResults).toMatchObject([{ tokens: 1000, carriedTokens: 2000 }]);
 });
 
+test("a thread that Anthropic holds carries the history and the system prompt", async () => {
+  const thread = { type: "continue", previous_message_id: "m1" };
+  const { turns, toolResults } = await open([
+    { ...first, response: { ...first.response, id: "m1" } },
+    exchange([history[2]], [text("Done")], [3770, 3], { thread, system: undefined }),
+  ]);
+  expect(toolResults).toMatchObject([{ tool: "read", tokens: 3100 }]);
+  expect(turns.map((turn) => turn.composition.system)).toEqual([4, 4]);
+});
+
 const STREAMS = {
   Anthropic: sse(
     {

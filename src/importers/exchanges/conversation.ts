@@ -8,6 +8,9 @@ export class Conversation {
   private readonly builder: ThreadBuilder;
   private readonly setup: TrackedList;
   private readonly history: TrackedList;
+  /** The system prompt and the definitions, deferred ones included. */
+  private offered: SentPiece[] = [];
+  private readonly loadedTools = new Set<string>();
   private systemPrompt = "";
   private awaited: TurnReport | undefined;
 
@@ -38,8 +41,13 @@ export class Conversation {
   add(exchange: Exchange<SentPiece>, inherited: number | null): void {
     const { model, reply } = exchange;
     const replyPieces = typeof reply === "object" ? reply.pieces : [];
-    const loaded = new Set(exchange.history.flatMap(({ loadsTools }) => loadsTools ?? []));
-    this.setup.replace(exchange.setup.filter(({ deferred, label }) => !deferred || loaded.has(label ?? "")));
+    if (inherited === null) this.loadedTools.clear();
+    for (const tool of exchange.history.flatMap(({ loadsTools }) => loadsTools ?? []))
+      this.loadedTools.add(tool);
+    if (!exchange.keepsSetup) this.offered = exchange.setup;
+    this.setup.replace(
+      this.offered.filter(({ deferred, label }) => !deferred || this.loadedTools.has(label ?? "")),
+    );
     this.systemPrompt = systemPromptOf(exchange);
 
     if (inherited === null) {

@@ -8,6 +8,8 @@ export interface Exchange<P extends Piece = Piece> {
   model: string | null;
   /** Set when the request holds only what is new since that response. */
   previousResponseId: string | null;
+  /** A thread that Anthropic holds goes on with its system prompt and tools. OpenAI forgets them. */
+  keepsSetup: boolean;
   setup: P[];
   history: P[];
   reply: (Omit<Reply, "pieces"> & { pieces: P[] }) | "failed" | "awaited";
@@ -31,6 +33,7 @@ export function readExchange(record: JsonObject): Exchange | undefined {
   const body = requestBody(record);
   if (!historyOf(body) || NOT_A_CALL.test(url)) return undefined;
   const { model, setup, history } = readRequest(body);
+  const previousMessageId = asString(asObject(body.thread).previous_message_id);
   const response = record.sse ?? record.response ?? null;
   const reply = response === null && !record.error ? "awaited" : (readReply(response) ?? "failed");
   return {
@@ -39,7 +42,8 @@ export function readExchange(record: JsonObject): Exchange | undefined {
       model ??
       /\/models\/([^/:]+):/.exec(url)?.[1] ??
       null,
-    previousResponseId: asString(body.previous_response_id) ?? null,
+    previousResponseId: asString(body.previous_response_id) ?? previousMessageId ?? null,
+    keepsSetup: previousMessageId !== undefined && setup.length === 0,
     setup,
     history: history.flatMap((message) => message.pieces),
     reply,
