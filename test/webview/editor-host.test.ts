@@ -81,3 +81,29 @@ test("keeps the selection and the zoom when it is torn down", async () => {
   expect(await view.title()).toBe("Turn 1");
   expect(await view.text("reset-zoom")).toBe("turns 1–4 of 5");
 });
+
+test("after a theme switch the chart looks as it does when opened in that theme", async () => {
+  const picture = (view) => view.part("chart").evaluate((canvas) => canvas.toDataURL());
+  const applyTheme = (view, className, paper, ink) =>
+    view.page.evaluate(
+      (theme) => {
+        const { body, documentElement } = window.document;
+        documentElement.style.setProperty("--vscode-editor-background", theme.paper);
+        documentElement.style.setProperty("--vscode-foreground", theme.ink);
+        body.className = theme.className;
+      },
+      { className, paper, ink },
+    );
+  const openIn = async (...theme) => {
+    const view = await openInEditor();
+    await applyTheme(view, ...theme);
+    await view.tell(DOCUMENT);
+    await view.page.locator("[data-drawn]").waitFor();
+    return view;
+  };
+  const light = await picture(await openIn("vscode-light", "white", "black"));
+  const view = await openIn("vscode-dark", "black", "white");
+  expect((await picture(view)) === light).toBe(false);
+  await applyTheme(view, "vscode-light", "white", "black");
+  await soon(async () => (await picture(view)) === light).toBe(true);
+});

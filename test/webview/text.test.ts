@@ -29,4 +29,5 @@ test("arguments are listed only when they are whole, and no number is rounded", 
     { name: "text", value: "a\nb" },
   ]);
   expect(parseArguments('{"id":1,"text":"cut')).toEqual([]);
+  expect(parseArguments(`{"a":${"[".repeat(19_000)}`)).toEqual([]);
 });

@@ -115,7 +115,6 @@ export function ChartPanel(props: Props): VNode {
       <Legend
         parts={present}
         hidden={hiddenParts}
-        hasMarks={profile.overBudgetCount > 0}
         hasEstimates={profile.sentIsEstimate}
         onHidden={(hidden) => change({ hiddenParts: hidden })}
       />

@@ -7,12 +7,11 @@ import { Swatch } from "../common/swatch";
 interface Props {
   parts: Part[];
   hidden: Part[];
-  hasMarks: boolean;
   hasEstimates: boolean;
   onHidden: (hidden: Part[]) => void;
 }
 
-export function Legend({ parts, hidden, hasMarks, hasEstimates, onHidden }: Props): VNode {
+export function Legend({ parts, hidden, hasEstimates, onHidden }: Props): VNode {
   return (
     <div class="legend" role="group" aria-label="Parts on show" data-testid="legend">
       {parts.toReversed().map((part) => {
@@ -29,11 +28,6 @@ export function Legend({ parts, hidden, hasMarks, hasEstimates, onHidden }: Prop
           </button>
         );
       })}
-      {hasMarks && (
-        <span title="Marks the first prompt that holds a result over its budget.">
-          <span class="mark-key" /> Over budget
-        </span>
-      )}
       {hasEstimates && (
         <span title="The file has no count from the provider for these turns.">
           <span class="estimate-key" /> Estimated turn

@@ -90,7 +90,7 @@ function lightBand(context: Context, { bars, parts, geometry, highlight: { band 
     const base = stackHeight(bar.turn, partsBelow) + (band.below[turn] ?? 0);
     const height = Math.max(THINNEST_BAND, geometry.y(base) - geometry.y(base + tokens));
     context.globalAlpha = 1;
-    context.fillStyle = palette.lit;
+    context.fillStyle = band.part === "toolResults" ? palette.lit : palette.foreground;
     context.fillRect(left, geometry.y(base) - height, width, height);
   }
 }
@@ -137,7 +137,9 @@ function drawLimits(context: Context, picture: Picture): void {
       const box = placeLabel(picture, labels, span, y, context.measureText(label).width + 8);
       labels.push(box);
       context.fillStyle = palette.background;
+      context.globalAlpha = 0.8;
       context.fillRect(box.left, box.top, box.width, box.height);
+      context.globalAlpha = 1;
       context.fillStyle = color;
       context.fillText(label, box.left + 4, box.top + 11);
     }

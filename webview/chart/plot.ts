@@ -67,7 +67,8 @@ export class Plot {
     chart.update();
 
     // Bars on whole pixels meet without a seam, however thin they are.
-    const geometry = geometryOf(chart.scales as Record<"x" | "y", Scale>, chart.chartArea, scene);
+    const snap = snapTo(chart.currentDevicePixelRatio);
+    const geometry = geometryOf(chart.scales as Record<"x" | "y", Scale>, chart.chartArea, scene, snap);
     barsByPart.forEach(({ bars }, dataset) => {
       const elements = chart.getDatasetMeta(dataset).data as (BarElement & { base: number })[];
       bars.forEach((bar, position) => {
@@ -95,12 +96,17 @@ export class Plot {
   }
 }
 
-const snap = (position: number): number => Math.round(position * devicePixelRatio) / devicePixelRatio;
+type Snap = (position: number) => number;
+
+function snapTo(pixelRatio: number): Snap {
+  return (position) => Math.round(position * pixelRatio) / pixelRatio;
+}
 
 function geometryOf(
   { x, y }: Record<"x" | "y", Scale>,
   area: Geometry["area"],
   { range, bars }: Scene,
+  snap: Snap,
 ): Geometry {
   const room = (area.right - area.left) / bars.length;
   const gap =

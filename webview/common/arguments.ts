@@ -5,6 +5,8 @@ export interface Argument {
   value: string;
 }
 
+/** The parser recurses, so deeper nesting could overflow the stack. */
+const MOST_BRACKETS = 1000;
 const LONG_PATH = /^(?:[A-Za-z]:|~)?(?:[\\/][^\\/\s]+){2,}((?:[\\/][^\\/\s]+){2})$/;
 
 /** Strings lose their quotes and escapes. Anything else stays as written, so no number is rounded. */
@@ -22,6 +24,7 @@ function argumentsOf(text: string, root: Node | undefined): Argument[] {
 
 /** Empty unless the text is a whole JSON object. */
 export function parseArguments(text: string): Argument[] {
+  if (text.split(/[[{]/).length > MOST_BRACKETS) return [];
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { disallowComments: true });
   return errors.length > 0 ? [] : argumentsOf(text, root);

@@ -1,14 +1,23 @@
 import { RESULT_ERROR_TOKENS } from "../../src/analysis/budgets";
 import { composeTurns, type ComposedTurn } from "../../src/analysis/composition";
 import type { ResultProfile } from "../../src/analysis/results";
-import { exactTokens, PART_NAMES } from "../../src/analysis/wording";
+import { exactTokens, PART_NAMES, plural } from "../../src/analysis/wording";
 import { PARTS, type Block, type Part, type Thread, type Turn } from "../../src/model/transcript";
 
 export const isEstimate = ({ basis }: Pick<Block, "basis">): boolean => basis === "estimated";
 export const isUnreported = (turn: Turn): boolean => turn.reportedInputTokens === null;
 
 export const turnTotal = (turn: ComposedTurn): string => exactTokens(turn.total, isUnreported(turn));
-export const blockName = (block: Block): string => block.label || PART_NAMES[block.kind];
+
+const BLOCK_NAMES: Record<Part, string> = {
+  ...PART_NAMES,
+  user: "User",
+  assistant: "Assistant",
+  toolCalls: "Tool call",
+  toolResults: "Tool result",
+};
+
+export const blockName = (block: Block): string => block.label || BLOCK_NAMES[block.kind];
 
 export type PartIsEstimate = (turn: ComposedTurn, part: Part) => boolean;
 
@@ -31,7 +40,7 @@ export function growth(turn: ComposedTurn, before: ComposedTurn): string {
 
 export function replySize({ outputTokens, outputIsLowerBound }: Turn): string {
   if (outputTokens === null) return "unknown";
-  return (outputIsLowerBound ? "at least " : "") + exactTokens(outputTokens);
+  return (outputIsLowerBound ? "at least " : "") + plural(outputTokens, "token");
 }
 
 /** 3.0×. A result over budget never reads as 1.0×. */

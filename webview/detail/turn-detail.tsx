@@ -68,7 +68,7 @@ export function TurnDetail({ profile: { thread, turns, peak }, turn, partIsEstim
             : `${percent(turn.total, window, isUnreported(turn))} of ${shortTokens(window)}`}
         </Fact>
         {cache.length > 0 && <Fact name="Cache">{cache.join(", ")}</Fact>}
-        {turn.outputTokens !== null && <Fact name="Reply">{replySize(turn)} tokens</Fact>}
+        {turn.outputTokens !== null && <Fact name="Reply">{replySize(turn)}</Fact>}
         {turn.model !== null && <Fact name="Model">{turn.model}</Fact>}
       </dl>
       <Section title="In the window">

@@ -30,7 +30,8 @@ export function Summary({ profile, peak, select }: Props): VNode {
           Sent <b>{shortTokens(sentTokens, sentIsEstimate)}</b> tokens
         </li>
         {results.length > 0 && (
-          <li>
+          <li title="On the chart, a triangle marks the first prompt that holds such a result.">
+            {overBudgetCount > 0 && <span class="mark-key" />}
             <b class={overBudgetCount > 0 ? "warning" : ""}>{exactTokens(overBudgetCount)}</b> of{" "}
             {plural(results.length, "result")} over budget
           </li>

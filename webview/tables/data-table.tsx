@@ -42,7 +42,7 @@ interface Props<Row> extends Sorting {
 /** As in styles/tables.css. The header is one row high. */
 const ROW_HEIGHT = 24;
 const NARROW_TABLE = 600;
-const SPARE_ROWS = 10;
+const SPARE_ROWS = 5;
 const collator = new Intl.Collator("en", { numeric: true });
 
 function sortRows<Row>(rows: Row[], column: Column<Row> | undefined, descending: boolean): Row[] {
@@ -124,7 +124,7 @@ export function DataTable<Row>(props: Props<Row>): VNode {
           {spacer(start)}
           {sorted.slice(start, end).map((row, offset) => (
             <tr
-              key={start + offset}
+              key={offset}
               id={`${id}-${start + offset}`}
               aria-rowindex={start + offset + 2}
               aria-selected={row === selected}

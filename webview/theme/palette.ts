@@ -19,12 +19,12 @@ export interface Palette {
 
 /** In high contrast no two neighbours in the stack differ by colour alone. */
 const HIGH_CONTRAST_TEXTURES: Partial<Record<Part, Texture>> = {
-  system: "level",
+  system: "upright",
   tools: "grid",
   summary: "crossed",
   injected: "dotted",
   assistant: "falling",
-  thinking: "upright",
+  thinking: "level",
   toolCalls: "crossed",
 };
 
@@ -38,14 +38,14 @@ function readPalette(): Palette {
   const fill = (part: Part): Fill => {
     if (part === "unlogged") return textured("rising", color("part-unlogged"), color("hatch"));
     const texture = highContrast ? HIGH_CONTRAST_TEXTURES[part] : undefined;
-    return texture ? textured(texture, color(`part-${part}`), color("background")) : color(`part-${part}`);
+    return texture ? textured(texture, color(`part-${part}`), color("paper")) : color(`part-${part}`);
   };
   const palette = {
     highContrast,
     fontFamily: getComputedStyle(probe).fontFamily,
     parts: Object.fromEntries(PARTS.map((part) => [part, fill(part)])) as Record<Part, Fill>,
-    background: color("background"),
-    foreground: color("foreground"),
+    background: color("paper"),
+    foreground: color("ink"),
     muted: color("muted"),
     grid: color("grid"),
     warning: color("warning"),
