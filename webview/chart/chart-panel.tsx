@@ -32,7 +32,7 @@ interface Props {
 }
 
 const NARROWEST_BAR = 3;
-const MOST_BARS = 320;
+const MOST_BARS = 250;
 
 export function ChartPanel(props: Props): VNode {
   const { profile, budgets, subject, range, hiddenParts, partIsEstimate, select, change } = props;

@@ -61,6 +61,7 @@ export function BlockList({ title, thread, blocks, limit, inOrder, aside, onSele
 /** A result is easier to recognise by what was asked for than by how it starts. */
 function hint({ blocks }: Thread, block: Block): string {
   const callId = blocks[block.originId ?? block.id]?.result?.callBlockId ?? -1;
+  if (block.kind === "tools") return "definition";
   if (block.kind === "toolCalls") return `call ${summarizeArguments(block.preview)}`;
   return summarizeArguments(blocks[callId]?.preview ?? "") || block.preview;
 }

@@ -36,42 +36,38 @@ export function useSession(host: Host): Session {
   useLayoutEffect(() => {
     const stopListening = host.listen((message) => {
       switch (message.type) {
-        case "progress": {
+        case "progress":
           setLoad({ status: "loading", fraction: message.fraction });
-          return;
-        }
+          break;
         case "document":
           setBudgets(message.budgets);
-          {
-            setLoad({ status: "ready", document: message.document });
-            return;
-          }
-        case "budgets": {
-          setBudgets(message.budgets);
-          return;
-        }
-        case "failed": {
+          setLoad({ status: "ready", document: message.document });
+          break;
+        case "budgets":
+          // Most often this confirms the user's own change, which is already on show.
+          setBudgets((shown) =>
+            JSON.stringify(shown) === JSON.stringify(message.budgets) ? shown : message.budgets,
+          );
+          break;
+        case "failed":
           setLoad({ status: "failed", message: message.message });
-          return;
-        }
-        case "cancelled": {
+          break;
+        case "cancelled":
           setLoad({ status: "cancelled" });
-          return;
-        }
-        case "reveal": {
+          break;
+        case "reveal":
           change({
             ...inThread(message.threadId),
             selection: { kind: "block", blockId: message.blockId },
             tab: "results",
             query: "",
           });
-          return;
-        }
+          break;
         case "payload":
         case "matches":
         case "requestFailed":
           // These go to whoever asked: see host/requests.ts.
-          return;
+          break;
       }
     });
     host.post({ type: "ready" });

@@ -41,7 +41,7 @@ interface Props<Row> extends Sorting {
 
 /** As in styles/tables.css. The header is one row high. */
 const ROW_HEIGHT = 24;
-const NARROW_TABLE = 600;
+const NARROW_TABLE = 700;
 const SPARE_ROWS = 5;
 const collator = new Intl.Collator("en", { numeric: true });
 

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import { useMemo } from "preact/hooks";
 import type { ResultProfile } from "../../src/analysis/results";
 import { exactTokens } from "../../src/analysis/wording";
 import { summarizeArguments } from "../common/arguments";
@@ -84,18 +85,23 @@ const FIGURES: Column<ResultProfile>[] = [
   },
 ];
 
-export function ResultsTable({ threadId, results, subject, select, ...rest }: Props): VNode {
-  const host = useHost();
+function columnsFor(results: ResultProfile[], hasText: boolean): Column<ResultProfile>[] {
   const longestName = results.reduce(
     (most, { tool, isError }) => Math.max(most, tool.length + (isError ? 7 : 0)),
     6,
   );
-  const names = host.hasText ? [{ ...TOOL, width: Math.min(190, 24 + 8 * longestName) }, ARGUMENTS] : [TOOL];
+  const names = hasText ? [{ ...TOOL, width: Math.min(190, 24 + 8 * longestName) }, ARGUMENTS] : [TOOL];
+  return [...names, ...FIGURES, carriedColumn(results, isEstimate)];
+}
+
+export function ResultsTable({ threadId, results, subject, select, ...rest }: Props): VNode {
+  const host = useHost();
+  const columns = useMemo(() => columnsFor(results, host.hasText), [results, host]);
   return (
     <DataTable
       id="results"
       label="Tool results"
-      columns={[...names, ...FIGURES, carriedColumn(results, isEstimate)]}
+      columns={columns}
       rows={results}
       selected={subject.kind === "block" ? subject.result : undefined}
       isOverBudget={(result) => result.overBudget}
