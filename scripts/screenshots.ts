@@ -1,20 +1,20 @@
 // Takes pictures of the chart in the real editor. With no arguments, those of the README.
 import { mkdir } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import { Option, program } from "commander";
+import { program } from "commander";
 import { Editor, THEMES, type Theme } from "../test/editor/harness/editor";
 import { EXAMPLE_TRANSCRIPT, PROJECT_ROOT } from "../test/editor/harness/vsix";
 
+const README_THEMES: Theme[] = ["dark", "light"];
 /** Time for the chart to repaint in a new theme. */
 const REPAINT_MS = 1000;
 
 interface Options {
   out: string;
-  themes: Theme[];
   allThemes?: true;
 }
 
-async function takeScreenshots(transcript: string, { out, themes, allThemes }: Options): Promise<void> {
+async function takeScreenshots(transcript: string, { out, allThemes }: Options): Promise<void> {
   const fromCaller = (path: string): string => resolve(process.env.INIT_CWD ?? ".", path);
   const name = basename(transcript);
   await mkdir(fromCaller(out), { recursive: true });
@@ -35,7 +35,7 @@ async function takeScreenshots(transcript: string, { out, themes, allThemes }: O
     if ((await heaviest.count()) > 0) await heaviest.click();
     await editor.page.mouse.move(0, 0);
 
-    for (const theme of allThemes ? (Object.keys(THEMES) as Theme[]) : themes) {
+    for (const theme of allThemes ? (Object.keys(THEMES) as Theme[]) : README_THEMES) {
       await editor.setTheme(theme);
       await editor.page.waitForTimeout(REPAINT_MS);
       const path = join(fromCaller(out), `screenshot-${theme}.png`);
@@ -52,7 +52,6 @@ program
   .name("npm run screenshots --")
   .argument("[transcript]", "the transcript to show", EXAMPLE_TRANSCRIPT)
   .option("--out <folder>", "where to write the pictures", join(PROJECT_ROOT, "media"))
-  .addOption(new Option("--themes <names...>").choices(Object.keys(THEMES)).default(["dark", "light"]))
   .option("--all-themes", "the high-contrast themes too")
   .action(async (transcript: string, options: Options) => {
     if (transcript !== EXAMPLE_TRANSCRIPT && program.getOptionValueSource("out") === "default") {

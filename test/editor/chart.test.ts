@@ -191,10 +191,7 @@ describe.runIf(canRunCodeServer())("the installed extension", () => {
     await editor.configure({});
     await expectOverBudget(1);
 
-    const budget = editor.view.getByTestId("budget");
-    await budget.click();
-    await editor.page.keyboard.press("ControlOrMeta+A");
-    await editor.page.keyboard.type("400\n");
+    await editor.view.getByTestId("budget").fill("400");
     await expectOverBudget(3);
     await rm(budgetFile);
   });
