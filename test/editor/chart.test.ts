@@ -198,16 +198,19 @@ describe.runIf(canRunCodeServer())("the installed extension", () => {
 
   test("reports a broken budget file once, and opens all the same", async () => {
     const budgetFile = editor.path(".context-budget.json");
-    const complaints = editor.notifications.filter({ hasText: '.context-budget.json: "toolResult" must be' });
+    const complaints = async () =>
+      (await editor.notifications()).filter((text) => text.includes("budget.json"));
     await writeFile(budgetFile, '{ "toolResult": "lots" }');
     await openLog();
-    await complaints.waitFor();
+    await expect
+      .poll(complaints)
+      .toEqual([expect.stringContaining('.context-budget.json: "toolResult" must be')]);
     await expect.poll(markCount).toBe(2);
 
     await editor.runCommand("Notifications: Clear All Notifications");
     await editor.closeAllEditors();
     await openLog();
-    expect(await complaints.count()).toBe(0);
+    expect(await complaints()).toEqual([]);
 
     await writeFile(budgetFile, '{ "toolResult": 8000 }');
     await expect.poll(markCount).toBe(1);

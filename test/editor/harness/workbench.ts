@@ -8,7 +8,6 @@ export class Workbench {
   readonly view: FrameLocator;
   readonly tabs: Locator;
   readonly activeTab: Locator;
-  readonly notifications: Locator;
   readonly problems: Locator;
   readonly quickInput: Locator;
 
@@ -18,7 +17,6 @@ export class Workbench {
       .frameLocator("#active-frame");
     this.tabs = page.locator(".tabs-container .tab");
     this.activeTab = page.locator(".editor-group-container.active .tab.active");
-    this.notifications = page.locator(".notifications-toasts .notification-list-item");
     this.problems = page.locator(".markers-panel .monaco-list-row:has(.marker-message)");
     this.quickInput = page.locator(".quick-input-box input");
   }
@@ -44,7 +42,16 @@ export class Workbench {
 
   async drawnChart(): Promise<Locator> {
     const chart = this.view.locator('[data-testid="chart"][data-drawn="true"]');
-    await chart.waitFor();
+    await chart.waitFor().catch(async (cause: unknown) => {
+      const shown = await this.view
+        .locator("body")
+        .innerText({ timeout: STEP_MS })
+        .catch(() => "no webview");
+      const tabs = await this.tabs.allInnerTexts();
+      throw new Error(`No chart was drawn. Tabs: ${tabs.join(", ")}. Shown: ${shown.slice(0, 300)}`, {
+        cause,
+      });
+    });
     return chart;
   }
 
@@ -64,6 +71,16 @@ export class Workbench {
       // A menu ignores a click that comes right after it opens.
       await this.page.getByRole("menuitem", { name: item }).click({ delay: 300, timeout: STEP_MS });
     });
+  }
+
+  /** Reads the notification centre, because toasts go away on Escape or after a while. */
+  async notifications(): Promise<string[]> {
+    await this.runCommand("Notifications: Show Notifications");
+    const centre = this.page.locator(".notifications-center.visible");
+    await centre.waitFor();
+    const messages = await centre.locator(".notification-list-item-message").allTextContents();
+    await this.runCommand("Notifications: Hide Notifications");
+    return messages;
   }
 
   async closeAllEditors(): Promise<void> {
