@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Budgets } from "../src/analysis/budgets";
+import { partEstimates } from "../src/analysis/estimates";
 import type { ComposedTurn } from "../src/analysis/composition";
 import type { ThreadProfile } from "../src/analysis/profile";
 import { ChartPanel } from "./chart/chart-panel";
 import { fitRange, rangeShowing } from "./chart/range";
-import { partEstimates } from "./common/figures";
 import { DetailPane } from "./detail/detail-pane";
 import { Summary } from "./header/summary";
 import { anchorTurn, findSubject, type Select, type Subject } from "./state/subject";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Budgets } from "../analysis/budgets";
-import { turnContents } from "../analysis/composition";
+import { partEstimates } from "../analysis/estimates";
 import { headline } from "../analysis/headline";
 import { profileThread, type ThreadProfile } from "../analysis/profile";
 import { byCarriedTokens } from "../analysis/results";
@@ -66,9 +66,8 @@ function ranking<Row>(title: string, rows: Row[], columns: Parameters<typeof tab
 
 function peakSection({ peak, thread }: ThreadProfile): string[] {
   if (!peak) return [];
-  const estimates = turnContents(thread, peak.index).held.filter(({ basis }) => basis === "estimated");
-  const isEstimate = (part: Part): boolean =>
-    estimates.some(({ kind }) => part === kind || part === "unlogged");
+  const partIsEstimate = partEstimates(thread);
+  const isEstimate = (part: Part): boolean => partIsEstimate(part, [peak]);
   const parts = PARTS.filter((part) => peak.composition[part] > 0);
   return ranking(
     `In the window at its peak, turn ${peak.index}`,

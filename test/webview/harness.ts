@@ -5,39 +5,42 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import type { Browser, Page } from "playwright-core";
-import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
 import { editorPage } from "../../src/view/page";
 import type { StandaloneData } from "../../src/view/protocol";
 import { standalonePage } from "../../src/view/standalone";
 import { launchBrowser } from "../editor/harness/browser";
+import { canRun, requireChromium } from "../editor/harness/programs";
 
 /** Every test also checks that the page logged no error (a CSP violation is one) and asked for no URL. */
 export function useView() {
   let browser: Browser, folder: string, script: string, style: string;
   const faults: string[] = [];
 
-  beforeAll(async () => {
-    const { outputFiles } = await build({
-      entryPoints: [join(__dirname, "../../webview/main.tsx")],
-      bundle: true,
-      minify: true,
-      write: false,
-      outdir: "unwritten",
-      loader: { ".svg": "text" },
-    });
-    [script, style] = outputFiles.map(({ text }) => text);
-    folder = await mkdtemp(join(tmpdir(), "context-budget-view-"));
-    await writeFile(join(folder, "view.js"), script);
-    await writeFile(join(folder, "view.css"), style);
-    browser = await launchBrowser();
-  }, 60_000);
+  if (!canRun("Chromium", requireChromium)) beforeEach(({ skip }) => skip());
+  else
+    beforeAll(async () => {
+      const { outputFiles } = await build({
+        entryPoints: [join(__dirname, "../../webview/main.tsx")],
+        bundle: true,
+        minify: true,
+        write: false,
+        outdir: "unwritten",
+        loader: { ".svg": "text" },
+      });
+      [script, style] = outputFiles.map(({ text }) => text);
+      folder = await mkdtemp(join(tmpdir(), "context-budget-view-"));
+      await writeFile(join(folder, "view.js"), script);
+      await writeFile(join(folder, "view.css"), style);
+      browser = await launchBrowser();
+    }, 60_000);
   afterEach(async () => {
-    for (const context of browser.contexts()) await context.close();
+    for (const context of browser?.contexts() ?? []) await context.close();
     expect(faults.splice(0)).toEqual([]);
   });
   afterAll(async () => {
     await browser?.close();
-    await rm(folder, { recursive: true, force: true });
+    if (folder) await rm(folder, { recursive: true, force: true });
   });
 
   async function open(html: string, width: number, prepare?: () => void) {

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import type { Budgets } from "../../src/analysis/budgets";
+import type { PartIsEstimate } from "../../src/analysis/estimates";
 import type { ThreadProfile } from "../../src/analysis/profile";
 import type { Part } from "../../src/model/transcript";
-import type { PartIsEstimate } from "../common/figures";
 import { useSize } from "../common/use-size";
 import { anchorTurn, type Select, type Subject } from "../state/subject";
 import type { Change } from "../state/view-state";

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { EVENT_NAMES, exactTokens, plural } from "../../src/analysis/wording";
-import { budgetMultiple, isEstimate, turnSpan, turnTotal, type PartIsEstimate } from "../common/figures";
+import type { PartIsEstimate } from "../../src/analysis/estimates";
+import { budgetMultiple, isEstimate, turnSpan, turnTotal } from "../common/figures";
 import { PartList } from "../common/part-list";
 import type { Bar } from "./bars";
 import type { Mark } from "./marks";

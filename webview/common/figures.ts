@@ -1,8 +1,8 @@
 import { RESULT_ERROR_TOKENS } from "../../src/analysis/budgets";
-import { composeTurns, type ComposedTurn } from "../../src/analysis/composition";
+import type { ComposedTurn } from "../../src/analysis/composition";
 import type { ResultProfile } from "../../src/analysis/results";
 import { exactTokens, PART_NAMES, plural } from "../../src/analysis/wording";
-import { PARTS, type Block, type Part, type Thread, type Turn } from "../../src/model/transcript";
+import type { Block, Part, Turn } from "../../src/model/transcript";
 
 export const isEstimate = ({ basis }: Pick<Block, "basis">): boolean => basis === "estimated";
 export const isUnreported = (turn: Turn): boolean => turn.reportedInputTokens === null;
@@ -18,19 +18,6 @@ const BLOCK_NAMES: Record<Part, string> = {
 };
 
 export const blockName = (block: Block): string => block.label || BLOCK_NAMES[block.kind];
-
-export type PartIsEstimate = (turn: ComposedTurn, part: Part) => boolean;
-
-/** A part is an estimate when most of it is. What is unlogged is a remainder, so any estimate bears on it. */
-export function partEstimates(thread: Thread): PartIsEstimate {
-  const estimates = composeTurns({ ...thread, blocks: thread.blocks.filter(isEstimate) });
-  return (turn, part) => {
-    const estimated = estimates[turn.index - 1]?.composition;
-    if (!estimated) return false;
-    if (part === "unlogged") return PARTS.some((other) => other !== part && estimated[other] > 0);
-    return 2 * estimated[part] > turn.composition[part];
-  };
-}
 
 /** +6,120 or −40,000. */
 export function growth(turn: ComposedTurn, before: ComposedTurn): string {

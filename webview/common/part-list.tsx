@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import type { ComposedTurn } from "../../src/analysis/composition";
+import type { PartIsEstimate } from "../../src/analysis/estimates";
 import { exactTokens, PART_NAMES, percent } from "../../src/analysis/wording";
 import { PARTS } from "../../src/model/transcript";
 import { PART_NOTES } from "./explanations";
-import { isUnreported, type PartIsEstimate } from "./figures";
+import { isUnreported } from "./figures";
 import { Swatch } from "./swatch";
 
 /** A turn's parts, largest first. */
@@ -19,7 +20,7 @@ export function PartList({
   return (
     <ul class="parts">
       {parts.map((part) => {
-        const estimated = partIsEstimate(turn, part);
+        const estimated = partIsEstimate(part, [turn]);
         return (
           <li key={part} title={PART_NOTES[part] ?? ""}>
             <Swatch part={part} />

@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ThreadProfile } from "../../src/analysis/profile";
+import type { PartIsEstimate } from "../../src/analysis/estimates";
 import { exactTokens, plural } from "../../src/analysis/wording";
-import { blockName, isEstimate, turnTotal, type PartIsEstimate } from "../common/figures";
+import { blockName, isEstimate, turnTotal } from "../common/figures";
 import type { Select, Subject } from "../state/subject";
 import { BlockDetail } from "./block-detail";
 import { ToolDetail } from "./tool-detail";

@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { turnContents, type ComposedTurn } from "../../src/analysis/composition";
+import type { PartIsEstimate } from "../../src/analysis/estimates";
 import type { ThreadProfile } from "../../src/analysis/profile";
 import { EVENT_NAMES, exactTokens, percent, shortTokens } from "../../src/analysis/wording";
 import type { Block } from "../../src/model/transcript";
 import { PART_NOTES } from "../common/explanations";
-import { growth, isUnreported, replySize, turnTotal, type PartIsEstimate } from "../common/figures";
+import { growth, isUnreported, replySize, turnTotal } from "../common/figures";
 import { Icon } from "../common/icon";
 import { PartList } from "../common/part-list";
 import type { Select } from "../state/subject";

@@ -1,4 +1,4 @@
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { ComposedTurn } from "../../src/analysis/composition";
 import { headline } from "../../src/analysis/headline";
@@ -43,27 +43,21 @@ export function Summary({ profile, peak, select }: Props): VNode {
 
 function Headline({ profile, select }: Omit<Props, "peak">): VNode {
   const { text, tool } = useMemo(() => headline(profile), [profile]);
-  let sentence: ComponentChildren = text;
-  if (tool) {
-    // A tool may be named like a word of the sentence: the name is what stands before the verb.
-    const end = text.search(/,? returned \S+( of everything this run sent\.)?$/);
-    if (text.slice(0, end).endsWith(tool)) {
-      sentence = [
-        text.slice(0, end - tool.length),
-        <button
-          class="link"
-          title="Show what this tool returned"
-          onClick={() => select({ kind: "tool", tool })}
-        >
-          {tool}
-        </button>,
-        text.slice(end),
-      ];
-    }
-  }
   return (
     <p class="headline" data-testid="headline">
-      {sentence}
+      {text.slice(0, tool?.at)}
+      {tool && (
+        <>
+          <button
+            class="link"
+            title="Show what this tool returned"
+            onClick={() => select({ kind: "tool", tool: tool.name })}
+          >
+            {tool.name}
+          </button>
+          {text.slice(tool.at + tool.name.length)}
+        </>
+      )}
     </p>
   );
 }

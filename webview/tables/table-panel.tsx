@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import type { ThreadProfile } from "../../src/analysis/profile";
+import type { PartIsEstimate } from "../../src/analysis/estimates";
 import { exactTokens } from "../../src/analysis/wording";
-import type { PartIsEstimate } from "../common/figures";
 import { Icon } from "../common/icon";
 import { useHost } from "../host/host";
 import { useMatches } from "../host/requests";

@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { ComposedTurn } from "../../src/analysis/composition";
+import type { PartIsEstimate } from "../../src/analysis/estimates";
 import { EVENT_NAMES, exactTokens, PART_NAMES } from "../../src/analysis/wording";
 import { presentParts } from "../chart/bars";
 import { PART_NOTES } from "../common/explanations";
-import { turnTotal, type PartIsEstimate } from "../common/figures";
+import { turnTotal } from "../common/figures";
 import type { Select, Subject } from "../state/subject";
 import { DataTable, type Column, type Sorting } from "./data-table";
 
@@ -40,7 +41,7 @@ export function TurnsTable({ turns, subject, partIsEstimate, select, ...sorting 
           width: 32 + 6.5 * PART_NAMES[part].length,
           value: ({ composition }) => composition[part],
           cell: (turn) =>
-            exactTokens(turn.composition[part], turn.composition[part] > 0 && partIsEstimate(turn, part)),
+            exactTokens(turn.composition[part], turn.composition[part] > 0 && partIsEstimate(part, [turn])),
         })),
       { id: "events", name: "Events", kind: "text", width: 210, value: eventsOf, cell: eventsOf },
     ],

@@ -1,9 +1,9 @@
 import { chromium, type Browser } from "playwright-core";
-import { requirePrograms } from "./programs";
+import { requireChromium } from "./programs";
 
 export function launchBrowser(): Promise<Browser> {
   return chromium.launch({
-    executablePath: requirePrograms().chromium,
+    executablePath: requireChromium(),
     args: ["--disable-gpu", "--disable-quic"],
   });
 }

@@ -19,13 +19,17 @@ function findOnPath(name: string): string | undefined {
   return folders.map((folder) => join(folder, name)).find(existsSync);
 }
 
-/** Throws, saying what to install, when a program cannot be had. */
-export function requirePrograms(): Programs {
+export function requireChromium(): string {
   const chromium =
     process.env.CHROMIUM_PATH ??
     [...CHROMIUM_NAMES.map(findOnPath), MAC_CHROME].find((p) => p && existsSync(p));
   if (!chromium) throw new Error("No Chromium was found. Install it, or set CHROMIUM_PATH.");
+  return chromium;
+}
 
+/** Throws, saying what to install, when a program cannot be had. */
+export function requirePrograms(): Programs {
+  const chromium = requireChromium();
   const prefix = join(
     process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"),
     "context-budget",
@@ -44,14 +48,16 @@ export function requirePrograms(): Programs {
   return { chromium, codeServer };
 }
 
-/** Whether tests can drive code-server on this machine. In CI they must. */
-export function canRunCodeServer(): boolean {
+/** Whether this machine has what some tests need. In CI it must. */
+export function canRun(tests: string, requireAll: () => unknown): boolean {
   try {
-    requirePrograms();
+    requireAll();
     return true;
   } catch (error) {
     if (process.env.CI === "true") throw error;
-    process.stderr.write(`Skipping the tests in code-server. ${(error as Error).message}\n`);
+    process.stderr.write(`Skipping the tests in ${tests}. ${(error as Error).message}\n`);
     return false;
   }
 }
+
+export const canRunCodeServer = (): boolean => canRun("code-server", requirePrograms);

@@ -1,0 +1,25 @@
+import { PARTS, type Part, type Thread } from "../model/transcript";
+import { composeTurns, type ComposedTurn } from "./composition";
+
+/** Up to this share of a sum may be estimates before the sum is marked as one. */
+const NEGLIGIBLE_SHARE = 0.02;
+
+/** Whether a part, added up over these turns, rests on estimates. */
+export type PartIsEstimate = (part: Part, turns: ComposedTurn[]) => boolean;
+
+export function partEstimates(thread: Thread): PartIsEstimate {
+  const estimates = composeTurns({
+    ...thread,
+    blocks: thread.blocks.filter(({ basis }) => basis === "estimated"),
+  });
+  return (part, turns) => {
+    // What is unlogged is a remainder, so every estimate bears on it.
+    const sources = part === "unlogged" ? PARTS.filter((other) => other !== part) : [part];
+    let [estimated, total] = [0, 0];
+    for (const { index, composition } of turns) {
+      total += composition[part];
+      for (const source of sources) estimated += estimates[index - 1]?.composition[source] ?? 0;
+    }
+    return estimated > NEGLIGIBLE_SHARE * total;
+  };
+}
