@@ -12,8 +12,10 @@ const LAYERS = {
   analysis: ["model"],
   config: ["model", "analysis"],
   view: ["model", "analysis"],
-  cli: ["model", "load", "analysis", "config", "view"],
-  extension: ["model", "load", "analysis", "config", "view"],
+  handlers: ["model", "analysis"],
+  runtime: [],
+  cli: ["model", "load", "handlers", "analysis", "config", "view"],
+  extension: ["model", "load", "handlers", "analysis", "config", "view"],
 };
 /** These also run in the webview. */
 const BROWSER_SAFE = ["model", "analysis"];

@@ -1,0 +1,87 @@
+import { extname, join } from "node:path";
+import { Language as Grammar, Parser, type TreeCursor } from "@vscode/tree-sitter-wasm";
+import { Node, SourceFile, type Language } from "./tree";
+
+type GrammarName = "typescript" | "tsx" | "python";
+
+/** The TSX grammar reads JavaScript too. Plain TypeScript has its own, because `<T>x` is a cast there. */
+const KINDS: Record<string, [Language, GrammarName]> = {
+  ".ts": ["typescript", "typescript"],
+  ".mts": ["typescript", "typescript"],
+  ".cts": ["typescript", "typescript"],
+  ".tsx": ["typescript", "tsx"],
+  ".js": ["javascript", "tsx"],
+  ".mjs": ["javascript", "tsx"],
+  ".cjs": ["javascript", "tsx"],
+  ".jsx": ["javascript", "tsx"],
+  ".py": ["python", "python"],
+};
+
+export const SOURCE_EXTENSIONS = Object.keys(KINDS);
+
+export function languageOf(path: string): Language | undefined {
+  return KINDS[extname(path).toLowerCase()]?.[0];
+}
+
+/** Parses text as the file that it was made for. */
+export type Parse = (text: string) => SourceFile;
+
+let runtime: Promise<void> | undefined;
+const grammars = new Map<GrammarName, Promise<Grammar>>();
+
+/** Loads the grammar for `path` on first use. `wasmFolder` holds tree-sitter and its grammars. */
+export async function parserFor(path: string, wasmFolder: string): Promise<Parse> {
+  const kind = KINDS[extname(path).toLowerCase()];
+  if (!kind) throw new Error(`${path} is not TypeScript, JavaScript or Python.`);
+  const [language, name] = kind;
+  await (runtime ??= Parser.init({ locateFile: (file: string) => join(wasmFolder, file) }));
+  const loading = grammars.get(name) ?? Grammar.load(join(wasmFolder, `tree-sitter-${name}.wasm`));
+  grammars.set(name, loading);
+  const grammar = await loading;
+
+  return (text) => {
+    const file = new SourceFile(path, language, text);
+    const parser = new Parser().setLanguage(grammar);
+    const tree = parser.parse(text);
+    if (tree) {
+      const cursor = tree.walk();
+      copyTree(cursor, file, grammar, tree.rootNode.hasError);
+      cursor.delete();
+      tree.delete();
+    }
+    parser.delete();
+    return file;
+  };
+}
+
+/** Every read of the cursor is a call into WebAssembly, so each is made only when it is needed. */
+function copyTree(cursor: TreeCursor, file: SourceFile, grammar: Grammar, hasErrors: boolean): void {
+  const named: boolean[] = [];
+  if (hasErrors && cursor.nodeType === "ERROR") file.errors.push(file.root);
+  let parent: Node | null = cursor.gotoFirstChild() ? file.root : null;
+  while (parent) {
+    const typeId = cursor.nodeTypeId;
+    const type = grammar.types[typeId] ?? cursor.nodeType;
+    const isNamed = (named[typeId] ??= cursor.nodeIsNamed);
+    if (hasErrors && (type === "ERROR" || cursor.nodeIsMissing)) {
+      file.errors.push({ start: cursor.startIndex, end: cursor.endIndex });
+    }
+    const isOperator = !isNamed && HAS_OPERATOR.test(parent.type);
+    const field = isNamed || isOperator ? (grammar.fields[cursor.currentFieldId] ?? null) : null;
+    if (isNamed ? type !== "comment" && type !== "line_continuation" : field !== null) {
+      const node: Node = new Node(file, parent, type, field, cursor.startIndex, cursor.endIndex);
+      parent.children.push(node);
+      file.register(node);
+      if (isNamed && cursor.gotoFirstChild()) {
+        parent = node;
+        continue;
+      }
+    }
+    while (parent && !cursor.gotoNextSibling()) {
+      cursor.gotoParent();
+      parent = parent.parent;
+    }
+  }
+}
+
+const HAS_OPERATOR = /^(binary|unary|boolean|comparison|augmented|lexical|for_in_statement)/;

@@ -1,0 +1,95 @@
+export type Language = "typescript" | "javascript" | "python";
+
+/** Offsets count UTF-16 units, as the editor does. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export class SourceFile {
+  readonly root: Node;
+  /** Where the parser had to guess. */
+  readonly errors: Span[] = [];
+  private readonly byType = new Map<string, Node[]>();
+
+  constructor(
+    readonly path: string,
+    readonly language: Language,
+    readonly text: string,
+  ) {
+    this.root = new Node(this, null, "root", null, 0, text.length);
+  }
+
+  get isPython(): boolean {
+    return this.language === "python";
+  }
+
+  /** Every node of these types, in the order of the text. */
+  nodesOfType(...types: string[]): Node[] {
+    const nodes = types.flatMap((type) => this.byType.get(type) ?? []);
+    return types.length > 1 ? nodes.sort((a, b) => a.start - b.start) : nodes;
+  }
+
+  /** From 1. */
+  lineAt(offset: number): number {
+    return this.text.slice(0, offset).split("\n").length;
+  }
+
+  register(node: Node): void {
+    const nodes = this.byType.get(node.type);
+    if (nodes) nodes.push(node);
+    else this.byType.set(node.type, [node]);
+  }
+}
+
+/**
+ * A tree-sitter node, copied out of WebAssembly so that it has an identity and needs no freeing. Comments and
+ * punctuation are left out; operators and other tokens that the grammar gives a field name are kept.
+ */
+export class Node implements Span {
+  readonly children: Node[] = [];
+
+  constructor(
+    readonly file: SourceFile,
+    readonly parent: Node | null,
+    readonly type: string,
+    /** Its role in the parent, such as "body". */
+    readonly field: string | null,
+    readonly start: number,
+    readonly end: number,
+  ) {}
+
+  get text(): string {
+    return this.file.text.slice(this.start, this.end);
+  }
+
+  is(...types: string[]): boolean {
+    return types.includes(this.type);
+  }
+
+  child(field: string): Node | undefined {
+    return this.children.find((child) => child.field === field);
+  }
+
+  contains(other: Span): boolean {
+    return this.start <= other.start && other.end <= this.end;
+  }
+
+  /** The nearest ancestor that matches. */
+  closest(matches: (node: Node) => boolean): Node | undefined {
+    let node = this.parent;
+    while (node && !matches(node)) node = node.parent;
+    return node ?? undefined;
+  }
+
+  /** This node and all below it, in the order of the text. `prune` keeps a node but not what it holds. */
+  descendants(prune?: (node: Node) => boolean): Node[] {
+    const found: Node[] = [];
+    const pending: Node[] = [this];
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      found.push(node);
+      if (!prune?.(node)) for (const child of node.children.toReversed()) pending.push(child);
+    }
+    return found;
+  }
+}

@@ -1,0 +1,52 @@
+// What the editor and the command line get: plain data, which can cross to another thread.
+import type { Edit } from "./syntax/edits";
+import type { Span } from "./syntax/tree";
+
+export interface HandlerInfo {
+  tool: string;
+  framework: string;
+  line: number;
+  /** The tool's name. */
+  anchor: Span;
+  /** The whole definition. */
+  extent: Span;
+  faults: Fault[];
+  /** It already returns its result through the paging helper. */
+  isPaged: boolean;
+}
+
+export interface Fault {
+  rule: "unbounded-result" | "lossy-truncation";
+  message: string;
+  remedy: string;
+  /** The read or the cut, which may be in another function of the file. */
+  cause: Span;
+  line: number;
+}
+
+export const FIX_KINDS = ["page", "list", "artifact"] as const;
+export type FixKind = (typeof FIX_KINDS)[number];
+
+export interface Rewrite {
+  /** Against the text that was given. They are in order and do not overlap. */
+  edits: Edit[];
+  /** The helper file to create. Null when the project has it already. */
+  helper: { path: string; text: string } | null;
+  /** What the user should know or still has to do. */
+  notes: string[];
+}
+
+export type Fix = { kind: FixKind; tool: string; title: string } & (
+  | { rewrite: Rewrite }
+  /** Why it cannot be done, as a sentence. */
+  | { reason: string }
+);
+
+export interface FixRequest {
+  /** A position in the handler. Outside any, the function there is taken as one, picked by hand. */
+  offset: number;
+  /** Needed only where two tools share that position. */
+  tool?: string;
+  /** The budget for one page. */
+  pageTokens: number;
+}
