@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { InputError } from "../model/input-error";
 import { addAnalyzeCommand } from "./analyze";
+import { addHandlerCommands } from "./handler-commands";
 import { inert } from "./terminal";
 
 const BAD_INPUT = 2;
@@ -12,6 +13,7 @@ const program = new Command("context-budget")
   .version(version)
   .exitOverride();
 addAnalyzeCommand(program);
+addHandlerCommands(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

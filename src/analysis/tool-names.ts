@@ -1,0 +1,22 @@
+// Joins the names in a transcript to the names in code.
+import { bareToolName, type Budgets } from "./budgets";
+
+/** Whether a name from a transcript, perhaps `mcp__server__tool`, means the tool that code calls `declared`. */
+export function namesTool(recorded: string, declared: string): boolean {
+  const bare = bareToolName(recorded);
+  if (recorded === declared || bare === declared) return true;
+  // A client that adds the prefix also replaces the characters that the API refuses in a name.
+  return bare !== recorded && bare === declared.replace(/[^\w-]/g, "_");
+}
+
+/** The handlers that a name may mean. One that has the whole name hides those that match without the prefix. */
+export function handlersNamed<Handler extends { tool: string }>(name: string, all: Handler[]): Handler[] {
+  const exact = all.filter(({ tool }) => tool === name);
+  return exact.length > 0 ? exact : all.filter(({ tool }) => namesTool(name, tool));
+}
+
+/** Code does not say under which prefix a tool will be called, so the strictest of its budgets applies. */
+export function handlerBudget({ perTool, toolResult }: Budgets, declared: string): number {
+  const own = Object.entries(perTool).filter(([name]) => namesTool(name, declared));
+  return own.length > 0 ? Math.min(...own.map(([, tokens]) => tokens)) : toolResult;
+}

@@ -1,0 +1,34 @@
+// The work is imported on use, so that other commands do not load the parser.
+import { Option, type Command } from "commander";
+import { FIX_KINDS } from "../handlers/types";
+import type { FixOptions } from "./fix";
+import { parseTokens } from "./options";
+
+export function addHandlerCommands(program: Command): void {
+  program
+    .command("handlers")
+    .description("find tool handlers in source code, and what is wrong with them")
+    .argument("<paths...>", "TypeScript, JavaScript or Python files, or folders of them")
+    .option("--json", "print the list as JSON")
+    .action(async (paths: string[], options: { json?: boolean }) => {
+      const { listHandlers } = await import("./handlers");
+      await listHandlers(paths, options.json === true);
+    });
+
+  program
+    .command("fix")
+    .description("rewrite a handler to return one page and a reference to the rest")
+    .argument("<file>", "a TypeScript, JavaScript or Python file")
+    .requiredOption("--tool <name>", "the tool whose handler is rewritten")
+    .addOption(new Option("--as <kind>", "the fix; the preferred one if not given").choices(FIX_KINDS))
+    .addOption(
+      new Option("--page-tokens <n>", "the size of a page; the tool's budget if not given").argParser(
+        parseTokens,
+      ),
+    )
+    .option("--write", "change the files instead of printing a diff")
+    .action(async (file: string, options: FixOptions) => {
+      const { fixHandler } = await import("./fix");
+      await fixHandler(file, options);
+    });
+}

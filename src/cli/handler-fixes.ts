@@ -1,0 +1,24 @@
+import { resolve } from "node:path";
+import { HandlerService } from "../handlers/service";
+import type { Fix, FixKind, HandlerInfo } from "../handlers/types";
+import { NOT_UTF8, type Source } from "./sources";
+
+const service = new HandlerService(__dirname);
+
+export function handlersIn({ path, text }: Source): Promise<HandlerInfo[]> {
+  return service.inspect(resolve(path), text);
+}
+
+/** The fix of this kind, else the preferred one; or why there is none. */
+export async function chooseFix(
+  { path, text, isUtf8 }: Source,
+  { tool, anchor, isPaged }: HandlerInfo,
+  pageTokens: number,
+  kind?: FixKind,
+): Promise<Fix | { reason: string }> {
+  if (isPaged) return { reason: "It is paged already." };
+  if (!isUtf8) return { reason: NOT_UTF8 };
+  const fixes = await service.fixes(resolve(path), text, { offset: anchor.start, tool, pageTokens });
+  const fix = fixes.find((candidate) => kind === undefined || candidate.kind === kind);
+  return fix ?? { reason: "No such fix applies to this handler." };
+}

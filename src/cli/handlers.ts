@@ -1,0 +1,88 @@
+import { resolve } from "node:path";
+import type { Budgets } from "../analysis/budgets";
+import type { Finding } from "../analysis/findings";
+import { handlerBudget } from "../analysis/tool-names";
+import { plural } from "../analysis/wording";
+import { InputError } from "../model/input-error";
+import { chooseFix, handlersIn } from "./handler-fixes";
+import { budgetsFor } from "./options";
+import { readSource, sourcesUnder } from "./sources";
+import { inert, printJson, styled } from "./terminal";
+
+interface HandlerReport {
+  tool: string;
+  file: string;
+  line: number;
+  framework: string;
+  findings: Finding[];
+  paged: boolean;
+  fixable: boolean;
+  reason?: string;
+}
+
+export async function listHandlers(paths: string[], asJson: boolean): Promise<void> {
+  const byFile = new Map<string, HandlerReport[]>();
+  for (const path of paths) {
+    const walked = await sourcesUnder(path);
+    for (const file of walked ?? [path]) {
+      if (byFile.has(resolve(file))) continue;
+      const reports = await reportOn(file, await budgetsFor(file, {})).catch((error: unknown) => {
+        if (!walked) throw error;
+        // One file that nobody asked for by name must not hide the rest of its folder.
+        const cause = error instanceof InputError ? error.message : `${file}: ${String(error)}`;
+        console.error(inert(`Skipped: ${cause}`));
+        return [];
+      });
+      byFile.set(resolve(file), reports);
+    }
+  }
+  const handlers = [...byFile.values()].flat();
+  if (asJson) printJson({ version: 1, handlers });
+  else console.log([...handlers.flatMap(describe), summary(handlers, byFile.size)].join("\n"));
+}
+
+async function reportOn(file: string, budgets: Budgets): Promise<HandlerReport[]> {
+  const source = await readSource(file);
+  const reports: HandlerReport[] = [];
+  for (const handler of await handlersIn(source)) {
+    const { tool, line, framework, faults, isPaged } = handler;
+    const fix = await chooseFix(source, handler, handlerBudget(budgets, tool));
+    reports.push({
+      tool,
+      file,
+      line,
+      framework,
+      findings: faults.map(({ rule, message, remedy, line }) => ({
+        rule,
+        severity: "warning",
+        message,
+        remedy,
+        place: { file, line },
+      })),
+      paged: isPaged,
+      ...("reason" in fix ? { fixable: false, reason: fix.reason } : { fixable: true }),
+    });
+  }
+  return reports;
+}
+
+function describe({ tool, file, line, framework, findings, paged, reason }: HandlerReport): string[] {
+  const facts = styled("dim", paged ? `${framework}, paged` : framework);
+  return [
+    `${inert(file)}:${line}  ${styled("bold", inert(tool))}  ${facts}`,
+    ...findings.map(
+      ({ rule, message, place }) =>
+        `  ${styled("yellow", rule)} (line ${place.line ?? line}): ${inert(message)}`,
+    ),
+    ...(findings.length > 0 && reason ? [`  No automatic fix: ${inert(reason)}`] : []),
+  ];
+}
+
+function summary(handlers: HandlerReport[], fileCount: number): string {
+  const files = plural(fileCount, "source file");
+  if (handlers.length === 0) return `No tool handlers found in ${files}.`;
+  const flagged = handlers.filter(({ findings }) => findings.length > 0);
+  const fixable = flagged.filter((handler) => handler.fixable).length;
+  const counts = `\n${plural(handlers.length, "handler")} in ${files}, ${flagged.length} with findings.`;
+  return fixable > 0 ? `${counts} Fix ${fixable} with: context-budget fix FILE --tool NAME` : counts;
+}

@@ -1,0 +1,44 @@
+import { isUtf8 } from "node:buffer";
+import { readFile, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { glob } from "tinyglobby";
+import { IGNORED_GLOBS, MAX_SOURCE_BYTES, SOURCE_GLOB } from "../config/source-files";
+import { languageOf } from "../handlers/syntax/parser";
+import { InputError } from "../model/input-error";
+
+export interface Source {
+  path: string;
+  /** With its BOM and line endings, if it is UTF-8. */
+  text: string;
+  /** Whether writing `text` back gives the same bytes. */
+  isUtf8: boolean;
+}
+
+export const NOT_UTF8 = "The file is not valid UTF-8, so rewriting it would damage it. Save it as UTF-8.";
+
+export async function readSource(path: string): Promise<Source> {
+  const stats = await stat(path).catch(cannot("read", path));
+  if (!stats.isFile() || !languageOf(path))
+    throw new InputError(`${path} is not a TypeScript, JavaScript or Python file.`);
+  if (stats.size > MAX_SOURCE_BYTES)
+    throw new InputError(`${path} is over the limit of ${MAX_SOURCE_BYTES / 1e6} MB for a source file.`);
+  const bytes = await readFile(path).catch(cannot("read", path));
+  return isUtf8(bytes)
+    ? { path, text: bytes.toString("utf8"), isUtf8: true }
+    : { path, text: legacyHookDecode(bytes), isUtf8: false };
+}
+
+/** The source files under `path`, or null when it is not a folder. */
+export async function sourcesUnder(path: string): Promise<string[] | null> {
+  if (!(await stat(path).catch(cannot("read", path))).isDirectory()) return null;
+  const found = await glob(SOURCE_GLOB, { cwd: path, ignore: IGNORED_GLOBS, dot: true });
+  return found.sort().map((file) => join(path, file));
+}
+
+export function cannot(verb: "read" | "write", path: string): (error: unknown) => never {
+  return (error) => {
+    const { code, message } = error as NodeJS.ErrnoException;
+    throw new InputError(`Cannot ${verb} ${path}: ${code === "ENOENT" ? "it does not exist." : message}`);
+  };
+}
