@@ -1,0 +1,84 @@
+// From the expression that a tool is given as its code to the code itself.
+import { type Body, Refusal } from "../handler";
+import { isPrivate } from "../routes/uses";
+import { resolve, resolveFunction } from "../syntax/constants";
+import { type Edit, replace } from "../syntax/edits";
+import { asCall, asMember, isName, unwrap } from "../syntax/expressions";
+import { bodyOf, isAsync, isFunction, parametersOf, returnedBy, returnTypeOf } from "../syntax/functions";
+import type { Node } from "../syntax/tree";
+
+export function ownBody(fn: Node, obstacle?: string): Body {
+  return { kind: "own", fn, code: bodyOf(fn), results: returnedBy(fn), ...(obstacle && { obstacle }) };
+}
+
+/** `isAwaited`: the caller awaits the result, so a pass-through may be async whatever it calls. */
+export function bodyFor(expression: Node, isAwaited = false): Body {
+  const reference = withoutBind(expression);
+  const fn = resolveFunction(reference);
+  if (fn && (isPrivate(reference) || isSoleMethodUse(reference, fn))) return ownBody(fn);
+  const wrapper = asCall(resolve(reference));
+  const wrapped = wrapper?.args.map(resolveFunction).findLast((argument) => argument !== undefined);
+  if (wrapper && wrapped && !isName(reference))
+    return ownBody(wrapped, `its result goes through ${wrapper.name || "another function"}() first`);
+  return { kind: "shared", reference, forward: () => forward(expression, reference, fn, isAwaited) };
+}
+
+function withoutBind(expression: Node): Node {
+  const call = asCall(unwrap(expression));
+  const isBound = call?.name === "bind" && call.args.length === 1 && call.receiver;
+  return isBound && asMember(isBound)?.object.text === call.args[0]?.text ? isBound : unwrap(expression);
+}
+
+/** A method that is private, or in Python just a method, and that its class names once. */
+function isSoleMethodUse(reference: Node, fn: Node): boolean {
+  const member = asMember(reference);
+  if (!member || !["this", "self"].includes(member.object.text)) return false;
+  const uses = fn.file.nodesOfType("member_expression", "attribute");
+  const isHidden = fn.file.isPython || /^(private\b|(async )?#)/.test(fn.text);
+  return isHidden && uses.filter((node) => asMember(node)?.name === member.name).length === 1;
+}
+
+function forward(expression: Node, reference: Node, fn: Node | undefined, isAwaited: boolean): Edit[] {
+  if (isFunction(reference) || (!isName(reference) && !reference.is("member_expression", "attribute")))
+    throw new Refusal("its code is built at run time");
+  if (!fn && !isAwaited) throw new Refusal("its code is in another file");
+  const key = expression.is("shorthand_property_identifier") ? `${expression.text}: ` : "";
+  const text = reference.file.isPython ? lambdaFor(reference, fn) : arrowFor(reference, fn, isAwaited);
+  return [replace(expression, key + text)];
+}
+
+function lambdaFor(reference: Node, fn: Node | undefined): string {
+  // A lambda cannot await, and hides a coroutine function from code that tests for one.
+  if (!fn || isAsync(fn)) throw new Refusal("its code is an async function that other code uses too");
+  const parameters = parametersOf(fn).filter(({ pattern }) => !["self", "cls"].includes(pattern.text));
+  const isPlain =
+    parameters.every((parameter) => !parameter.gathers && !parameter.default) &&
+    !fn.child("parameters")?.text.includes("*");
+  const names = isPlain ? parameters.map(({ pattern }) => pattern.text).join(", ") : "*args, **kwargs";
+  return `lambda${names && ` ${names}`}: ${reference.text}(${names})`;
+}
+
+function arrowFor(reference: Node, fn: Node | undefined, isAwaited: boolean): string {
+  const isTyped = reference.file.language === "typescript";
+  const all = `Parameters<typeof ${reference.text}>`;
+  const first = reference.text.startsWith("args") ? "input" : "args";
+  const parameters = fn && parametersOf(fn);
+  let declared = isTyped ? `...${first}: ${all}` : `${first}, ...rest`;
+  let passed = isTyped ? `...${first}` : declared;
+  if (parameters?.every(({ gathers, pattern }) => !gathers && pattern.text !== "this")) {
+    const names = parameters.map(({ pattern }, position) =>
+      pattern.is("identifier") ? pattern.text : position === 0 ? first : `extra${position}`,
+    );
+    passed = names.join(", ");
+    declared = parameters
+      .map(({ node, type, default: fallback }, position) => {
+        const mark = fallback || node.is("optional_parameter") ? "?" : "";
+        const written = type && !fn?.child("type_parameters") ? type.text : `${all}[${position}]`;
+        return `${names[position] ?? ""}${isTyped ? `${mark}: ${written}` : ""}`;
+      })
+      .join(", ");
+  }
+  const awaits = isAwaited || (fn && (isAsync(fn) || /^Promise\b/.test(returnTypeOf(fn)?.text ?? "")));
+  const call = `${reference.text}(${passed})`;
+  return awaits ? `async (${declared}) => await ${call}` : `(${declared}) => ${call}`;
+}

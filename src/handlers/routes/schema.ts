@@ -1,0 +1,113 @@
+// Adds `page_ref` to a tool's input schema, in whichever form that is written.
+import { PAGE_PARAMETER, Refusal, type Writer } from "../handler";
+import { classMember, resolve, stringValue } from "../syntax/constants";
+import { addItem, type Edit, insertAfter, startsLine, styleOf } from "../syntax/edits";
+import { asCall, elementsOf, entriesOf, entryValue } from "../syntax/expressions";
+import type { Node, SourceFile } from "../syntax/tree";
+import { isPrivate, readsOf, requireFreeName } from "./uses";
+import { addZodField } from "./zod";
+
+/** Functions that turn the schema in their first argument into another kind of schema. */
+const CONVERTERS = /^(zodToJsonSchema|toJSONSchema|toJsonSchema|jsonSchema|zodSchema|fromJsonSchema)$/;
+const MODEL_SCHEMA = /^(model_json_schema|schema)$/;
+const SHARED = "its schema is used by other code too";
+
+/** `isStrict`: OpenAI's strict mode, where every property is required and an absent one is null. */
+export function addPageProperty(schema: Node, writer: Writer, isStrict = saysStrict(schema)): Edit[] {
+  const node = resolve(schema);
+  const call = asCall(node);
+  const inner = schema.file.isPython
+    ? MODEL_SCHEMA.test(call?.name ?? "") && call?.receiver
+    : CONVERTERS.test(call?.name ?? "") && call?.args[0];
+  if ((inner || isJsonSchema(node)) && !isPrivate(schema)) throw new Refusal(SHARED);
+  if (inner) return addPageProperty(inner, writer, isStrict);
+  if (isJsonSchema(node)) return addJsonProperty(node, writer, isStrict);
+  if (node.is("class_definition")) return addModelField(node, writer);
+  if (schema.file.isPython) throw new Refusal("its schema is in another file, or is built at run time");
+  return addZodField(schema, writer, isStrict);
+}
+
+export function isJsonSchema(node: Node): boolean {
+  const type = node.is("object", "dictionary") ? entryValue(node, "type") : undefined;
+  return type !== undefined && /^object$|\.OBJECT$/i.test(stringValue(type) ?? type.text);
+}
+
+function saysStrict(schema: Node): boolean {
+  const holder = schema.closest((node) => entriesOf(node) !== undefined);
+  return /^true\b/i.test((holder && entryValue(holder, "strict"))?.text ?? "");
+}
+
+/** An object or a dictionary on one line. The values are code. */
+export function objectLiteral(file: SourceFile, entries: Record<string, string>): string {
+  const style = styleOf(file);
+  const items = Object.entries(entries).map(
+    ([key, value]) => `${file.isPython ? style.quote(key) : key}: ${value}`,
+  );
+  return file.isPython ? `{${items.join(", ")}}` : `{ ${items.join(", ")} }`;
+}
+
+function addJsonProperty(schema: Node, writer: Writer, isStrict: boolean): Edit[] {
+  const { file } = schema;
+  requireFreeName(schema);
+  const style = styleOf(file);
+  const key = (name: string): string => (file.isPython ? style.quote(name) : name);
+  const part = (name: string): Node | undefined => {
+    const value = entryValue(schema, name);
+    if (value && !isPrivate(value)) throw new Refusal(SHARED);
+    return value && resolve(value);
+  };
+  // Gemini writes "OBJECT" or `Type.OBJECT`.
+  const objectType = entryValue(schema, "type")?.text ?? "";
+  const stringType = objectType.includes("OBJECT")
+    ? objectType.replace("OBJECT", "STRING")
+    : style.quote("string") + (objectType.endsWith(" as const") ? " as const" : "");
+  const property = objectLiteral(file, {
+    type: isStrict ? `[${style.quote("string")}, ${style.quote("null")}]` : stringType,
+    description: writer.helper("PAGE_REF"),
+  });
+
+  const properties = part("properties");
+  const required = isStrict ? part("required") : undefined;
+  const hasSpread = entriesOf(schema)?.some((entry) => entry.key === undefined);
+  if (hasSpread || (properties && !properties.is("object", "dictionary")))
+    throw new Refusal("its schema is built at run time");
+  if (required && !(required.is("array", "list") && elementsOf(required)))
+    throw new Refusal("its list of required properties is built at run time");
+
+  const name = style.quote(PAGE_PARAMETER);
+  const missing = [
+    ...(properties ? [] : [`${key("properties")}: ${objectLiteral(file, { [PAGE_PARAMETER]: property })}`]),
+    ...(isStrict && !required ? [`${key("required")}: [${name}]`] : []),
+  ];
+  return [
+    ...(properties ? addItem(properties, `${key(PAGE_PARAMETER)}: ${property}`) : []),
+    ...(required ? addItem(required, name) : []),
+    ...(missing.length > 0 ? addItem(schema, missing.join(", ")) : []),
+  ];
+}
+
+function addModelField(model: Node, writer: Writer): Edit[] {
+  const { file } = model;
+  const name = model.child("name");
+  const members = model.child("body")?.children ?? [];
+  const last = members.findLast((node) => node.is("expression_statement", "pass_statement"));
+  if (!name || !last || !startsLine(last) || !model.child("superclasses")?.text.includes("BaseModel"))
+    throw new Refusal("its schema is not a plain Pydantic model");
+  if (classMember(model, PAGE_PARAMETER)) throw new Refusal(`it already uses the name ${PAGE_PARAMETER}`);
+
+  // Building an instance, or naming the class as a type, is not another schema.
+  const asSchema = readsOf(name).filter(
+    (node) =>
+      !node.closest((holder) => holder.is("type")) &&
+      !/^(\(|\.(model_validate|parse_obj)\b)/.test(file.text.slice(node.end, node.end + 20)),
+  );
+  if (asSchema.length > 1) throw new Refusal(SHARED);
+  const isDumped = /\.(model_dump|model_dump_json|dict)\(|\b__dict__\b/.test(file.text);
+  if (isDumped && readsOf(name).length > 1)
+    throw new Refusal("the fields of its Pydantic model may be passed on as a whole");
+
+  const empty = styleOf(file).quote("");
+  const value = /\bField\(/.test(model.text) && !/\.Field\(/.test(model.text);
+  const initial = value ? `Field(default=${empty}, description=${writer.helper("PAGE_REF")})` : empty;
+  return [insertAfter(last, `${PAGE_PARAMETER}: str = ${initial}`)];
+}

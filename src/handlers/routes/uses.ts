@@ -1,0 +1,54 @@
+// Who else sees a declaration, which decides whether it may be edited.
+import { PAGE_PARAMETER, Refusal } from "../handler";
+import { bindingOf } from "../syntax/bindings";
+import { asCall, asMember, isName, literalText, outermost, unwrap } from "../syntax/expressions";
+import type { Node } from "../syntax/tree";
+
+export function isExported(name: Node): boolean {
+  if (name.file.isPython) {
+    const all = name.file.nodesOfType("assignment").find((node) => node.child("left")?.text === "__all__");
+    return all?.descendants().some((node) => literalText(node) === name.text) ?? false;
+  }
+  return (bindingOf(name)?.definitions ?? []).some(({ name: { parent } }) =>
+    (parent?.is("variable_declarator") ? parent.parent : parent)?.parent?.is("export_statement"),
+  );
+}
+
+/** Where a name's value is read. `typeof x` in a type does not read it. */
+export function readsOf(name: Node): Node[] {
+  const references = bindingOf(name)?.references ?? [];
+  return references.filter((node) => !node.is("type_identifier") && !node.parent?.is("type_query"));
+}
+
+/** Whether every variable on the way from this expression to its value is read here alone. */
+export function isPrivate(expression: Node, seen = new Set<Node>()): boolean {
+  const node = unwrap(expression);
+  if (seen.has(node) || asMember(node)) return false;
+  if (!isName(node)) return true;
+  if (isExported(node) || readsOf(node).length > 1) return false;
+  return (bindingOf(node)?.definitions ?? []).every((definition) =>
+    definition.kind === "value"
+      ? isPrivate(definition.value, seen.add(node))
+      : definition.kind === "declaration",
+  );
+}
+
+/** The reads of an object that take all of its keys along: everything but `x.key` and `const { key } = x`. */
+export function wholesaleReads(name: Node): Node[] {
+  return readsOf(name).filter((reference) => {
+    const node = outermost(reference);
+    const holder = node.parent;
+    if (!holder) return false;
+    if (asMember(holder)?.object === node) {
+      const method = holder.parent && asCall(holder.parent);
+      return method?.callee === holder && method.name !== "get";
+    }
+    const pattern = node.field === "value" ? holder.child("name") : undefined;
+    return !pattern?.is("object_pattern") || pattern.children.some((child) => child.is("rest_pattern"));
+  });
+}
+
+export function requireFreeName(code: Node): void {
+  if (code.descendants().some((node) => node.children.length === 0 && node.text === PAGE_PARAMETER))
+    throw new Refusal(`it already uses the name ${PAGE_PARAMETER}`);
+}

@@ -1,0 +1,85 @@
+// Zod schemas, and the plain objects of Zod fields that MCP calls shapes.
+import { PAGE_PARAMETER, Refusal, type Writer } from "../handler";
+import { declares, importsOf } from "../syntax/bindings";
+import { resolve } from "../syntax/constants";
+import { addItem, type Edit, insert, insertAfter, replace, styleOf } from "../syntax/edits";
+import { asCall, asMember, unwrap } from "../syntax/expressions";
+import { statementOf } from "../syntax/functions";
+import type { Node, SourceFile } from "../syntax/tree";
+import { isPrivate, requireFreeName } from "./uses";
+
+const OBJECTS = ["object", "strictObject", "looseObject"];
+/** Methods that give an object schema with every field of the one they are called on. */
+const KEEP_FIELDS = ["describe", "meta", "strict", "strip", "passthrough", "catchall", "extend", "merge"];
+const REFINEMENTS = ["refine", "superRefine", "check"];
+const RESHAPE = ["pick", "omit", "partial", "required"];
+
+/** The file's name for Zod, with the import to add if it has none. */
+export function zodIn(file: SourceFile): { z: string; edits: Edit[] } {
+  const imports = importsOf(file);
+  if (imports.some(({ module }) => /^zod.*mini|^(valibot|arktype)$|typebox$/.test(module)))
+    throw new Refusal("its schema is written with a library other than Zod");
+  const own = imports.find(
+    ({ module, imported, name }) =>
+      name.text === "z" || (/^(npm:)?zod\b(?!-)/.test(module) && ["z", "*", "default"].includes(imported)),
+  );
+  const from = own && statementOf(own.name);
+  if (own && from && !/^import\s+type\b|\btype\s+z\b/.test(from.text)) return { z: own.name.text, edits: [] };
+  const last = imports.map(({ name }) => statementOf(name)).find(({ parent }) => parent === file.root);
+  if (!last || declares(file, "z")) throw new Refusal("this file does not import Zod for use");
+  const style = styleOf(file);
+  const line = last.is("import_statement")
+    ? `import { z } from ${style.quote("zod")}`
+    : `const { z } = require(${style.quote("zod")})`;
+  return { z: "z", edits: [insertAfter(last, line + style.end)] };
+}
+
+/** The calls of `z.object(…).a().b()`, from the last to `object`. Empty if it is something else. */
+function chainOf(expression: Node, steps = 12): Array<{ name: string; receiver: Node; args: Node[] }> {
+  const call = asCall(resolve(expression));
+  if (!call?.receiver || steps === 0) return [];
+  const link = { name: call.name, receiver: call.receiver, args: call.args };
+  if (OBJECTS.includes(call.name)) return [link];
+  const rest = chainOf(call.receiver, steps - 1);
+  return rest.length > 0 ? [link, ...rest] : [];
+}
+
+export function isZodObject(expression: Node): boolean {
+  return chainOf(expression).length > 0;
+}
+
+/** The object literal that holds a schema's fields, if nothing else reads it. */
+export function privateShape(schema: Node): Node | undefined {
+  if (!isPrivate(schema)) return undefined;
+  const node = resolve(schema);
+  if (node.is("object")) return node;
+  const call = asCall(node);
+  if (!call?.receiver || !isZodObject(node)) return undefined;
+  if ([...OBJECTS, "extend"].includes(call.name)) return call.args[0] && privateShape(call.args[0]);
+  return [...KEEP_FIELDS, ...REFINEMENTS].includes(call.name) ? privateShape(call.receiver) : undefined;
+}
+
+/** A schema that others read is extended where the tool names it, so that they see no change. */
+export function addZodField(schema: Node, writer: Writer, isNullable: boolean): Edit[] {
+  const node = resolve(schema);
+  requireFreeName(node);
+  const { z, edits } = zodIn(schema.file);
+  const optional = isNullable ? "nullish" : "optional";
+  const field = `${PAGE_PARAMETER}: ${z}.string().${optional}().describe(${writer.helper("PAGE_REF")})`;
+  const shape = privateShape(schema);
+  if (shape) return [...edits, ...addItem(shape, field)];
+
+  const isShorthand = schema.is("shorthand_property_identifier");
+  const key = isShorthand ? `${schema.text}: ` : "";
+  if (node.is("object") || asMember(node)?.name === "shape")
+    return [...edits, replace(schema, `${key}{ ...${schema.text}, ${field} }`)];
+  const chain = chainOf(schema);
+  const extensible = [...OBJECTS, ...KEEP_FIELDS, ...RESHAPE];
+  if (
+    chain.length === 0 ||
+    unwrap(schema) !== schema ||
+    !chain.every(({ name }) => extensible.includes(name))
+  )
+    throw new Refusal("its schema is in another file, or is not a plain object schema");
+  return [...edits, insert(schema.start, key), insert(schema.end, `.extend({ ${field} })`)];
+}
