@@ -18,9 +18,14 @@ const bundleForNode = (entryPoints: Record<string, string>): Promise<unknown> =>
 const targets: Record<string, () => Promise<unknown>> = {
   cli: () => bundleForNode({ cli: "src/cli/main.ts" }),
   extension: () =>
-    bundleForNode({ extension: "src/extension/main.ts", worker: "src/extension/worker/main.ts" }),
+    bundleForNode({
+      extension: "src/extension/main.ts",
+      worker: "src/extension/worker/main.ts",
+      "handler-worker": "src/extension/handlers/worker/main.ts",
+    }),
   webview: () =>
     bundle({ entryPoints: { webview: "webview/main.tsx" }, target: "es2022", loader: { ".svg": "text" } }),
+  runtime: async () => (await import("./build-runtime")).buildRuntime(),
   schema: async () => {
     await mkdir("dist", { recursive: true });
     await writeFile("dist/budget.schema.json", JSON.stringify(budgetFileJsonSchema(), null, 2));
