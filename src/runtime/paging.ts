@@ -56,7 +56,7 @@ export function readPage(ref: unknown): string {
 // Fitting a value, without changing its kind
 
 function bound(value: unknown, tool: string, tokens: number, asList: boolean): unknown {
-  const job: Job = { tool, tokens: Math.max(tokens, 200), asList, made: new Map() };
+  const job: Job = { tool, tokens: tokens > 200 ? tokens : 200, asList, made: new Map() };
   const room = job.tokens - FRAMING;
   try {
     if (isFields(value) && typeof value["then"] === "function") {
@@ -353,8 +353,13 @@ function size(value: unknown, limit: number): number {
 const withoutMedia = (value: unknown): string =>
   JSON.stringify([value], (_, v: unknown) => (isMedia(v) ? null : v)).slice(1, -1);
 
-// The store. Node's modules are asked for at run time, so that bundlers and edge runtimes need none.
+// The store
 
+/** Node's modules are asked for at run time, so that bundlers and edge runtimes need none. */
+const host = globalThis as unknown as {
+  crypto: { getRandomValues(bytes: Uint8Array): Uint8Array };
+  process: { env: Record<string, string | undefined>; getBuiltinModule(name: string): Node };
+};
 interface Node {
   mkdirSync(path: string, options: object): void;
   writeFileSync(path: string, text: string, options: object): void;
@@ -365,10 +370,6 @@ interface Node {
   unlinkSync(path: string): void;
   homedir(): string;
 }
-const host = globalThis as unknown as {
-  crypto: { getRandomValues(bytes: Uint8Array): Uint8Array };
-  process: { env: Record<string, string | undefined>; getBuiltinModule(name: string): Node };
-};
 const memory = new Map<string, { stored: Stored; length: number }>();
 
 function evict(newestFirst: Array<[string, number]>, keep: string[], remove: (id: string) => unknown): void {
@@ -380,10 +381,13 @@ function evict(newestFirst: Array<[string, number]>, keep: string[], remove: (id
 }
 
 function remember(id: string, stored: Stored, keep: string[]): void {
-  const length =
-    memory.get(id)?.length ?? [...stored.pages, ...stored.items].reduce((n, s) => n + s.length, 0);
+  const known = memory.get(id);
   memory.delete(id);
-  memory.set(id, { stored, length });
+  memory.set(
+    id,
+    known ?? { stored, length: [...stored.pages, ...stored.items].reduce((n, s) => n + s.length, 0) },
+  );
+  if (known) return;
   const lengths = Array.from(memory, ([key, entry]): [string, number] => [key, entry.length]);
   evict(lengths.reverse(), keep, (key) => memory.delete(key));
 }
@@ -417,7 +421,7 @@ function load(id: string): Stored | undefined {
     if (isStored(read)) stored = read;
     fs.utimesSync(path, new Date(), new Date());
   });
-  if (stored) remember(id, stored, memory.has(id) ? [...memory.keys()] : [id]);
+  if (stored) remember(id, stored, [id]);
   return stored;
 }
 
