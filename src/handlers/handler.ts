@@ -63,6 +63,8 @@ export type Body =
       results: Node[];
       /** Set when it cannot be edited after all, such as a decorated function that other code calls too. */
       obstacle?: string;
+      /** The expressions that change a result between a dispatch and the model, such as `output[:2000]`. */
+      afterwards?: Node[];
     }
   /** A reference to a function that is imported, exported or used elsewhere too. A rewrite wraps the reference. */
   | {

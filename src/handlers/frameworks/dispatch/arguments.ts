@@ -1,0 +1,192 @@
+// Finds the expression that holds the model's arguments at a branch of a dispatch.
+import { Refusal } from "../../handler";
+import { bindingOf, type Definition } from "../../syntax/bindings";
+import { resolve } from "../../syntax/constants";
+import {
+  asBinary,
+  asCall,
+  asConditional,
+  asMember,
+  isName,
+  outermost,
+  unwrap,
+} from "../../syntax/expressions";
+import { enclosingFunction, ownNodes, parametersOf } from "../../syntax/functions";
+import type { Node } from "../../syntax/tree";
+import type { Branch } from "./branches";
+import { callsOf } from "./journey";
+import { callHandlersIn } from "./mcp";
+
+export interface Arguments {
+  /** An expression that gives them as an object or a dictionary. */
+  text: string;
+  /** The declared type. "any" where nothing is checked, and undefined where it is not written in this file. */
+  type: string | undefined;
+  mayBeMissing: boolean;
+}
+
+const FIELD = /^(input|arguments|args)$/;
+const PARAMETER =
+  /(^|_)(kw)?(args?|arguments|inputs?|params|parameters|payload)(_dict|_data)?$|(Args|Arguments|Input|Params)$/;
+const MCP_ARGUMENTS = "Record<string, unknown>";
+const PARSER = /^(JSON\.parse|\w*json\.loads)$/;
+
+/** Whether an expression is the arguments as the model sent them, parsed or not. A validator's copy is not. */
+export function holdsArguments(expression: Node, steps = 6): boolean {
+  const node = unwrap(expression);
+  const holds = (inner: Node | undefined): boolean =>
+    inner !== undefined && steps > 0 && holdsArguments(inner, steps - 1);
+  const member = asMember(node);
+  if (member)
+    return (
+      FIELD.test(member.name ?? "") && !["this", "self"].includes(member.object.text) && !holds(member.object)
+    );
+  const call = asCall(node);
+  if (call)
+    return PARSER.test(call.callee.text) || call.name === "dict"
+      ? holds(call.args[0])
+      : call.name === "cast" && holds(call.args[1]);
+  const binary = asBinary(node);
+  if (binary) return ["??", "||", "or"].includes(binary.operator) && holds(binary.left);
+  const conditional = asConditional(node);
+  if (conditional) return holds(conditional.whenTrue);
+  return (isName(node) ? (bindingOf(node)?.definitions ?? []) : []).some((definition) => {
+    if (definition.kind !== "parameter" && definition.kind !== "value") return false;
+    const field = definition.fields.at(-1);
+    if (field !== undefined)
+      return FIELD.test(field) && !(definition.kind === "value" && holds(definition.value));
+    return definition.kind === "value" ? holds(definition.value) : PARAMETER.test(node.text);
+  });
+}
+
+/** The arguments, in terms of names that have their values at `offset`. */
+export function argumentsAt(branch: Branch, offset: number): Arguments {
+  const scope = enclosingFunction(branch.clause) ?? branch.clause.file.root;
+  const isReady = (node: Node): boolean =>
+    node.descendants().every((name) => {
+      const binding = bindingOf(name);
+      if (!binding) return true;
+      const isSet = (definition: Definition): boolean => isSetAt(definition, offset, branch.clause);
+      return (
+        binding.scope.contains({ start: offset, end: offset }) &&
+        (!scope.contains(binding.scope) || binding.definitions.some(isSet))
+      );
+    });
+  const isCandidate = (node: Node): boolean =>
+    (isName(node) || asMember(node) !== undefined || PARSER.test(asCall(node)?.callee.text ?? "")) &&
+    !["property", "attribute"].includes(node.field ?? "") &&
+    holdsArguments(node) &&
+    isReady(node) &&
+    !isJsonText(node, scope) &&
+    !isProtected(node, offset);
+  const before = ownNodes(scope.children).filter(({ end }) => end <= offset);
+  const found =
+    ownNodes(branch.code).find(isCandidate) ?? before.findLast((node) => isName(node) && isCandidate(node));
+  if (found) return describe(found);
+  const owner = branch.subject && asMember(resolve(branch.subject))?.object;
+  if (owner && /(^|\.)params$/.test(owner.text) && callHandlersIn(owner.file).length > 0)
+    return { text: `${owner.text}.arguments`, type: MCP_ARGUMENTS, mayBeMissing: true };
+  const elsewhere = ownNodes([branch.head]).find(isCandidate);
+  if (elsewhere) return describe(elsewhere);
+  throw new Refusal("the dispatch does not have the tool's arguments at hand as an object");
+}
+
+/** Not if it is set in another branch. */
+function isSetAt({ kind, name }: Definition, offset: number, clause: Node): boolean {
+  const other = name.closest((node) => node.is("if_statement", "elif_clause", "case_clause", "switch_case"));
+  const body = other && name.closest((node) => node.parent === other);
+  const isAside =
+    other !== undefined &&
+    !other.child("alternative")?.is("else_clause") &&
+    !body?.contains(clause) &&
+    other !== clause;
+  return (
+    kind !== "empty" &&
+    name.end <= offset &&
+    !isAside &&
+    !(other?.contains(clause) && other !== clause && !body?.contains(clause))
+  );
+}
+
+/** Parsing that a `try` looks after must not be repeated outside it. */
+function isProtected(node: Node, offset: number): boolean {
+  const attempt = asCall(node) && node.closest((it) => it.is("try_statement"));
+  return attempt !== undefined && !attempt.contains({ start: offset, end: offset });
+}
+
+/** OpenAI sends the arguments as text. */
+function isJsonText(node: Node, scope: Node): boolean {
+  const resolved = resolve(node);
+  if (PARSER.test(asCall(resolved)?.callee.text ?? "")) return false;
+  const definitions = bindingOf(node)?.definitions ?? [];
+  if (
+    definitions.some(
+      (it) => it.kind === "value" && it.value.descendants().some(({ text }) => PARSER.test(text)),
+    )
+  )
+    return false;
+  if (/^(str|string)$/.test(declaredType(node) ?? "")) return true;
+  const uses = scope.descendants().filter((it) => it.type === node.type && it.text === node.text);
+  const isParsed = (use: Node): boolean => {
+    const call = use.closest((it) => asCall(it) !== undefined);
+    return (
+      PARSER.test((call && asCall(call)?.callee.text) ?? "") &&
+      outermost(use).field !== "object" &&
+      outermost(use).field !== "value"
+    );
+  };
+  if (uses.some(isParsed)) return true;
+  const isOpened = uses
+    .map(outermost)
+    .some((use) => use.field === "object" || use.parent?.is("subscript", "dictionary_splat"));
+  const [first] = definitions;
+  const sources =
+    first?.kind === "parameter"
+      ? callsOf(first.fn).flatMap((call) => asCall(call)?.args.map((it) => resolve(it)) ?? [])
+      : [resolved];
+  const isRaw = (source: Node): boolean =>
+    asMember(source)?.name === "arguments" &&
+    callHandlersIn(node.file).length === 0 &&
+    !source.text.includes("params");
+  return !isOpened && sources.some(isRaw);
+}
+
+function declaredType(node: Node): string | undefined {
+  const [definition] = bindingOf(node)?.definitions ?? [];
+  if (definition?.kind === "parameter") {
+    const parameter = parametersOf(definition.fn)[definition.position];
+    if (parameter?.gathers) return "dict";
+    const isOptional =
+      parameter?.node.is("optional_parameter") === true || parameter?.default?.is("none") === true;
+    const type = definition.fields.length === 0 ? parameter?.type?.text : undefined;
+    return type && isOptional ? `${type} | ${node.file.isPython ? "None" : "undefined"}` : type;
+  }
+  const annotation = definition?.name.parent?.child("type");
+  if (annotation) return annotation.text.replace(/^:\s*/, "");
+  const value = definition?.kind === "value" && definition.fields.length === 0 ? definition.value : undefined;
+  return value?.is("as_expression") ? value.children[1]?.text : undefined;
+}
+
+function describe(node: Node): Arguments {
+  const value = resolve(node);
+  const isParsed = PARSER.test(asCall(value)?.callee.text ?? "");
+  const [definition] = bindingOf(node)?.definitions ?? [];
+  const field =
+    asMember(value)?.name ?? (definition && "fields" in definition ? definition.fields.at(-1) : undefined);
+  const isFromMcp =
+    field === "arguments" && !node.file.isPython && callHandlersIn(node.file).some((fn) => fn.contains(node));
+  const type =
+    declaredType(node) ??
+    (isParsed
+      ? "any"
+      : isFromMcp && !definition?.name.parent?.parent?.parent?.child("value")?.is("as_expression")
+        ? MCP_ARGUMENTS
+        : undefined);
+  const hasDefault = definition?.name.parent?.is("assignment_pattern", "object_assignment_pattern") === true;
+  const mayBeMissing =
+    /None|Optional|undefined|null/.test(type ?? "") ||
+    (!hasDefault && (field === "arguments" || field === "args"));
+  if (node.file.isPython && type && !/dict|mapping|any/i.test(type))
+    throw new Refusal(`its arguments are a ${type}, which has no place for page_ref`);
+  return { text: node.text, type, mayBeMissing };
+}

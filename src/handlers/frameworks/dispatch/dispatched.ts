@@ -1,0 +1,100 @@
+// Joins a tool's code with its definition.
+import { READER_TOOL, Refusal, type Body, type Handler, type ResultShape, type Writer } from "../../handler";
+import { addPageProperty } from "../../routes/schema";
+import { resolve } from "../../syntax/constants";
+import type { Edit } from "../../syntax/edits";
+import { asCall, elementsOf, entryValue } from "../../syntax/expressions";
+import type { Node } from "../../syntax/tree";
+import { declaresEffects, type ToolDefinition } from "./definitions";
+import { isCut, journeyOf } from "./journey";
+import { callHandlersIn } from "./mcp";
+import { hasReader, listReader } from "./reader-definition";
+
+/** A tool's code, however the dispatch gets there. */
+export interface Dispatched {
+  tool: string;
+  anchor: Node;
+  extent: Node;
+  body: Body;
+  /** Where its result sets out for the model: the results themselves, or the dispatch's call. */
+  exits: Node[];
+  /** Refuses what neither route can do. Runs once the cuts are gone. */
+  check?(): void;
+  /** Answers `page_ref`. */
+  guard(writer: Writer): Edit[];
+  /** The dispatch already knows the name `read_page`. */
+  hasReader: boolean;
+  /** Leads `read_page` to the helper: by edits, or by the function that its definition is to carry. */
+  route(writer: Writer): { edits: Edit[]; run?: string };
+}
+
+export function toHandler(found: Dispatched, definitions: ToolDefinition[]): Handler {
+  const { tool, anchor, extent } = found;
+  const { file } = anchor;
+  const own = definitions.filter((definition) => definition.tool === tool);
+  const journeys = found.exits.flatMap((exit) => journeyOf(exit) ?? []);
+  const afterwards = [...new Set(journeys.flatMap((journey) => journey.afterwards))];
+  const cut = afterwards.find(isCut);
+  const obstacle =
+    cut &&
+    `line ${file.lineAt(cut.start)} cuts every tool's result after the dispatch, and would cut a page too`;
+  const body: Body =
+    found.body.kind === "own"
+      ? { ...found.body, afterwards, obstacle: found.body.obstacle ?? obstacle }
+      : found.body;
+  const isServer =
+    callHandlersIn(file).length > 0 ||
+    /@modelcontextprotocol\/\S*(server|types)|from mcp\.(server|types)/.test(file.text);
+  const results = body.kind === "own" ? body.results : [];
+  const assertDefined = (): void => {
+    if (own.length === 0) throw new Refusal("its definition is not in this file");
+    found.check?.();
+  };
+  return {
+    tool,
+    framework: isServer ? "mcp-low-level" : "plain",
+    anchor,
+    extent,
+    body,
+    shape: shapeOf(results, journeys[0]?.shape),
+    hasOutputSchema: own.some(({ node }) => entryValue(node, "outputSchema", "output_schema")),
+    isGated: own.some(declaresEffects),
+    acceptPageRef(writer) {
+      assertDefined();
+      const schemas = own.map(({ schema }) => {
+        if (!schema) throw new Refusal("its definition has no schema to add page_ref to");
+        return schema;
+      });
+      return [...schemas.flatMap((schema) => addPageProperty(schema, writer)), ...found.guard(writer)];
+    },
+    addReader(writer) {
+      assertDefined();
+      if (hasReader(definitions)) {
+        if (found.hasReader) return [];
+        throw new Refusal(`${READER_TOOL} is defined here, but this dispatch does not answer it`);
+      }
+      if (found.hasReader) throw new Refusal(`another tool is already named ${READER_TOOL}`);
+      const { edits, run } = found.route(writer);
+      return [...own.flatMap((definition) => listReader(definition, definitions, writer, run)), ...edits];
+    },
+  };
+}
+
+/** What the results look like decides between MCP's two shapes, and where they cannot be followed. */
+function shapeOf(results: Node[], followed: ResultShape | undefined): ResultShape {
+  if (followed === "json" || followed === "text") return followed;
+  const values = results.map((result) => resolve(result));
+  const isBlocks = (node: Node | undefined): boolean => {
+    const [first] = (node && elementsOf(resolve(node))) ?? [];
+    return (
+      first !== undefined &&
+      entryValue(first, "type") !== undefined &&
+      entryValue(first, "text") !== undefined
+    );
+  };
+  if (
+    values.some((value) => asCall(value)?.name === "CallToolResult" || isBlocks(entryValue(value, "content")))
+  )
+    return "envelope";
+  return values.some(isBlocks) ? "blocks" : (followed ?? "own");
+}

@@ -1,0 +1,101 @@
+// Dictionaries from a tool's name to its function.
+import { bindingOf } from "../../syntax/bindings";
+import { resolve, stringValue } from "../../syntax/constants";
+import { asCall, elementsOf, entriesOf, outermost } from "../../syntax/expressions";
+import type { Node, SourceFile } from "../../syntax/tree";
+import { keyAbove, mayBeFunction } from "./definitions";
+import { assignedTo } from "./journey";
+
+export interface Row {
+  tool: string;
+  node: Node;
+  key: Node;
+  value: Node;
+}
+
+export interface Table {
+  /** The object or dictionary, or the array that a Map is made from. */
+  node: Node;
+  /** What it is stored under. */
+  name: string;
+  rows: Row[];
+  /** Where a function taken from it is called. */
+  calls: Node[];
+}
+
+/** The tables with a wanted key, and those whose own name says that they hold tools. */
+export function tablesIn(file: SourceFile, tools: Set<string>): Table[] {
+  const maps = file.nodesOfType("new_expression").filter((node) => asCall(node)?.name === "Map");
+  return [...file.nodesOfType("object", "dictionary"), ...maps].flatMap((holder) => {
+    const outer = outermost(holder);
+    const name = (outer.parent?.child("left") ?? outer.parent?.child("name"))?.text ?? keyAbove(outer) ?? "";
+    const node = asCall(holder)?.args[0] ?? holder;
+    const isNamed = TABLE_NAME.test(name);
+    if (!isNamed && tools.size === 0) return [];
+    const all = rowsOf(node);
+    if (!isNamed && !all.some(({ tool }) => tools.has(tool))) return [];
+    const rows = all.filter(({ value }) => mayBeFunction(value));
+    if (rows.length === 0 || rows.length < all.length) return [];
+    const calls = callsThrough(holder);
+    const isTable = rows.some(({ tool }) => tools.has(tool))
+      ? calls.length > 0 || /tool|func|handler|dispatch|registry|impl|action/i.test(name)
+      : calls.length > 0;
+    return isTable ? { node, name, rows, calls } : [];
+  });
+}
+
+const TABLE_NAME =
+  /tools?_?(handlers?|map(ping)?|func(tion)?s|registry|dispatch|impl|executors)|available_?(functions|tools)/i;
+
+function rowsOf(table: Node): Row[] {
+  const pairs = elementsOf(table)?.map((node) => ({ node, key: node.children[0], value: node.children[1] }));
+  if (pairs) {
+    return pairs.flatMap(({ node, key, value }) => {
+      const tool = key && stringValue(key);
+      return tool && value ? { tool, node, key, value } : [];
+    });
+  }
+  return (entriesOf(table) ?? []).flatMap(({ node, key, computedKey, value }) => {
+    const tool = key ?? (computedKey && stringValue(computedKey));
+    return tool ? { tool, node, key: node.child("key") ?? node.child("name") ?? node, value } : [];
+  });
+}
+
+/** `table[name](…)`, or the same through `.get` and a variable. */
+function callsThrough(table: Node): Node[] {
+  const lookups = table.file.nodesOfType("subscript", "subscript_expression", "call", "call_expression");
+  return lookups.flatMap((node) => {
+    const call = asCall(node);
+    const object = call
+      ? call.name === "get" && call.receiver
+      : (node.child("object") ?? node.child("value"));
+    return object && resolve(object) === table ? callsOfValue(node) : [];
+  });
+}
+
+/** The calls of the function that an expression gives. */
+export function callsOfValue(expression: Node): Node[] {
+  const node = outermost(expression);
+  if (node.field === "function" && node.parent) return [node.parent];
+  const variable = assignedTo(node) ?? (node.parent?.is("named_expression") && node.parent.child("name"));
+  const reads = variable ? (bindingOf(variable)?.references ?? []) : [];
+  return reads.map(outermost).flatMap((read) => (read.field === "function" && read.parent) || []);
+}
+
+/** How the model's arguments reach a function: as Python keywords, or as one object. */
+export function conventionOf(calls: Node[]): "keywords" | "object" | undefined {
+  const conventions = new Set(
+    calls.map((node) => {
+      const { args = [], keywords = [] } = asCall(node) ?? {};
+      if (keywords.some((entry) => entry.node.is("dictionary_splat"))) return "keywords";
+      const [first] = args;
+      const isWhole =
+        first &&
+        /(args|arguments|input|inputs|params|parameters|payload)\W*$/i.test(
+          first.text.split(/ as |\?\?|\|\|| or /)[0] ?? "",
+        );
+      return isWhole && !first.is("spread_element", "list_splat") ? "object" : undefined;
+    }),
+  );
+  return conventions.size === 1 ? [...conventions][0] : undefined;
+}
