@@ -3,10 +3,10 @@ import { dirname, relative, sep } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { handlerBudget, handlersNamed } from "../analysis/tool-names";
 import type { FixKind, HandlerInfo, Rewrite } from "../handlers/types";
+import { cannot, readSource, type Source } from "../load/sources";
 import { InputError } from "../model/input-error";
 import { chooseFix, handlersIn } from "./handler-fixes";
 import { budgetsFor } from "./options";
-import { cannot, readSource, type Source } from "./sources";
 import { inert } from "./terminal";
 
 export interface FixOptions {

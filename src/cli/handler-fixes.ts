@@ -1,11 +1,16 @@
 import { resolve } from "node:path";
 import { HandlerService } from "../handlers/service";
+import { languageOf } from "../handlers/syntax/parser";
 import type { Fix, FixKind, HandlerInfo } from "../handlers/types";
-import { NOT_UTF8, type Source } from "./sources";
+import type { Source } from "../load/sources";
+import { InputError } from "../model/input-error";
+
+const NOT_UTF8 = "The file is not valid UTF-8, so rewriting it would damage it. Save it as UTF-8.";
 
 const service = new HandlerService(__dirname);
 
-export function handlersIn({ path, text }: Source): Promise<HandlerInfo[]> {
+export async function handlersIn({ path, text }: Source): Promise<HandlerInfo[]> {
+  if (!languageOf(path)) throw new InputError(`${path} is not a TypeScript, JavaScript or Python file.`);
   return service.inspect(resolve(path), text);
 }
 

@@ -3,10 +3,10 @@ import type { Budgets } from "../analysis/budgets";
 import type { Finding } from "../analysis/findings";
 import { handlerBudget } from "../analysis/tool-names";
 import { plural } from "../analysis/wording";
+import { readSource, sourcesUnder } from "../load/sources";
 import { InputError } from "../model/input-error";
 import { chooseFix, handlersIn } from "./handler-fixes";
 import { budgetsFor } from "./options";
-import { readSource, sourcesUnder } from "./sources";
 import { inert, printJson, styled } from "./terminal";
 
 interface HandlerReport {

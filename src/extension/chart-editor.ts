@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import { editorPage } from "../view/page";
-import type { BlockAddress } from "../view/protocol";
+import type { RevealMessage } from "../view/protocol";
 import { ChartPanel } from "./chart-panel";
+import type { HandlerLocator } from "./handlers/locator";
 import type { OpenTranscripts } from "./open-transcripts";
 import type { PayloadDocuments } from "./payload-documents";
 import { isResultLink } from "./result-links";
@@ -17,6 +18,7 @@ export class ChartEditor implements vscode.CustomReadonlyEditorProvider {
     private readonly assets: vscode.Uri,
     private readonly transcripts: OpenTranscripts,
     private readonly payloads: PayloadDocuments,
+    private readonly handlers: HandlerLocator,
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
@@ -38,9 +40,9 @@ export class ChartEditor implements vscode.CustomReadonlyEditorProvider {
     });
   }
 
-  /** Selects a block in a chart that `show` has opened. */
-  reveal(uri: vscode.Uri, address: BlockAddress): void {
-    this.chartOf(uri)?.reveal(address);
+  /** Selects a block or a tool in a chart that `show` has opened. */
+  reveal(uri: vscode.Uri, message: RevealMessage): void {
+    this.chartOf(uri)?.reveal(message);
   }
 
   openCustomDocument(uri: vscode.Uri): vscode.CustomDocument {
@@ -50,7 +52,7 @@ export class ChartEditor implements vscode.CustomReadonlyEditorProvider {
 
   resolveCustomEditor(document: vscode.CustomDocument, panel: vscode.WebviewPanel): void {
     if (!(document instanceof TranscriptDocument)) return;
-    const chart = new ChartPanel(panel, document, this.payloads, this.log);
+    const chart = new ChartPanel(panel, document, this.payloads, this.handlers, this.log);
     this.charts.add(chart);
     panel.onDidDispose(() => this.charts.delete(chart));
 

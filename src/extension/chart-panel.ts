@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
-import { EXCERPT_LENGTH, type BlockAddress, type HostMessage, type ViewMessage } from "../view/protocol";
+import { EXCERPT_LENGTH, type HostMessage, type RevealMessage, type ViewMessage } from "../view/protocol";
 import { failureMessage, failureTrace } from "./failures";
+import type { HandlerLocator } from "./handlers/locator";
 import type { PayloadDocuments } from "./payload-documents";
 import { withoutLinks } from "./plain-text";
 import type { TranscriptDocument } from "./transcript-document";
@@ -10,12 +11,13 @@ import { parseViewMessage, requestIdOf } from "./view-messages";
 export class ChartPanel {
   /** From when the page reports ready until its panel closes. */
   private isListening = false;
-  private pendingReveal: BlockAddress | undefined;
+  private pendingReveal: RevealMessage | undefined;
 
   constructor(
     readonly panel: vscode.WebviewPanel,
     readonly document: TranscriptDocument,
     private readonly payloads: PayloadDocuments,
+    private readonly handlers: HandlerLocator,
     private readonly log: vscode.LogOutputChannel,
   ) {
     const subscriptions = vscode.Disposable.from(
@@ -32,9 +34,9 @@ export class ChartPanel {
     });
   }
 
-  /** Selects a block, as soon as the page has the transcript. */
-  reveal(address: BlockAddress): void {
-    this.pendingReveal = address;
+  /** Selects a block or a tool, as soon as the page has the transcript. */
+  reveal(message: RevealMessage): void {
+    this.pendingReveal = message;
     this.sendPendingReveal();
   }
 
@@ -78,6 +80,13 @@ export class ChartPanel {
         return document.overrideBudget(message.tokens);
       case "openPayload":
         return this.payloads.show(document, message);
+      case "openHandler":
+        return this.handlers.open(message.tool);
+      case "findHandler": {
+        const exists = (await this.handlers.find(message.tool)).length > 0;
+        this.post({ type: "handlerFound", requestId: message.requestId, exists });
+        return;
+      }
       case "getPayload": {
         const text = await document.payload(message);
         const payload = { text: text.slice(0, EXCERPT_LENGTH), length: text.length };
@@ -99,7 +108,7 @@ export class ChartPanel {
 
   private sendPendingReveal(): void {
     if (!this.pendingReveal || !this.isListening || !this.document.transcript) return;
-    this.post({ type: "reveal", ...this.pendingReveal });
+    this.post(this.pendingReveal);
     this.pendingReveal = undefined;
   }
 }

@@ -4,7 +4,7 @@ import { InputError } from "../model/input-error";
 export function failureMessage(error: unknown): string {
   if (error instanceof InputError) return error.message;
   if ((error as NodeJS.ErrnoException | null)?.code === "ERR_WORKER_OUT_OF_MEMORY") {
-    return "There was not enough memory to read this transcript.";
+    return "There was not enough memory to read this file.";
   }
   return `Context Budget failed unexpectedly: ${error instanceof Error ? error.message : String(error)}`;
 }

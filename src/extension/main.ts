@@ -3,13 +3,17 @@ import "./configure-zod";
 import * as vscode from "vscode";
 import { BudgetSource } from "./budget-source";
 import { ChartEditor } from "./chart-editor";
+import { HandlerInspector } from "./handlers/inspector";
+import { HandlerLocator } from "./handlers/locator";
+import { registerHandlerFeatures } from "./handlers/register";
+import { RunHistory } from "./handlers/run-history";
 import { openTranscript } from "./open-command";
 import { OpenTranscripts } from "./open-transcripts";
 import { PayloadDocuments } from "./payload-documents";
 import { reportProblems } from "./problems";
 import { followResultLinks } from "./result-links";
 
-/** Only registers. Nothing is read until a transcript is opened. */
+/** Only registers. Nothing is read until a transcript or a source file is open. */
 export function activate({ extensionUri, subscriptions }: vscode.ExtensionContext): void {
   const dist = vscode.Uri.joinPath(extensionUri, "dist");
   const workerScript = vscode.Uri.joinPath(dist, "worker.js").fsPath;
@@ -19,16 +23,21 @@ export function activate({ extensionUri, subscriptions }: vscode.ExtensionContex
   const budgetSource = new BudgetSource();
   const transcripts = new OpenTranscripts({ workerScript, budgetSource, log });
   const payloads = new PayloadDocuments();
-  const charts = new ChartEditor(dist, transcripts, payloads, log);
+  const inspector = new HandlerInspector(vscode.Uri.joinPath(dist, "handler-worker.js").fsPath, log);
+  const runs = new RunHistory(transcripts, example);
+  const charts = new ChartEditor(dist, transcripts, payloads, new HandlerLocator(inspector), log);
 
   subscriptions.push(
     log,
     budgetSource,
     transcripts,
+    inspector,
+    runs,
     payloads.register(),
     charts.register(),
     reportProblems(transcripts),
     followResultLinks(charts, log),
+    registerHandlerFeatures({ inspector, runs, budgetSource, charts }),
     vscode.commands.registerCommand("contextBudget.open", (uri: unknown) =>
       openTranscript(uri, charts, workerScript),
     ),

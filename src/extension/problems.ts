@@ -1,17 +1,12 @@
 import * as vscode from "vscode";
 import { findFaults, type Finding } from "../analysis/findings";
+import { diagnosticFor } from "./diagnostic";
 import type { OpenTranscripts } from "./open-transcripts";
 import { resultLink } from "./result-links";
 import type { TranscriptDocument } from "./transcript-document";
 
 /** The editor drops what one update holds beyond about this many. Findings come heaviest first. */
 const MAX_PER_TRANSCRIPT = 1000;
-
-const SEVERITIES: Record<Finding["severity"], vscode.DiagnosticSeverity> = {
-  error: vscode.DiagnosticSeverity.Error,
-  warning: vscode.DiagnosticSeverity.Warning,
-  info: vscode.DiagnosticSeverity.Information,
-};
 
 /** Keeps the findings of the open transcripts in the Problems panel. */
 export function reportProblems(transcripts: OpenTranscripts): vscode.Disposable {
@@ -41,8 +36,5 @@ function problemsOf({ uri, transcript, budgets }: TranscriptDocument): [vscode.U
 function toDiagnostic({ rule, severity, message, place }: Finding): vscode.Diagnostic {
   const start = new vscode.Position((place.line ?? 1) - 1, 0);
   const text = place.turn ? `Turn ${place.turn}: ${message}` : message;
-  const diagnostic = new vscode.Diagnostic(new vscode.Range(start, start), text, SEVERITIES[severity]);
-  diagnostic.source = "Context Budget";
-  diagnostic.code = rule;
-  return diagnostic;
+  return diagnosticFor(new vscode.Range(start, start), { rule, severity, message: text });
 }

@@ -37,7 +37,7 @@ export function followResultLinks(charts: ChartEditor, log: vscode.LogOutputChan
     const [, blockId, ...threadId] = link.fragment.split(":");
     await charts.show(transcript, { preserveFocus: true });
     await closeTabsOf(link);
-    charts.reveal(transcript, { threadId: threadId.join(":"), blockId: Number(blockId) });
+    charts.reveal(transcript, { type: "reveal", threadId: threadId.join(":"), blockId: Number(blockId) });
   }
 
   return vscode.Disposable.from(

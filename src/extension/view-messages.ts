@@ -10,6 +10,8 @@ const viewMessage: z.ZodType<ViewMessage> = z.discriminatedUnion("type", [
   z.object({ type: z.literal("setBudget"), tokens: z.int().positive().nullable() }),
   z.object({ type: z.literal("getPayload"), requestId, threadId, blockId }),
   z.object({ type: z.literal("openPayload"), threadId, blockId }),
+  z.object({ type: z.literal("findHandler"), requestId, tool: z.string() }),
+  z.object({ type: z.literal("openHandler"), tool: z.string() }),
   z.object({ type: z.literal("search"), requestId, threadId, query: z.string() }),
 ]);
 

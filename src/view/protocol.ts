@@ -23,16 +23,21 @@ export interface PayloadExcerpt {
 /** The view shows this much of a payload; "Open payload" shows it all. */
 export const EXCERPT_LENGTH = 20_000;
 
+/** Selects a block or a tool. */
+export type RevealMessage =
+  ({ type: "reveal" } & BlockAddress) | { type: "revealTool"; threadId: string; tool: string };
+
 export type HostMessage =
   | { type: "progress"; fraction: number }
   | { type: "document"; document: ViewDocument; budgets: Budgets }
   | { type: "budgets"; budgets: Budgets }
   | { type: "failed"; message: string }
   | { type: "cancelled" }
-  | ({ type: "reveal" } & BlockAddress)
+  | RevealMessage
   | { type: "payload"; requestId: number; payload: PayloadExcerpt }
   /** The ids of the result blocks whose tool name, arguments or payload hold the query. */
   | { type: "matches"; requestId: number; blockIds: number[] }
+  | { type: "handlerFound"; requestId: number; exists: boolean }
   | { type: "requestFailed"; requestId: number; message: string };
 
 export type ViewMessage =
@@ -45,6 +50,9 @@ export type ViewMessage =
   | { type: "setBudget"; tokens: number | null }
   | ({ type: "getPayload"; requestId: number } & BlockAddress)
   | ({ type: "openPayload" } & BlockAddress)
+  /** Asks whether the workspace holds a handler for this tool. */
+  | { type: "findHandler"; requestId: number; tool: string }
+  | { type: "openHandler"; tool: string }
   | { type: "search"; requestId: number; threadId: string; query: string };
 
 /** What a self-contained page holds in place of a host. */

@@ -6,6 +6,7 @@ import type { Block } from "../../src/model/transcript";
 import { BASIS_NOTES, CARRIED } from "../common/explanations";
 import { blockName, budgetMultiple, isEstimate, severity, turnSpan } from "../common/figures";
 import { Icon } from "../common/icon";
+import { OpenHandler } from "../common/open-handler";
 import { useHost } from "../host/host";
 import type { BlockSubject, Select } from "../state/subject";
 import { Button } from "../toolkit";
@@ -60,6 +61,7 @@ export function BlockDetail({ profile, subject: { block, lives, result, fromTurn
           {exactTokens(result.budget)} tokens
         </p>
       )}
+      {result && <OpenHandler tool={result.tool} />}
       <dl>
         {result && (
           <Fact name="Asked for">

@@ -5,6 +5,7 @@ import type { ToolProfile } from "../../src/analysis/results";
 import { exactTokens, percent, plural, shortTokens } from "../../src/analysis/wording";
 import { CARRIED } from "../common/explanations";
 import { Icon } from "../common/icon";
+import { OpenHandler } from "../common/open-handler";
 import type { Select } from "../state/subject";
 import { BlockList } from "./block-list";
 import { Amount, Fact, Heading } from "./layout";
@@ -34,6 +35,7 @@ export function ToolDetail({ profile, tool, select }: Props): VNode {
           <Icon name="warning" /> {exactTokens(overBudgetCount)} of {plural(calls, "result")} over budget
         </p>
       )}
+      <OpenHandler tool={tool.tool} />
       <dl>
         <Fact name="Share">
           {percent(carriedTokens, profile.sentTokens, estimated || profile.sentIsEstimate)} of everything sent

@@ -4,7 +4,10 @@ import type { ComposedTurn } from "../../src/analysis/composition";
 import { headline } from "../../src/analysis/headline";
 import type { ThreadProfile } from "../../src/analysis/profile";
 import { exactTokens, plural, shortTokens } from "../../src/analysis/wording";
+import type { Thread } from "../../src/model/transcript";
 import { isUnreported, turnTotal } from "../common/figures";
+import { OpenHandler } from "../common/open-handler";
+import { useHandlerExists } from "../host/requests";
 import type { Select } from "../state/subject";
 
 interface Props {
@@ -44,20 +47,28 @@ export function Summary({ profile, peak, select }: Props): VNode {
 function Headline({ profile, select }: Omit<Props, "peak">): VNode {
   const { text, tool } = useMemo(() => headline(profile), [profile]);
   return (
-    <p class="headline" data-testid="headline">
-      {text.slice(0, tool?.at)}
-      {tool && (
-        <>
-          <button
-            class="link"
-            title="Show what this tool returned"
-            onClick={() => select({ kind: "tool", tool: tool.name })}
-          >
-            {tool.name}
-          </button>
-          {text.slice(tool.at + tool.name.length)}
-        </>
-      )}
-    </p>
+    <div class="headline-row">
+      <p class="headline" data-testid="headline">
+        {text.slice(0, tool?.at)}
+        {tool && (
+          <>
+            <button
+              class="link"
+              title="Show what this tool returned"
+              onClick={() => select({ kind: "tool", tool: tool.name })}
+            >
+              {tool.name}
+            </button>
+            {text.slice(tool.at + tool.name.length)}
+          </>
+        )}
+      </p>
+      {tool && <HandlerShortcut thread={profile.thread} tool={tool.name} />}
+    </div>
   );
+}
+
+/** The heaviest tool is often one of the agent's own, with no handler to open. */
+function HandlerShortcut({ thread, tool }: { thread: Thread; tool: string }): VNode | null {
+  return useHandlerExists(thread, tool) ? <OpenHandler tool={tool} /> : null;
 }

@@ -11,6 +11,7 @@ export function editorHost(): Host {
   const editor = acquireVsCodeApi();
   return {
     hasText: true,
+    hasWorkspace: true,
     post: (message) => editor.postMessage(message),
     listen(listener) {
       const receive = (event: MessageEvent<HostMessage>): void => listener(event.data);

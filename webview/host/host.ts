@@ -6,6 +6,8 @@ import type { HostMessage, ViewMessage } from "../../src/view/protocol";
 export interface Host {
   /** False for a page that was written without message text. */
   hasText: boolean;
+  /** Whether there is source code to open: false for a self-contained page. */
+  hasWorkspace: boolean;
   post(message: ViewMessage): void;
   /** Returns the function that stops listening. */
   listen(listener: (message: HostMessage) => void): () => void;

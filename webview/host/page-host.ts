@@ -14,6 +14,7 @@ export function pageHost(data: StandaloneData): Host {
   const listeners = new Set<(message: HostMessage) => void>();
   return {
     hasText: data.payloads !== null,
+    hasWorkspace: false,
     post(message) {
       if (message.type === "openPayload") openInTab(payloadOf(data, message));
       const reply = answer(data, message);

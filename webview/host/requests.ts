@@ -69,3 +69,10 @@ export function useMatches(thread: Thread, query: string): Answer<number[] | nul
   if (query === "") return { status: "done", value: null };
   return reply?.type === "matches" ? { status: "done", value: reply.blockIds } : unanswered(reply);
 }
+
+/** False until the host has found a handler for this tool in the workspace. */
+export function useHandlerExists(thread: Thread, tool: string): boolean {
+  const request = (requestId: number): ViewMessage => ({ type: "findHandler", requestId, tool });
+  const reply = useReply(thread, tool, SEARCH_DELAY_MS, useHost().hasWorkspace ? request : null);
+  return reply?.type === "handlerFound" && reply.exists;
+}

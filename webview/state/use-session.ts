@@ -63,7 +63,17 @@ export function useSession(host: Host): Session {
             query: "",
           });
           break;
+        case "revealTool":
+          change({
+            ...inThread(message.threadId),
+            selection: { kind: "tool", tool: message.tool },
+            toolFilter: message.tool,
+            tab: "results",
+            query: "",
+          });
+          break;
         case "payload":
+        case "handlerFound":
         case "matches":
         case "requestFailed":
           // These go to whoever asked: see host/requests.ts.

@@ -1,6 +1,6 @@
 import { Worker } from "node:worker_threads";
 import { InputError } from "../../model/input-error";
-import type { WorkerMessage, WorkerMethods, WorkerRequest } from "./protocol";
+import type { Api, WorkerMessage, WorkerMethods, WorkerRequest } from "./protocol";
 
 export interface WorkerListener {
   onProgress?: (fraction: number) => void;
@@ -9,7 +9,7 @@ export interface WorkerListener {
 }
 
 /** The host's end of one worker thread. However the thread ends, every call settles. */
-export class WorkerClient {
+export class WorkerClient<Methods extends Api<Methods> = WorkerMethods> {
   private readonly worker: Worker;
   private readonly pending = new Map<
     number,
@@ -29,21 +29,21 @@ export class WorkerClient {
       .on("exit", (status) => this.crash(new Error(`The worker exited with status ${status}`)));
   }
 
-  call<Method extends keyof WorkerMethods>(
+  call<Method extends keyof Methods>(
     method: Method,
-    ...args: Parameters<WorkerMethods[Method]>
-  ): ReturnType<WorkerMethods[Method]> {
+    ...args: Parameters<Methods[Method]>
+  ): ReturnType<Methods[Method]> {
     return new Promise<unknown>((resolve, reject) => {
       if (this.endedBy) throw this.endedBy;
-      const request: WorkerRequest = { id: this.nextId++, method, args };
+      const request: WorkerRequest<Methods> = { id: this.nextId++, method, args };
       this.pending.set(request.id, { resolve, reject });
       this.worker.postMessage(request);
-    }) as ReturnType<WorkerMethods[Method]>;
+    }) as ReturnType<Methods[Method]>;
   }
 
   /** Ends the thread at once, even in the middle of a parse. */
-  stop(): void {
-    this.end(new InputError("The transcript is no longer open."));
+  stop(reason = "The transcript is no longer open."): void {
+    this.end(new InputError(reason));
   }
 
   private receive(message: WorkerMessage): void {

@@ -1,23 +1,19 @@
 // The worker thread. Transcripts are read here, because other extensions share the host's thread.
-import { parentPort } from "node:worker_threads";
 import { loadTranscript, looksLikeTranscript, type LoadedTranscript } from "../../load/transcript";
 import { InputError } from "../../model/input-error";
-import type { WorkerMessage, WorkerMethods, WorkerRequest } from "./protocol";
+import type { WorkerMethods } from "./protocol";
+import { post, serve } from "./serve";
 
 const PROGRESS_STEP = 0.01;
 
 let loaded: LoadedTranscript | undefined;
-
-function post(message: WorkerMessage): void {
-  parentPort?.postMessage(message);
-}
 
 function requireLoaded(): LoadedTranscript {
   if (!loaded) throw new InputError("The transcript has not been read yet.");
   return loaded;
 }
 
-const methods: WorkerMethods = {
+serve<WorkerMethods>({
   looksLikeTranscript,
   async load(path) {
     let reported = 0;
@@ -32,15 +28,4 @@ const methods: WorkerMethods = {
   },
   payload: (threadId, blockId) => requireLoaded().payload(threadId, blockId),
   search: (threadId, query) => requireLoaded().search(threadId, query),
-};
-
-async function answer({ id, method, args }: WorkerRequest): Promise<void> {
-  try {
-    const value: unknown = await Reflect.apply(methods[method], undefined, args);
-    post({ type: "answer", id, value });
-  } catch (error) {
-    post({ type: "error", id, error, isInputError: error instanceof InputError });
-  }
-}
-
-parentPort?.on("message", (request: WorkerRequest) => void answer(request));
+});

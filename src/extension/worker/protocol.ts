@@ -1,6 +1,9 @@
 // The messages between the extension host and a worker thread.
 import type { Transcript } from "../../model/transcript";
 
+/** What a worker offers: functions that take and give plain data. */
+export type Api<Methods> = Record<keyof Methods, (...args: never[]) => Promise<unknown>>;
+
 export interface WorkerMethods {
   looksLikeTranscript: (path: string) => Promise<boolean>;
   /** `payload` and `search` then answer from this transcript. */
@@ -9,9 +12,9 @@ export interface WorkerMethods {
   search: (threadId: string, query: string) => Promise<number[]>;
 }
 
-export interface WorkerRequest {
+export interface WorkerRequest<Methods> {
   id: number;
-  method: keyof WorkerMethods;
+  method: keyof Methods;
   args: unknown[];
 }
 

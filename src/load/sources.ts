@@ -3,9 +3,8 @@ import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { glob } from "tinyglobby";
-import { IGNORED_GLOBS, MAX_SOURCE_BYTES, SOURCE_GLOB } from "../config/source-files";
-import { languageOf } from "../handlers/syntax/parser";
 import { InputError } from "../model/input-error";
+import { IGNORED_GLOBS, MAX_SOURCE_BYTES, SOURCE_GLOB } from "./source-globs";
 
 export interface Source {
   path: string;
@@ -15,12 +14,9 @@ export interface Source {
   isUtf8: boolean;
 }
 
-export const NOT_UTF8 = "The file is not valid UTF-8, so rewriting it would damage it. Save it as UTF-8.";
-
 export async function readSource(path: string): Promise<Source> {
   const stats = await stat(path).catch(cannot("read", path));
-  if (!stats.isFile() || !languageOf(path))
-    throw new InputError(`${path} is not a TypeScript, JavaScript or Python file.`);
+  if (!stats.isFile()) throw new InputError(`${path} is not a file.`);
   if (stats.size > MAX_SOURCE_BYTES)
     throw new InputError(`${path} is over the limit of ${MAX_SOURCE_BYTES / 1e6} MB for a source file.`);
   const bytes = await readFile(path).catch(cannot("read", path));
@@ -30,9 +26,9 @@ export async function readSource(path: string): Promise<Source> {
 }
 
 /** The source files under `path`, or null when it is not a folder. */
-export async function sourcesUnder(path: string): Promise<string[] | null> {
+export async function sourcesUnder(path: string, excludes: string[] = []): Promise<string[] | null> {
   if (!(await stat(path).catch(cannot("read", path))).isDirectory()) return null;
-  const found = await glob(SOURCE_GLOB, { cwd: path, ignore: IGNORED_GLOBS, dot: true });
+  const found = await glob(SOURCE_GLOB, { cwd: path, ignore: [...IGNORED_GLOBS, ...excludes], dot: true });
   return found.sort().map((file) => join(path, file));
 }
 

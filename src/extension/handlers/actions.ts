@@ -1,0 +1,94 @@
+import * as vscode from "vscode";
+import { mergeBudgets } from "../../analysis/budgets";
+import { handlerBudget } from "../../analysis/tool-names";
+import type { Fix, HandlerInfo, Rewrite } from "../../handlers/types";
+import type { BudgetSource } from "../budget-source";
+import { DIAGNOSTIC_SOURCE } from "../diagnostic";
+import { withoutIcons } from "../plain-text";
+import { finishFixCommand } from "./applied-fixes";
+import { isOwnSource, type HandlerInspector } from "./inspector";
+import { rangeOf } from "./ranges";
+
+const { QuickFix, RefactorRewrite } = vscode.CodeActionKind;
+
+/** No source action, so nothing runs on save or in fix-all: paging changes what the agent sees. */
+export const ACTION_KINDS = [QuickFix, RefactorRewrite];
+
+/** Quick fixes on a finding, and the same as refactorings in any function. */
+export class HandlerActions implements vscode.CodeActionProvider {
+  constructor(
+    private readonly inspector: HandlerInspector,
+    private readonly budgetSource: BudgetSource,
+  ) {}
+
+  async provideCodeActions(
+    document: vscode.TextDocument,
+    range: vscode.Range,
+    { diagnostics, only, triggerKind }: vscode.CodeActionContext,
+    token: vscode.CancellationToken,
+  ): Promise<vscode.CodeAction[]> {
+    const findings = diagnostics.filter(({ source }) => source === DIAGNOSTIC_SOURCE);
+    const allows = (kind: vscode.CodeActionKind): boolean => only?.intersects(kind) ?? true;
+    const finding = allows(QuickFix) ? findings[0] : undefined;
+    // A fix takes several parses, which a cursor that only moves must not cost.
+    const isAskedFor = triggerKind === vscode.CodeActionTriggerKind.Invoke && allows(RefactorRewrite);
+    if (!(finding ?? isAskedFor) || !isOwnSource(document)) return [];
+
+    const { version } = document;
+    const isStale = (): boolean => token.isCancellationRequested || document.version !== version;
+    const flagged = (await this.inspector.handlersIn(document)).find(({ anchor }) =>
+      finding?.range.intersection(rangeOf(document, anchor)),
+    );
+    if (isStale() || !(flagged ?? isAskedFor)) return [];
+    const fixes = await this.fixesAt(
+      document,
+      flagged?.anchor.start ?? document.offsetAt(range.start),
+      flagged,
+    );
+    if (isStale()) return [];
+
+    return fixes.map((fix, rank) => {
+      const action = new vscode.CodeAction(withoutIcons(fix.title), flagged ? QuickFix : RefactorRewrite);
+      if (finding && flagged)
+        action.diagnostics = findings.filter((other) => other.range.isEqual(finding.range));
+      if ("reason" in fix) action.disabled = { reason: fix.reason };
+      else {
+        action.edit = workspaceEdit(document, fix.rewrite);
+        action.command = finishFixCommand(document, fix.rewrite);
+        action.isPreferred = flagged !== undefined && rank === 0;
+      }
+      return action;
+    });
+  }
+
+  private async fixesAt(
+    document: vscode.TextDocument,
+    offset: number,
+    handler?: HandlerInfo,
+  ): Promise<Fix[]> {
+    const budgets = mergeBudgets(...(await this.budgetSource.layersFor(document.uri)));
+    const budgetOf = (tool?: string): number =>
+      tool === undefined ? budgets.toolResult : handlerBudget(budgets, tool);
+    const ask = (pageTokens: number): Promise<Fix[]> =>
+      this.inspector.fixes(document, { offset, tool: handler?.tool, pageTokens });
+
+    // Away from a finding, only the answer tells which tool this is, and so which budget it has.
+    const assumed = budgetOf(handler?.tool);
+    const fixes = await ask(assumed);
+    const actual = budgetOf(fixes[0]?.tool ?? handler?.tool);
+    return actual === assumed ? fixes : ask(actual);
+  }
+}
+
+/** One edit, so that one undo takes the helper back too. It fails as a whole if the helper has appeared since. */
+function workspaceEdit(document: vscode.TextDocument, { edits, helper }: Rewrite): vscode.WorkspaceEdit {
+  const edit = new vscode.WorkspaceEdit();
+  if (helper) {
+    const uri = vscode.Uri.file(helper.path);
+    // Not `contents`, which breaks an edit that another extension fetches and applies.
+    edit.createFile(uri);
+    edit.insert(uri, new vscode.Position(0, 0), helper.text);
+  }
+  for (const change of edits) edit.replace(document.uri, rangeOf(document, change), change.text);
+  return edit;
+}

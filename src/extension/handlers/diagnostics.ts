@@ -1,0 +1,110 @@
+import * as vscode from "vscode";
+import { mergeBudgets, type Budgets } from "../../analysis/budgets";
+import { overBudgetFinding } from "../../analysis/evidence";
+import type { Fault, HandlerInfo } from "../../handlers/types";
+import type { BudgetSource } from "../budget-source";
+import { diagnosticFor } from "../diagnostic";
+import { plainLabel } from "../plain-text";
+import { isOwnSource, type HandlerInspector } from "./inspector";
+import { rangeOf } from "./ranges";
+import type { RunHistory } from "./run-history";
+
+const PAUSE_MS = 300;
+
+const CAUSES: Record<Fault["rule"], string> = {
+  "unbounded-result": "Nothing limits the size of this.",
+  "lossy-truncation": "The result is cut here.",
+};
+
+/** Keeps the findings on the handlers of open source files up to date. */
+export class HandlerDiagnostics implements vscode.Disposable {
+  private readonly collection = vscode.languages.createDiagnosticCollection("contextBudget.handlers");
+  /** The check that is waiting or running for each document. An answer to any other is stale. */
+  private readonly checks = new Map<vscode.TextDocument, NodeJS.Timeout>();
+  private readonly subscriptions: vscode.Disposable;
+
+  constructor(
+    private readonly inspector: HandlerInspector,
+    private readonly runs: RunHistory,
+    private readonly budgetSource: BudgetSource,
+  ) {
+    const { workspace } = vscode;
+    const checkAll = (): void => workspace.textDocuments.forEach((document) => this.schedule(document));
+    this.subscriptions = vscode.Disposable.from(
+      this.collection,
+      workspace.onDidOpenTextDocument((document) => this.schedule(document)),
+      workspace.onDidChangeTextDocument(({ document }) => this.schedule(document)),
+      workspace.onDidCloseTextDocument((document) => this.forget(document)),
+      runs.onDidChange(checkAll),
+      // This also fires for any of our settings.
+      budgetSource.onDidChange(checkAll),
+    );
+    checkAll();
+  }
+
+  dispose(): void {
+    this.checks.forEach(clearTimeout);
+    this.checks.clear();
+    this.subscriptions.dispose();
+  }
+
+  private forget(document: vscode.TextDocument): void {
+    clearTimeout(this.checks.get(document));
+    if (this.checks.delete(document)) this.collection.delete(document.uri);
+  }
+
+  private schedule(document: vscode.TextDocument): void {
+    const isWanted =
+      isOwnSource(document) &&
+      vscode.workspace.getConfiguration("contextBudget", document).get("diagnoseHandlers") !== false;
+    if (!isWanted) {
+      this.forget(document);
+      return;
+    }
+    clearTimeout(this.checks.get(document));
+    const check = setTimeout(() => {
+      void this.diagnose(document).then((diagnostics) => {
+        if (this.checks.get(document) === check) this.collection.set(document.uri, diagnostics);
+      });
+    }, PAUSE_MS);
+    this.checks.set(document, check);
+  }
+
+  private async diagnose(document: vscode.TextDocument): Promise<vscode.Diagnostic[]> {
+    const handlers = await this.inspector.handlersIn(document);
+    if (handlers.length === 0) return [];
+    const budgets = this.runs.isEmpty
+      ? null
+      : mergeBudgets(...(await this.budgetSource.layersFor(document.uri)));
+    return handlers.flatMap((handler) => [
+      ...(budgets ? this.overBudget(document, handler, budgets) : []),
+      ...handler.faults.map((fault) => faultDiagnostic(document, handler, fault)),
+    ]);
+  }
+
+  /** From the latest run that went over. */
+  private overBudget(
+    document: vscode.TextDocument,
+    { tool, anchor, isPaged }: HandlerInfo,
+    budgets: Budgets,
+  ): vscode.Diagnostic[] {
+    if (isPaged) return [];
+    for (const { run, evidence } of this.runs.sightingsOf(tool)) {
+      const finding = overBudgetFinding(evidence, budgets, plainLabel(run.name));
+      if (finding) return [diagnosticFor(rangeOf(document, anchor), finding)];
+    }
+    return [];
+  }
+}
+
+function faultDiagnostic(
+  document: vscode.TextDocument,
+  { anchor }: HandlerInfo,
+  { rule, message, remedy, cause }: Fault,
+): vscode.Diagnostic {
+  const finding = { rule, severity: "warning" as const, message: `${message} ${remedy}` };
+  const diagnostic = diagnosticFor(rangeOf(document, anchor), finding);
+  const place = new vscode.Location(document.uri, rangeOf(document, cause));
+  diagnostic.relatedInformation = [new vscode.DiagnosticRelatedInformation(place, CAUSES[rule])];
+  return diagnostic;
+}

@@ -1,0 +1,68 @@
+import * as vscode from "vscode";
+import type { Fix, FixRequest, HandlerInfo } from "../../handlers/types";
+import { DEPENDENCY_GLOB, MAX_SOURCE_BYTES, SOURCE_GLOB } from "../../load/source-globs";
+import { failureTrace } from "../failures";
+import { WorkerClient } from "../worker/client";
+import type { HandlerMethods, HandlerPlace, SearchScope } from "./worker/protocol";
+
+/** Files on disk only: a fix writes its helper beside them. */
+export const SOURCE_FILES: vscode.DocumentFilter = { scheme: "file", pattern: SOURCE_GLOB };
+
+export function isOwnSource(document: vscode.TextDocument): boolean {
+  return (
+    vscode.languages.match(SOURCE_FILES, document) > 0 &&
+    vscode.languages.match({ pattern: DEPENDENCY_GLOB }, document) === 0 &&
+    document.offsetAt(new vscode.Position(document.lineCount, 0)) <= MAX_SOURCE_BYTES
+  );
+}
+
+/** Asks the handler worker, which starts on first use, and again after a crash. */
+export class HandlerInspector implements vscode.Disposable {
+  private client: WorkerClient<HandlerMethods> | undefined;
+  private readonly latest = new WeakMap<
+    vscode.TextDocument,
+    { version: number; handlers: Promise<HandlerInfo[]> }
+  >();
+
+  constructor(
+    private readonly script: string,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  /** For the text as it is at the call, which is parsed once however many features ask. */
+  handlersIn(document: vscode.TextDocument): Promise<HandlerInfo[]> {
+    if (!isOwnSource(document)) return Promise.resolve([]);
+    const { uri, version } = document;
+    const known = this.latest.get(document);
+    if (known?.version === version) return known.handlers;
+    const handlers = this.orNone(uri, this.worker.call("inspect", uri.fsPath, document.getText()));
+    this.latest.set(document, { version, handlers });
+    return handlers;
+  }
+
+  /** Never cached: the answer depends on whether the helper is on the disk. */
+  fixes(document: vscode.TextDocument, request: FixRequest): Promise<Fix[]> {
+    const { uri } = document;
+    return this.orNone(uri, this.worker.call("fixes", uri.fsPath, document.getText(), request));
+  }
+
+  search(name: string, scope: SearchScope): Promise<HandlerPlace[]> {
+    return this.worker.call("search", name, scope);
+  }
+
+  dispose(): void {
+    this.client?.stop("The window is closing.");
+  }
+
+  private get worker(): WorkerClient<HandlerMethods> {
+    return (this.client ??= new WorkerClient(this.script, { onCrash: () => (this.client = undefined) }));
+  }
+
+  /** These run unasked while the user types, so a failure goes to the log. */
+  private orNone<Item>(uri: vscode.Uri, answer: Promise<Item[]>): Promise<Item[]> {
+    return answer.catch((error: unknown) => {
+      this.log.error(`Could not analyse ${vscode.workspace.asRelativePath(uri)}: ${failureTrace(error)}`);
+      return [];
+    });
+  }
+}

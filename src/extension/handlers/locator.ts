@@ -1,0 +1,66 @@
+import * as vscode from "vscode";
+import { plainLabel, withoutIcons } from "../plain-text";
+import type { HandlerInspector } from "./inspector";
+import { rangeOf } from "./ranges";
+import type { HandlerPlace } from "./worker/protocol";
+
+/** Goes from a tool's name in a transcript to its handler in the workspace. */
+export class HandlerLocator {
+  constructor(private readonly inspector: HandlerInspector) {}
+
+  async find(tool: string): Promise<HandlerPlace[]> {
+    const { workspaceFolders = [], textDocuments } = vscode.workspace;
+    if (workspaceFolders.length === 0) return [];
+    const unsaved = textDocuments.filter(({ isDirty, uri }) => isDirty && uri.scheme === "file");
+    return this.inspector.search(tool, {
+      folders: workspaceFolders.map((folder) => ({ path: folder.uri.fsPath, excludes: excludesOf(folder) })),
+      unsaved: new Map(unsaved.map((document) => [document.uri.fsPath, document.getText()])),
+    });
+  }
+
+  async open(tool: string): Promise<void> {
+    const name = plainLabel(tool);
+    const places = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Window, title: `Looking for the handler of ${name}` },
+      () => this.find(tool),
+    );
+    if (places.length === 0) void vscode.window.showInformationMessage(noHandlerMessage(name));
+    const place = places.length > 1 ? await pickPlace(name, places) : places[0];
+    if (place) await this.show(place);
+  }
+
+  private async show({ path, tool, line }: HandlerPlace): Promise<void> {
+    const document = await vscode.workspace.openTextDocument(path);
+    const handlers = await this.inspector.handlersIn(document);
+    const handler = handlers.find((candidate) => candidate.tool === tool && candidate.line === line);
+    const start = handler ? rangeOf(document, handler.anchor).start : new vscode.Position(line - 1, 0);
+    await vscode.window.showTextDocument(document, {
+      selection: new vscode.Range(start, start),
+      viewColumn: vscode.window.visibleTextEditors.find((editor) => editor.document === document)?.viewColumn,
+      preview: false,
+    });
+  }
+}
+
+function excludesOf(folder: vscode.WorkspaceFolder): string[] {
+  const setting = (section: string): object | undefined =>
+    vscode.workspace.getConfiguration(section, folder).get("exclude");
+  return Object.entries({ ...setting("files"), ...setting("search") })
+    .filter(([, isOn]) => isOn === true)
+    .map(([glob]) => glob);
+}
+
+function noHandlerMessage(name: string): string {
+  return vscode.workspace.workspaceFolders?.length
+    ? `No handler for "${name}" was found in this workspace. The tool may be built into the agent, or its code may be in another folder.`
+    : `Open the folder with the agent's code to find the handler for "${name}".`;
+}
+
+async function pickPlace(name: string, places: HandlerPlace[]): Promise<HandlerPlace | undefined> {
+  const items = places.map((place) => ({
+    label: withoutIcons(`${vscode.workspace.asRelativePath(place.path)}:${place.line}`),
+    description: place.framework,
+    place,
+  }));
+  return (await vscode.window.showQuickPick(items, { title: `Handlers for ${name}` }))?.place;
+}

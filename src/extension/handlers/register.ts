@@ -1,0 +1,34 @@
+import * as vscode from "vscode";
+import type { BudgetSource } from "../budget-source";
+import type { ChartEditor } from "../chart-editor";
+import { ACTION_KINDS, HandlerActions } from "./actions";
+import { followAppliedFixes } from "./applied-fixes";
+import { HandlerDiagnostics } from "./diagnostics";
+import { SOURCE_FILES, type HandlerInspector } from "./inspector";
+import { HandlerLenses, SHOW_TOOL_COMMAND } from "./lenses";
+import type { RunHistory } from "./run-history";
+
+interface Parts {
+  inspector: HandlerInspector;
+  runs: RunHistory;
+  budgetSource: BudgetSource;
+  charts: ChartEditor;
+}
+
+/** Everything that shows in source code: findings, lenses and fixes. */
+export function registerHandlerFeatures({ inspector, runs, budgetSource, charts }: Parts): vscode.Disposable {
+  const { commands, languages } = vscode;
+  return vscode.Disposable.from(
+    new HandlerDiagnostics(inspector, runs, budgetSource),
+    languages.registerCodeLensProvider(SOURCE_FILES, new HandlerLenses(inspector, runs)),
+    languages.registerCodeActionsProvider(SOURCE_FILES, new HandlerActions(inspector, budgetSource), {
+      providedCodeActionKinds: ACTION_KINDS,
+    }),
+    followAppliedFixes(),
+    commands.registerCommand("contextBudget.clearEvidence", () => runs.clear()),
+    commands.registerCommand(SHOW_TOOL_COMMAND, async (uri: vscode.Uri, threadId: string, tool: string) => {
+      await charts.show(uri);
+      charts.reveal(uri, { type: "revealTool", threadId, tool });
+    }),
+  );
+}

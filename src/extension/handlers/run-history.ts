@@ -1,0 +1,61 @@
+import * as vscode from "vscode";
+import { gatherEvidence, type ToolEvidence } from "../../analysis/evidence";
+import { namesTool } from "../../analysis/tool-names";
+import type { Transcript } from "../../model/transcript";
+import type { OpenTranscripts } from "../open-transcripts";
+
+interface Run {
+  uri: vscode.Uri;
+  name: string;
+  tools: ToolEvidence[];
+}
+
+export interface Sighting {
+  run: Run;
+  evidence: ToolEvidence;
+}
+
+/** What the transcripts opened in this window said about their tools. Closing a chart does not lose it. */
+export class RunHistory implements vscode.Disposable {
+  /** The one opened last comes first. */
+  private runs: Run[] = [];
+  private readonly seen = new WeakSet<Transcript>();
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  private readonly subscription: vscode.Disposable;
+
+  /** The bundled `example` says nothing about the user's tools, whatever their names. */
+  constructor(transcripts: OpenTranscripts, example: vscode.Uri) {
+    this.subscription = transcripts.onDidChange(() => {
+      for (const { uri, name, transcript } of transcripts.all) {
+        if (!transcript || this.seen.has(transcript)) continue;
+        this.seen.add(transcript);
+        if (uri.fsPath === example.fsPath && !vscode.workspace.getWorkspaceFolder(uri)) continue;
+        const others = this.runs.filter((run) => run.uri.fsPath !== uri.fsPath);
+        this.runs = [{ uri, name, tools: gatherEvidence(transcript) }, ...others];
+        this.changed.fire();
+      }
+    });
+  }
+
+  get isEmpty(): boolean {
+    return this.runs.length === 0;
+  }
+
+  /** The latest run first. Two servers' tools of one name stay apart, since only one may be this handler. */
+  sightingsOf(declared: string): Sighting[] {
+    return this.runs.flatMap((run) =>
+      run.tools.filter(({ tool }) => namesTool(tool, declared)).map((evidence) => ({ run, evidence })),
+    );
+  }
+
+  clear(): void {
+    this.runs = [];
+    this.changed.fire();
+  }
+
+  dispose(): void {
+    this.subscription.dispose();
+    this.changed.dispose();
+  }
+}

@@ -1,0 +1,16 @@
+import type { Fix, FixRequest, HandlerInfo } from "../../../handlers/types";
+
+export interface SearchScope {
+  folders: { path: string; excludes: string[] }[];
+  /** The text of files with unsaved changes, by path. */
+  unsaved: Map<string, string>;
+}
+
+export type HandlerPlace = Pick<HandlerInfo, "tool" | "framework" | "line"> & { path: string };
+
+export interface HandlerMethods {
+  inspect: (path: string, text: string) => Promise<HandlerInfo[]>;
+  fixes: (path: string, text: string, request: FixRequest) => Promise<Fix[]>;
+  /** The handlers that a tool's name in a transcript may mean. */
+  search: (name: string, scope: SearchScope) => Promise<HandlerPlace[]>;
+}

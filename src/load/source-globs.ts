@@ -1,0 +1,16 @@
+// Which source files are searched for handlers, in the editor and on the command line alike.
+
+export const SOURCE_GLOB = "**/*.{ts,mts,cts,tsx,js,mjs,cjs,jsx,py}";
+
+/** Other people's code. */
+export const DEPENDENCY_GLOB = "**/{node_modules,site-packages}/**";
+
+export const IGNORED_GLOBS = [
+  DEPENDENCY_GLOB,
+  "**/{.git,venv,.venv,.tox,__pycache__}/**",
+  "**/{dist,build,out,.next,.nuxt,.output,.svelte-kit,.vercel,.wrangler}/**",
+  "**/*.{d.ts,min.js}",
+];
+
+/** A larger file is a bundle or generated code. */
+export const MAX_SOURCE_BYTES = 2_000_000;
