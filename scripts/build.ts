@@ -13,6 +13,8 @@ const bundleForNode = (entryPoints: Record<string, string>): Promise<unknown> =>
     target: "node20",
     external: ["vscode"],
     mainFields: ["module", "main"],
+    // fdir, under tinyglobby, gives this to createRequire, which also takes a path.
+    define: { "import.meta.url": "__filename" },
   });
 
 const targets: Record<string, () => Promise<unknown>> = {
