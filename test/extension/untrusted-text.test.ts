@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { failureTrace } from "../../src/extension/failures";
 import { payloadFileName } from "../../src/extension/payload-name";
-import { withoutLinks } from "../../src/extension/plain-text";
+import { plainLabel, withoutLinks } from "../../src/extension/plain-text";
 import { parseViewMessage, requestIdOf } from "../../src/extension/view-messages";
 
 describe("a payload's title", () => {
@@ -58,4 +58,9 @@ test("the log gets an error's place, but no line of its message", () => {
 
 test("a notification cannot be given a link", () => {
   expect(withoutLinks('Unknown key "[Fix](command:run)"')).toBe('Unknown key "[Fix] (command:run)"');
+});
+
+test("a tool's name in a lens or a message is one short line with no icon or link", () => {
+  expect(plainLabel("$(bug)\n[go](command:quit)\u202e")).toBe("$ (bug) [go] (command:quit) ");
+  expect(plainLabel("😀".repeat(61))).toBe(`${"😀".repeat(60)}…`);
 });

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { soon, useView } from "./harness";
 import { fiveTurns, pageData } from "./synthetic";
 
-const { openInEditor } = useView();
+const { openInEditor, openPage } = useView();
 const { document, budgets } = pageData(fiveTurns());
 const DOCUMENT = { type: "document", document, budgets };
 const [FIRST_READ, SEARCH] = [2, 4];
@@ -106,4 +106,30 @@ test("after a theme switch the chart looks as it does when opened in that theme"
   expect((await picture(view)) === light).toBe(false);
   await applyTheme(view, "vscode-light", "white", "black");
   await soon(async () => (await picture(view)) === light).toBe(true);
+});
+
+test("reveals a tool, and opens its handler from the detail pane", async () => {
+  const view = await openLoaded();
+  await view.tell({ type: "revealTool", threadId: "main", tool: "search" });
+  await soon(() => view.text("detail")).toMatch(/^search tool .*tokens carried/i);
+  await view.part("detail").getByTestId("open-handler").click();
+  expect(await view.sent("openHandler")).toEqual([{ type: "openHandler", tool: "search" }]);
+});
+
+test("offers the handler beside the headline only once the host has found it", async () => {
+  const view = await openLoaded();
+  await soon(() => view.sent("findHandler")).toHaveLength(1);
+  const [{ requestId, tool }] = await view.sent("findHandler");
+  expect(await view.text("headline")).toContain(tool);
+  expect(await view.part("open-handler").count()).toBe(0);
+  await view.tell({ type: "handlerFound", requestId, exists: true });
+  await view.part("open-handler").click();
+  expect(await view.sent("openHandler")).toEqual([{ type: "openHandler", tool }]);
+});
+
+test("the self-contained page has no handler to open", async () => {
+  const view = await openPage(pageData(fiveTurns()));
+  await view.part("headline").locator("button").click();
+  await soon(() => view.text("detail")).toContain("tokens carried");
+  expect(await view.part("open-handler").count()).toBe(0);
 });
