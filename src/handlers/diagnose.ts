@@ -1,0 +1,68 @@
+import { exactTokens } from "../analysis/wording";
+import { isNamedForWriting } from "./flow/effects";
+import { limitOf } from "./flow/slices";
+import type { SourceKind } from "./flow/sources";
+import { traceResults, type Flow } from "./flow/trace";
+import type { Handler } from "./handler";
+import { resolveFunction } from "./syntax/constants";
+import { returnedBy } from "./syntax/functions";
+import type { Node, Span } from "./syntax/tree";
+import type { Fault, HandlerInfo } from "./types";
+
+const WHAT_IS_READ: Record<SourceKind, string> = {
+  file: "a whole file",
+  http: "an HTTP body",
+  command: "a command's output",
+  query: "a query's rows",
+};
+
+export function flowOf({ body }: Handler): Flow {
+  if (body.kind === "own") return traceResults(body.results);
+  const fn = resolveFunction(body.reference);
+  return traceResults(fn ? returnedBy(fn) : []);
+}
+
+export function diagnose(handler: Handler): HandlerInfo {
+  const { tool, framework, anchor, extent } = handler;
+  const flow = flowOf(handler);
+  return {
+    tool,
+    framework,
+    line: anchor.file.lineAt(anchor.start),
+    anchor: spanOf(anchor),
+    extent: spanOf(extent),
+    faults: isNamedForWriting(tool) ? [] : faultsOf(tool, flow),
+    isPaged: flow.isPaged,
+  };
+}
+
+/** At most one of each rule: the remedy for the first is the remedy for all. */
+function faultsOf(tool: string, { unbounded: [read], cuts: [cut] }: Flow): Fault[] {
+  const at = (node: Node): Pick<Fault, "cause" | "line"> => ({
+    cause: spanOf(node),
+    line: node.file.lineAt(node.start),
+  });
+  const faults: Fault[] = [];
+  if (read) {
+    faults.push({
+      rule: "unbounded-result",
+      message: `${tool} returns ${WHAT_IS_READ[read.kind]} with no limit.`,
+      remedy: "Return the first page and a reference to the rest.",
+      ...at(read.node),
+    });
+  }
+  if (cut) {
+    const limit = limitOf(cut.slice, cut.frame);
+    faults.push({
+      rule: "lossy-truncation",
+      message: `${tool} cuts its result${limit ? ` at ${exactTokens(limit)}` : ""}, and the model has no way to get the rest.`,
+      remedy: "Replace the cut by paging.",
+      ...at(cut.slice.node),
+    });
+  }
+  return faults;
+}
+
+function spanOf({ start, end }: Span): Span {
+  return { start, end };
+}

@@ -1,0 +1,109 @@
+// Following a value into a function of the same file, and back out through its parameters.
+import { bindingOf, type Definition } from "../syntax/bindings";
+import { resolve } from "../syntax/constants";
+import { asCall, asMember, isName, type Call } from "../syntax/expressions";
+import { parametersOf, statementOf } from "../syntax/functions";
+import type { Node } from "../syntax/tree";
+
+/** A call that is being followed. */
+export interface Frame {
+  call: Call;
+  fn: Node;
+  caller: Frame | undefined;
+}
+
+export interface Framed {
+  node: Node;
+  frame: Frame | undefined;
+}
+
+/** What a followed call gives this parameter. Undefined if its function is not being followed. */
+export function argumentFor(
+  parameter: Extract<Definition, { kind: "parameter" }>,
+  frame: Frame | undefined,
+): Framed | null | undefined {
+  let own = frame;
+  while (own && own.fn !== parameter.fn) own = own.caller;
+  if (!own) return undefined;
+  const parameters = parametersOf(own.fn);
+  const skipsSelf = own.call.receiver && ["self", "cls"].includes(parameters[0]?.pattern.text ?? "");
+  const { args, keywords } = own.call;
+  const node =
+    keywords.find(({ key }) => key === parameter.name.text)?.value ??
+    args[parameter.position - (skipsSelf ? 1 : 0)] ??
+    keywords.find(({ key }) => key === undefined)?.value ??
+    parameters[parameter.position]?.default;
+  return node ? { node, frame: own.caller } : null;
+}
+
+/** Like `resolve`, and through the parameters of followed calls too. */
+export function resolveIn(expression: Node, frame: Frame | undefined): Node {
+  const node = resolve(expression);
+  const [only, another] = bindingOf(node)?.definitions ?? [];
+  const argument =
+    only?.kind === "parameter" && !another && only.fields.length === 0 && argumentFor(only, frame);
+  return argument ? resolveIn(argument.node, argument.frame) : node;
+}
+
+/** The call of a method on this name, such as `rows.push(row)` for `rows`. */
+export function methodCallOn(name: Node): Call | undefined {
+  const call = name.parent?.parent && asCall(name.parent.parent);
+  return call?.receiver === name ? call : undefined;
+}
+
+/** The assignment to a member of this name, such as `result.text = body` for `result`. */
+export function assignmentInto(name: Node): { key: string | undefined; value: Node } | undefined {
+  const target = name.parent;
+  const member = target?.field === "left" ? asMember(target) : undefined;
+  const value = target?.parent?.type.includes("assignment") ? target.parent.child("right") : undefined;
+  return member?.object === name && value ? { key: member.name, value } : undefined;
+}
+
+const MAX_DEPTH = 3;
+
+/** An expression and all that goes into it: what its variables are set to, and what is done to them. */
+export function ingredientsOf(
+  node: Node,
+  frame: Frame | undefined,
+  depth = MAX_DEPTH,
+  seen = new Set<Node>(),
+): Framed[] {
+  if (seen.has(node)) return [];
+  seen.add(node);
+  const names = depth > 0 ? node.descendants().filter(isName) : [];
+  const inner = names.flatMap((name): Framed[] => {
+    const binding = bindingOf(name);
+    if (!binding) return [];
+    const set = binding.definitions.flatMap((definition): Framed[] => {
+      if (definition.kind === "parameter") return [argumentFor(definition, frame) ?? []].flat();
+      return "value" in definition && definition.kind !== "declaration"
+        ? [{ node: definition.value, frame }]
+        : [];
+    });
+    // A shared client is used by every tool, so what others do with it says nothing here.
+    const changes = binding.scope.is("root")
+      ? []
+      : binding.references.filter((use) => use.start < name.start);
+    const changed = changes.filter((use) => methodCallOn(use) ?? assignmentInto(use));
+    return [...set, ...changed.map((use) => ({ node: statementOf(use), frame }))];
+  });
+  return [{ node, frame }, ...inner.flatMap((part) => ingredientsOf(part.node, part.frame, depth - 1, seen))];
+}
+
+export function ingredientText(node: Node, frame: Frame | undefined): string {
+  return ingredientsOf(node, frame)
+    .map((part) => part.node.text)
+    .join("\n");
+}
+
+/** Whether the model's own arguments go into this value. */
+export function comesFromCaller(node: Node, frame: Frame | undefined): boolean {
+  return ingredientsOf(node, frame).some((part) =>
+    part.node.descendants().some((name) => {
+      if (/^(input|args|arguments|params)$/.test(name.text)) return true;
+      if (["self", "cls"].includes(name.text)) return false;
+      const definitions = bindingOf(name)?.definitions ?? [];
+      return definitions.some((it) => it.kind === "parameter" && argumentFor(it, part.frame) === undefined);
+    }),
+  );
+}

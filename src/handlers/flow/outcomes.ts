@@ -1,0 +1,67 @@
+// Results that must stay as they are.
+import { asCall, entriesOf, isName, isStringLiteral, literalText, unwrap } from "../syntax/expressions";
+import { isFunction } from "../syntax/functions";
+import type { Node } from "../syntax/tree";
+
+const FALSE = /^(false|False|null|None|undefined)$/;
+const ERROR_TEXT =
+  /^[a-z]*["'`]+[^\w{$]*(\w+ ){0,2}(error|failed|failure|unable|could not|cannot|invalid)\b/i;
+
+/** Whether a result reports a failure, by where it stands or by what it says. */
+export function isError(expression: Node): boolean {
+  const handler = expression.closest((node) => isFunction(node) || node.is("catch_clause", "except_clause"));
+  // A handler may also recover, and return data from a second attempt.
+  if (handler && !isFunction(handler) && !hasOwnRead(handler)) return true;
+  return saysError(unwrap(expression));
+}
+
+function hasOwnRead(clause: Node): boolean {
+  return clause
+    .descendants()
+    .some((node) => /^(read|fetch|open)/.test(asCall(node)?.name ?? "") && !/\be\w*\.read/.test(node.text));
+}
+
+function saysError(node: Node): boolean {
+  if (isStringLiteral(node)) return ERROR_TEXT.test(node.text);
+  const call = asCall(node);
+  if (call && /error|fail/i.test(call.name)) return true;
+  const entries = entriesOf(node) ?? [];
+  const flagged = entries.some(({ key, value }) => {
+    if (key === "isError" || key === "is_error") return /^true$/i.test(value.text);
+    if (key === "success" || key === "ok") return /^false$/i.test(value.text);
+    // `{output, error: stderr}` is a result with room for an error.
+    return key === "error" && !FALSE.test(value.text) && (entries.length === 1 || isStringLiteral(value));
+  });
+  if (flagged) return true;
+  const [only, another] =
+    entries.length > 0
+      ? entries.flatMap(({ key, value }) => (key === "type" ? [] : value))
+      : (call?.args ?? node.children);
+  const isContainer =
+    entries.length > 0 || node.is("array", "list") || /^(stringify|dumps)$/.test(call?.name ?? "");
+  if (node.is("binary_expression", "binary_operator") && only) return saysError(only);
+  return isContainer && only !== undefined && (!another || call !== undefined) && saysError(unwrap(only));
+}
+
+/** An image, a sound or a binary file, which the provider does not count as text. */
+export function isMedia(node: Node): boolean {
+  if (
+    /^(Image|Audio|File|BinaryContent|ImageContent|AudioContent|ToolOutputImage|b64encode|btoa)$/.test(
+      asCall(node)?.name ?? "",
+    )
+  )
+    return true;
+  if (/\.toString\(["']base64["']\)$/.test(node.text) && asCall(node)) return true;
+  const type = entriesOf(node)?.find(({ key }) => key === "type")?.value;
+  return /^(image|audio|media|image-data|base64)$/.test((type && literalText(unwrap(type))) ?? "");
+}
+
+export function isConstant(node: Node): boolean {
+  return !node
+    .descendants()
+    .some((part) => (isName(part) && part.field !== "function" && !isKeyword(part)) || part.is("this"));
+}
+
+function isKeyword(name: Node): boolean {
+  return name.field === "name" && name.parent?.is("keyword_argument") === true;
+}

@@ -1,0 +1,92 @@
+import { numberValue } from "../syntax/constants";
+import { asCall, asConditional, entryValue } from "../syntax/expressions";
+import type { Node } from "../syntax/tree";
+import { comesFromCaller, ingredientText, resolveIn, type Frame } from "./frames";
+
+/** A part of `base`. */
+export interface Slice {
+  node: Node;
+  base: Node;
+  from: Node | undefined;
+  to: Node | undefined;
+}
+
+export function asSlice(node: Node): Slice | undefined {
+  const range = node.is("subscript") ? node.child("subscript") : undefined;
+  const base = node.child("value");
+  if (range?.is("slice") && base) {
+    const [first, second] = range.children;
+    return range.text.startsWith(":")
+      ? { node, base, from: undefined, to: first }
+      : { node, base, from: first, to: second };
+  }
+  const call = asCall(node);
+  if (!call) return undefined;
+  const [first, second] = call.args;
+  if (call.receiver && /^(slice|substring|substr|subarray)$/.test(call.name)) {
+    return { node, base: call.receiver, from: first, to: second };
+  }
+  if (call.receiver && first && node.file.isPython && /^(read|head|tail|fetchmany)$/.test(call.name)) {
+    return { node, base: call.receiver, from: undefined, to: first };
+  }
+  if (call.callee.text === "textwrap.shorten" && first) {
+    return { node, base: first, from: undefined, to: second ?? entryValue(node, "width") };
+  }
+  return undefined;
+}
+
+export type SliceEffect =
+  /** It drops a few characters or lines, and the rest is as large as before. */
+  | "trims"
+  /** The model says where to start, so it can get the rest. */
+  | "pages"
+  /** An id, a snippet, the top few items, or as much as the model asks for. */
+  | "bounds"
+  /** A cut if it is made on a whole file or body; a preview otherwise. */
+  | "shortens"
+  | "cuts";
+
+/** Below this a slice takes ids or items rather than text. */
+const MIN_TEXT_CUT = 200;
+const MAX_SNIPPET = 500;
+const MIN_LINE_CUT = 50;
+
+export function limitOf({ from, to }: Slice, frame: Frame | undefined): number | undefined {
+  const bound = to ?? from;
+  const sign = bound?.is("unary_expression", "unary_operator") ? bound.children.at(-1) : undefined;
+  return bound && numberValue(resolveIn(sign ?? bound, frame));
+}
+
+export function effectOf(slice: Slice, frame: Frame | undefined): SliceEffect {
+  const { from, to, base } = slice;
+  const keepsTail = !to && from?.text.startsWith("-") === true;
+  if (from && !keepsTail && numberValue(from) !== 0) {
+    const isOffset =
+      numberValue(from) === undefined && !/\b(index|find|search)/i.test(ingredientText(from, frame));
+    if (isOffset && comesFromCaller(from, frame)) return "pages";
+    return to && !to.text.startsWith("-") ? "bounds" : "trims";
+  }
+  const bound = to ?? from;
+  if (!bound || (!keepsTail && (bound.text.startsWith("-") || bound.text === "0"))) return "trims";
+
+  const limit = limitOf(slice, frame);
+  if (limit === undefined) {
+    const isSetting =
+      /char|length|len$|size|bytes|output/i.test(bound.text) && !comesFromCaller(bound, frame);
+    return isSetting ? "cuts" : "bounds";
+  }
+  if (limit > MAX_SNIPPET) return "cuts";
+  const takesLines = /lines|split\(["']\\n/i.test(base.text);
+  return limit >= (takesLines ? MIN_LINE_CUT : MIN_TEXT_CUT) ? "shortens" : "bounds";
+}
+
+/** `rows = rows[:10]` and `long ? text.slice(0, 99) : text` limit every way to the result, not just their own. */
+export function replacesItsBase({ node, base }: Slice): boolean {
+  const test = (holder: Node): Node | undefined =>
+    asConditional(holder)?.condition ?? holder.child("condition");
+  const replaces = (holder: Node): boolean =>
+    holder.type.startsWith("assignment")
+      ? holder.child("left")?.text === base.text
+      : test(holder)?.text.includes(base.text) === true;
+  return node.closest(replaces) !== undefined;
+}

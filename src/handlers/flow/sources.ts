@@ -1,0 +1,84 @@
+// Calls that bring in data of any size.
+import { bindingOf } from "../syntax/bindings";
+import { importOf, resolve } from "../syntax/constants";
+import { asCall, asMember, type Call } from "../syntax/expressions";
+import type { Node } from "../syntax/tree";
+import { ingredientText, type Frame } from "./frames";
+
+export type SourceKind = "file" | "http" | "command" | "query";
+
+const FILE_READS =
+  /^(readFile|readFileSync|readTextFile|readTextFileSync|readJson|read_text|createReadStream)$/;
+const FILE_OPENERS =
+  /^(Bun\.file|(aiofiles\.|io\.|codecs\.|gzip\.)?open|PdfReader|PyPDF2\.PdfReader|(pd|pandas)\.read_(csv|excel|json))$/;
+const HTTP_MODULES =
+  /^(node:)?(requests|httpx|aiohttp|urllib3?(\.request)?|axios|got|ky|undici|node-fetch|cross-fetch|ofetch|superagent|https?)$/;
+const HTTP_VERBS = /^(get|post|put|patch|delete|request|urlopen|fetch|stream|default|\*)$/;
+const HTTP_CLIENT_NAMES = /(^|[._])(http|http_?client|session|axios\w*|api_?client)$/i;
+const COMMAND_MODULES = /^((node:)?child_process|subprocess|execa|zx|shelljs|bun)$/;
+const COMMAND_NAMES =
+  /^(exec(File)?(Async|Sync|Promise)|spawnSync|create_subprocess_(shell|exec)|popen|exec_command|exec_run)$/;
+const QUERY_NAMES =
+  /^(fetchall|fetch_all|fetchdf|findMany|read_sql(_query)?|\$queryRaw(Unsafe)?|toArray|to_list)$/;
+const DATABASE_NAMES =
+  /db|database|pool|conn|cursor|\bcur\b|sql|stmt|statement|prepare|\bpg\b|knex|prisma|supabase/i;
+
+export function sourceKindOf(call: Call): SourceKind | undefined {
+  const { name, callee, receiver } = call;
+  const origin = originOf(callee);
+  const ownName = importOf(callee)?.name ?? name;
+
+  if (FILE_READS.test(name) || FILE_OPENERS.test(callee.text)) return "file";
+  if (name === "open" && receiver && !origin && callee.file.isPython) return "file";
+  if (COMMAND_NAMES.test(name) || /^(Bun\.spawn|Deno\.Command)$/.test(callee.text)) return "command";
+  if (origin && COMMAND_MODULES.test(origin) && (importOf(callee) ?? !receiver)) return "command";
+  if (name === "fetch" && (!receiver || /^(globalThis|window)$/.test(receiver.text))) return "http";
+  if (HTTP_VERBS.test(ownName) && origin && HTTP_MODULES.test(origin)) return "http";
+  if (receiver && HTTP_VERBS.test(name) && HTTP_CLIENT_NAMES.test(receiver.text) && !asMember(call.node))
+    return "http";
+  if (
+    QUERY_NAMES.test(name) &&
+    (!/^to/.test(name) || /\.(find|aggregate)\(/.test(ingredientText(callee, undefined)))
+  )
+    return "query";
+  if (receiver && /^(query|execute|all|fetch|raw|unsafe|select)$/.test(name)) {
+    const isDatabase =
+      DATABASE_NAMES.test(receiver.text) || /\b(select\s|sql\b)/i.test(ingredientText(call.node, undefined));
+    if (isDatabase) return "query";
+  }
+  return name === "sql" ? "query" : undefined;
+}
+
+/** The module behind a function or a client: `requests` for `session.get` after `session = requests.Session()`. */
+function originOf(callee: Node, steps = 4): string | undefined {
+  const imported = importOf(callee)?.module;
+  if (imported ?? steps === 0) return imported;
+  const owner = asMember(callee)?.object ?? callee;
+  const [definition] = bindingOf(owner)?.definitions ?? [];
+  const made = asCall(resolve(definition?.kind === "value" ? definition.value : owner));
+  if (!made) return undefined;
+  return originOf(made.name === "promisify" ? (made.args[0] ?? made.callee) : made.callee, steps - 1);
+}
+
+const LIMITS: Record<SourceKind, RegExp> = {
+  file: /["']base64["']/,
+  http: /(?<!rate.?)limit\b|per_?page|page_?size|(max|num|n)_?(results|items|count|records)|\b(count|num|size|rows|retmax|top_?[kn]?)["']?\s*[:=,]|["']HEAD["']/i,
+  command:
+    /\|\s*(head|tail|wc)\b|--max-count|["'\s]-n["',\s]|--version|\b(rev-parse|whoami|pwd|which|uname|hostname|uptime)\b/,
+  query:
+    /\blimit\b|\btop\s*\(?\d|\b(count|sum|avg|min|max)\s*\(|\b(take|top_?k|n_results)\b|\bpragma\b|sqlite_master|information_schema|\b(show|describe)\s+\w|where\s+(\w+\.)?id\s*=/i,
+};
+
+/** Whether the request asks for a limited amount. */
+export function isLimited(kind: SourceKind, call: Call, frame: Frame | undefined): boolean {
+  return LIMITS[kind].test(ingredientText(call.node, frame));
+}
+
+const BULKY_FIELD =
+  /(text|content|body|html|markdown|stdout|stderr|output|data|result|items|rows|records|recordset|entries|documents|diff|logs|transcript|extract|lines|pages|values|hits)s?$|^#\d/i;
+
+/** Whether what is taken from a source can still be large. One picked field, such as a temperature, cannot. */
+export function staysBulky(fields: string[]): boolean {
+  const last = fields.at(-1);
+  return last === undefined || BULKY_FIELD.test(last);
+}

@@ -1,0 +1,37 @@
+import type { HelperName } from "./handler";
+import { importOf } from "./syntax/constants";
+import type { Node, SourceFile } from "./syntax/tree";
+
+/** The helper file takes the first of these that the project has not used for something else. */
+export const HELPER_MODULES = ["paging", "tool_paging", "context_budget_paging"];
+
+const PYTHON_NAMES: Record<HelperName, string> = {
+  paginate: "paginate",
+  paginateList: "paginate_list",
+  readPage: "read_page",
+  PAGE_REF: "PAGE_REF",
+  READ_PAGE: "READ_PAGE",
+};
+
+/** The name under which the helper of this file's language exports something. */
+export function exportedName(file: SourceFile, name: HelperName): string {
+  return file.isPython ? PYTHON_NAMES[name] : name;
+}
+
+export function isHelperModule(specifier: string): boolean {
+  return HELPER_MODULES.includes(
+    specifier
+      .replace(/\.[cm]?[jt]s$/, "")
+      .split(/[./]/)
+      .at(-1) ?? "",
+  );
+}
+
+/** Which of the helper's exports an expression names, if any. */
+export function helperExportOf(expression: Node): HelperName | undefined {
+  const imported = importOf(expression);
+  if (!imported || !isHelperModule(imported.module)) return undefined;
+  return (Object.keys(PYTHON_NAMES) as HelperName[]).find(
+    (name) => exportedName(expression.file, name) === imported.name,
+  );
+}

@@ -1,0 +1,97 @@
+import type { HelperName } from "../handler";
+import { exportedName, helperExportOf, isHelperModule } from "../helper-names";
+import { declares, importsOf } from "../syntax/bindings";
+import { addItem, insert, insertAfter, styleOf, type Edit } from "../syntax/edits";
+import { statementOf } from "../syntax/functions";
+import type { Node, SourceFile } from "../syntax/tree";
+import type { HelperPlace } from "./helper-place";
+
+/** Hands out names for the helper's exports, and imports those that were used. */
+export class HelperImports {
+  private readonly missing = new Map<HelperName, string>();
+
+  constructor(private readonly original: SourceFile) {}
+
+  nameFor(name: HelperName): string {
+    const { original: file } = this;
+    const imported = importsOf(file).find((definition) => helperExportOf(definition.name) === name);
+    if (imported) return imported.name.text;
+    let local = exportedName(file, name);
+    while (declares(file, local))
+      local = file.isPython || /^[A-Z]/.test(name) ? `${local}_` : `${local}Result`;
+    this.missing.set(name, local);
+    return local;
+  }
+
+  edits(file: SourceFile, place: HelperPlace): Edit[] {
+    const used = [...this.missing].filter(([, local]) =>
+      file.nodesOfType("identifier").some(({ text }) => text === local),
+    );
+    const itemsFor = (keyword: string): string =>
+      used
+        .map(([name, local]) =>
+          exportedName(file, name) === local ? local : `${exportedName(file, name)}${keyword}${local}`,
+        )
+        .sort()
+        .join(", ");
+    if (used.length === 0) return [];
+
+    const lists = importsOf(file)
+      .filter(({ module, imported }) => isHelperModule(module) && imported !== "*" && imported !== "default")
+      .filter(({ name }) => helperExportOf(name))
+      .flatMap(
+        ({ name }) =>
+          name.closest((node) => node.is("named_imports", "object_pattern", "import_from_statement")) ?? [],
+      );
+    if (lists.length > 0) {
+      return [...new Set(lists)].flatMap((list) =>
+        list.is("import_from_statement")
+          ? [insert(list.children.at(-1)?.end ?? list.end, `, ${itemsFor(" as ")}`)]
+          : addItem(list, itemsFor(list.is("object_pattern") ? ": " : " as ")),
+      );
+    }
+    const firstUse = file
+      .nodesOfType("identifier")
+      .find(({ text }) => used.some(([, local]) => local === text));
+    return [placeImport(file, importStatement(file, place, itemsFor), firstUse)];
+  }
+}
+
+function importStatement(
+  file: SourceFile,
+  place: HelperPlace,
+  itemsFor: (keyword: string) => string,
+): string {
+  const { quote, end, indent } = styleOf(file);
+  if (place.template === "paging.cjs")
+    return `const { ${itemsFor(": ")} } = require(${quote(place.specifier)})${end}`;
+  if (!file.isPython) return `import { ${itemsFor(" as ")} } from ${quote(place.specifier)}${end}`;
+  const from = (module: string): string => `from ${module} import ${itemsFor(" as ")}`;
+  if (!place.alsoRunsAsScript) return from(place.specifier);
+  return `if __package__:\n${indent}${from(`.${place.specifier}`)}\nelse:\n${indent}${from(place.specifier)}  # type: ignore`;
+}
+
+function placeImport(file: SourceFile, statement: string, firstUse: Node | undefined): Edit {
+  const before = file.root.children.filter(({ end }) => end <= (firstUse?.start ?? 0));
+  const imports = new Set(importsOf(file).map(({ name }) => statementOf(name)));
+  const last = before.findLast((node) => imports.has(node) || node.is("future_import_statement"));
+  if (last) {
+    // Python sets the project's own imports apart from those of packages.
+    const isOwn = /^from \./.test(last.text) && statement.startsWith("from .");
+    return insertAfter(last, file.isPython && !isOwn ? `\n${statement}` : statement);
+  }
+  const isPreamble = (node: Node): boolean =>
+    node.is("hash_bang_line") || (node.is("expression_statement") && node.children[0]?.is("string") === true);
+  const preamble = before
+    .slice(
+      0,
+      Math.max(
+        0,
+        [...before, file.root].findIndex((node) => !isPreamble(node)),
+      ),
+    )
+    .at(-1);
+  if (preamble) return insertAfter(preamble, `\n${statement}`);
+  const header = /^\ufeff?(#(!|.*coding[:=]).*\r?\n)*/.exec(file.text)?.[0] ?? "";
+  return insert(header.length, `${statement}\n\n`);
+}

@@ -1,0 +1,142 @@
+// Takes a lossy cut out, so that paging has the whole text to work on.
+import type { Frame } from "../flow/frames";
+import type { Cut, Flow } from "../flow/trace";
+import { Refusal } from "../handler";
+import { bindingOf } from "../syntax/bindings";
+import { removeStatement, replace, type Edit } from "../syntax/edits";
+import { asBinary, asCall, asConditional, isStringLiteral, outermost } from "../syntax/expressions";
+import { enclosingFunction, nameNodeOf, parametersOf, statementOf } from "../syntax/functions";
+import type { Node } from "../syntax/tree";
+import { asLengthTest, assumeShort, dropOperand, hasLimit } from "./length-tests";
+
+const CUTTER_NAME = /trunc|clip|limit|cap(?![a-z])|shorten|trim|cut|clamp/i;
+const MARKER = /^\w?["'`](\\n|\W)*(\.\.\.|…|\w* ?truncated)/i;
+
+/** One step towards removing the cut. Some take two: first its length tests, then the slice. */
+export function removeCut(cut: Cut, flow: Flow, code: Node[]): Edit[] {
+  const cutter = cutterCall(cut);
+  const { node, base, from, to } = cutter ?? cut.slice;
+  const line = node.file.lineAt(node.start);
+  for (let frame = cutter ? cut.frame?.caller : cut.frame; frame; frame = frame.caller) {
+    if (isShared(frame, code))
+      throw new Refusal(`the cut on line ${line} is in ${frame.call.name}, which other code uses too`);
+  }
+  const scope = code.some((part) => part.contains(node)) ? code : [enclosingFunction(node) ?? []].flat();
+  if (scope.length === 0 || isUsedElsewhere(node, flow)) {
+    throw new Refusal(`the text that line ${line} cuts is also used for something other than the result`);
+  }
+
+  const [test] = scope
+    .flatMap((part) => part.descendants())
+    .flatMap((it) => asLengthTest(it) ?? [])
+    .filter((it) => hasLimit(it, to ?? from) || (guards(it.node, node) && it.node.text.includes(base.text)));
+  const folded = test ? assumeShort(test) : [];
+  if (folded.length > 0) return folded;
+
+  const twin = flow.cuts.find(
+    ({ slice }) =>
+      slice !== cut.slice && slice.base.text === base.text && statementOf(slice.node) === statementOf(node),
+  );
+  if (twin) throw new Refusal(`line ${line} keeps two parts of one text`);
+  return removeSlice(node, base);
+}
+
+/** The call of a function whose whole job is the cut, such as `truncate(text)`. Dropping the call leaves its other users alone. */
+function cutterCall({ frame }: Cut): Cut["slice"] | undefined {
+  const text = frame?.call.args[0];
+  if (!frame || !text || !CUTTER_NAME.test(frame.call.name)) return undefined;
+  const [first] = parametersOf(frame.fn).filter(({ pattern }) => pattern.text !== "self");
+  const takesText =
+    first &&
+    frame.fn.text.match(
+      new RegExp(`\\b${first.pattern.text.replace(/\W/g, ".")}(\\.(slice|substr|split)|\\[)`),
+    );
+  return takesText ? { node: frame.call.node, base: text, from: undefined, to: undefined } : undefined;
+}
+
+function isShared({ fn, call }: Frame, code: Node[]): boolean {
+  const name = nameNodeOf(fn);
+  if (!name) return !code.some((part) => part.contains(fn));
+  if (statementOf(fn).is("export_statement")) return true;
+  const uses =
+    bindingOf(name)?.scope.is("class_definition") === false
+      ? (bindingOf(name)?.references ?? [])
+      : fn.file
+          .nodesOfType("property_identifier", "identifier")
+          .filter((it) => it !== name && it.text === name.text);
+  return uses.some(
+    (use) => !call.node.contains(use) && !fn.contains(use) && !code.some((part) => part.contains(use)),
+  );
+}
+
+/** The short text may also feed a prompt or a database column, where the whole one would not fit. */
+function isUsedElsewhere(cut: Node, flow: Flow, seen = new Set<Node>()): boolean {
+  const assignment = cut.closest(
+    (node) => node.is("variable_declarator") || node.type.includes("assignment"),
+  );
+  const name =
+    assignment && statementOf(assignment) === statementOf(cut)
+      ? (assignment.child("name") ?? assignment.child("left"))
+      : undefined;
+  const later = (name && bindingOf(name)?.references.filter(({ start }) => start > cut.end)) ?? [];
+  return later.some((use) => {
+    if (seen.has(use)) return false;
+    if (flow.path.has(use)) return isUsedElsewhere(use, flow, seen.add(use));
+    const call = use.closest((node) => asCall(node) !== undefined && statementOf(use).contains(node));
+    const isArgument = call && !asCall(call)?.callee.contains(use);
+    return Boolean(isArgument) && !/^(len|print|console\.|log|.*logger)/i.test(call?.text ?? "");
+  });
+}
+
+/** Whether a test decides if `node` runs: as its condition, or by returning early just before it. */
+function guards(test: Node, node: Node): boolean {
+  const holder = outermost(test).parent;
+  if (!holder || (!asConditional(holder) && !holder.is("if_statement"))) return false;
+  return (
+    holder.contains(node) ||
+    (holder.parent === statementOf(node).parent && holder.end < node.start && /\breturn\b/.test(holder.text))
+  );
+}
+
+function removeSlice(node: Node, base: Node): Edit[] {
+  const call = asCall(node);
+  if (call?.receiver === base && /^(read|fetchmany)$/.test(call.name)) {
+    return [replace({ start: base.end, end: node.end }, call.name === "read" ? ".read()" : ".fetchall()")];
+  }
+  const { parent } = node;
+  if (parent?.is("assignment", "assignment_expression") && parent.child("left")?.text === base.text) {
+    const statement = statementOf(node);
+    if (statement.parent && statement.parent.children.length > 1 && statement.children[0] === parent)
+      return [removeStatement(statement)];
+  }
+  // An argument that takes the place of its call may bind more loosely than what is around it.
+  const isLoose =
+    base.field === null && (asBinary(base) ?? asConditional(base) ?? base.type.startsWith("await"));
+  const isOperand = parent && (asBinary(parent) ?? node.field === "object");
+  const sum = parent && asBinary(parent);
+  const marker =
+    sum?.left === node && isStringLiteral(sum.right) && MARKER.test(sum.right.text)
+      ? dropOperand(sum.right)
+      : undefined;
+  return [
+    replace(node, isLoose && isOperand ? `(${base.text})` : bare(base, node)),
+    ...(marker ? [marker] : []),
+  ];
+}
+
+/** `(await load()).slice(0, 9)` needs its parentheses no longer when it stands alone. */
+function bare(base: Node, slice: Node): string {
+  const standsAlone = slice.parent?.is(
+    "return_statement",
+    "pair",
+    "variable_declarator",
+    "assignment",
+    "arguments",
+    "argument_list",
+  );
+  const inner =
+    base.is("parenthesized_expression") && standsAlone && !base.text.includes("\n")
+      ? base.children[0]
+      : undefined;
+  return (inner ?? base).text;
+}

@@ -1,0 +1,85 @@
+// How a handler returns one string, such as a later page, in the type that it has.
+import { isText } from "../flow/kinds";
+import { Refusal, type Handler } from "../handler";
+import { placesOf } from "../find";
+import { bindingOf } from "../syntax/bindings";
+import { styleOf } from "../syntax/edits";
+import { asCall, unwrap } from "../syntax/expressions";
+import { returnTypeOf } from "../syntax/functions";
+import type { SourceFile } from "../syntax/tree";
+import { carriersOf, leavesOf, type Carrier, type OwnBody } from "./targets";
+
+export function replyFor(handler: Handler, body: OwnBody, text: string): string {
+  const { file } = handler.anchor;
+  if (handler.shape === "blocks") return `[${textBlock(file, body, text)}]`;
+  if (handler.shape === "envelope") {
+    const content = `[${textBlock(file, body, text)}]`;
+    const constructor = calleeNamed(file, "CallToolResult");
+    if (constructor) return `${constructor}(content=${content})`;
+    return file.isPython ? `{${styleOf(file).quote("content")}: ${content}}` : `{ content: ${content} }`;
+  }
+
+  const carriers = carriersOf(body);
+  const declared = body.fn && returnTypeOf(body.fn)?.text.replace(/^Promise<(.*)>$/s, "$1");
+  const isFree = handler.shape === "own" ? carriers.some(({ result }) => isText(result)) : true;
+  const reply =
+    (declared === undefined ? undefined : replyOfType(file, declared, text)) ??
+    carriers.map((carrier) => likeResult(carrier, handler, text)).find(Boolean) ??
+    (isFree && (declared === undefined || !returnsResults(body)) ? text : undefined);
+  if (reply === undefined) throw new Refusal("a later page cannot be given the type that it returns");
+  return reply;
+}
+
+/** A dispatch that assigns its results is not bound by its function's type. */
+function returnsResults({ results }: OwnBody): boolean {
+  return results.some(({ parent }) => parent?.is("return_statement", "arrow_function", "lambda"));
+}
+
+function calleeNamed(file: SourceFile, name: string): string | undefined {
+  const calls = file.nodesOfType("call").flatMap((node) => asCall(node) ?? []);
+  return calls.find((call) => call.name === name)?.callee.text;
+}
+
+function textBlock(file: SourceFile, { fn }: OwnBody, text: string): string {
+  const { quote } = styleOf(file);
+  if (!file.isPython) {
+    // Without a type to go by, TypeScript widens "text" to string.
+    const isTyped = fn && (returnTypeOf(fn) ?? fn.parent?.is("arguments", "pair"));
+    const isWidened = file.language === "typescript" && (!isTyped || /["']text["'] as const/.test(file.text));
+    return `{ type: ${quote("text")}${isWidened ? " as const" : ""}, text: ${text} }`;
+  }
+  const constructor = calleeNamed(file, "TextContent");
+  if (constructor) return `${constructor}(type=${quote("text")}, text=${text})`;
+  return `{${quote("type")}: ${quote("text")}, ${quote("text")}: ${text}}`;
+}
+
+const OPEN_RECORD = String.raw`([dD]ict(\[str,(Any|object|str)\])?|Record<string,(any|unknown|string)>|object)`;
+const TYPE_REPLIES: Array<[RegExp, (text: string, record: string) => string]> = [
+  [/^(str|string|Any|any|unknown)$/, (text) => text],
+  [new RegExp(`^${OPEN_RECORD}$`), (_text, record) => record],
+  [/^([lL]ist(\[(str|Any)\])?|(string|any|unknown)\[\])$/, (text) => `[${text}]`],
+  [new RegExp(`^([lL]ist\\[${OPEN_RECORD}\\]|${OPEN_RECORD}\\[\\])$`), (_text, record) => `[${record}]`],
+];
+
+function replyOfType(file: SourceFile, declared: string, text: string): string | undefined {
+  const type = declared.replace(/\s|["']|typing\./g, "");
+  const union = /^(?:Optional|Union)\[(.*)\]$/.exec(type)?.[1];
+  const members = (union ?? type).split(/[|,](?![^[<]*[\]>])/);
+  const record = file.isPython ? `{${styleOf(file).quote("page")}: ${text}}` : `{ page: ${text} }`;
+  return TYPE_REPLIES.find(([pattern]) => members.some((member) => pattern.test(member)))?.[1](text, record);
+}
+
+/** The handler's own result with the page in place of its data, if the rest of it needs none of the handler's work. */
+function likeResult({ result, leaves }: Carrier, handler: Handler, text: string): string | undefined {
+  const [leaf, another] = leaves;
+  if (!leaf || another || unwrap(leaf) === unwrap(result) || !isText(leaf) || result.text.includes("\n"))
+    return undefined;
+  const isLocal = leavesOf(result)
+    .filter((other) => other !== leaf)
+    .flatMap((other) => other.descendants().flatMap((name) => bindingOf(name)?.definitions ?? []))
+    .some(({ name }) => placesOf(handler).some((place) => place.contains(name)));
+  if (isLocal) return undefined;
+  const key = leaf.is("shorthand_property_identifier") ? `${leaf.text}: ` : "";
+  const { text: source } = result.file;
+  return source.slice(result.start, leaf.start) + key + text + source.slice(leaf.end, result.end);
+}

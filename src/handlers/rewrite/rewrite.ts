@@ -1,0 +1,116 @@
+// Applies one fix in passes. The text is parsed and the handler found anew after each, so no two passes collide.
+import { DEFAULT_BUDGETS } from "../../analysis/budgets";
+import { flowOf } from "../diagnose";
+import { handlerAt, placesOf } from "../find";
+import { READER_TOOL, Refusal, type Handler, type Writer } from "../handler";
+import { applyEdits, insert, styleOf, type Edit } from "../syntax/edits";
+import { isGenerator } from "../syntax/functions";
+import type { Parse } from "../syntax/parser";
+import type { SourceFile } from "../syntax/tree";
+import type { HelperPlace } from "./helper-place";
+import { HelperImports } from "./imports";
+import { removeCut } from "./remove-cut";
+import { replyFor } from "./reply";
+import { carriersOf, targetOf, type OwnBody } from "./targets";
+import { tidy } from "./tidy";
+
+export interface RewritePlan {
+  pager: "paginate" | "paginateList";
+  /** Later pages come from the same tool, or from `read_page`. */
+  route: "same-tool" | "reader";
+  pageTokens: number;
+  helper: HelperPlace;
+}
+
+const MAX_PASSES = 12;
+
+/** A handler, and the text around it, as they are after the passes so far. */
+export class Draft {
+  constructor(
+    readonly handler: Handler,
+    private readonly parse: Parse,
+  ) {}
+
+  get file(): SourceFile {
+    return this.handler.anchor.file;
+  }
+
+  get body(): OwnBody {
+    const { body } = this.handler;
+    if (body.kind !== "own") throw new Refusal("its function is not in this file's hands");
+    return body;
+  }
+
+  after(edits: Edit[]): Draft {
+    if (edits.length === 0) return this;
+    const { anchor, tool } = this.handler;
+    const file = this.parse(applyEdits(this.file, edits));
+    const shift = edits
+      .filter(({ end }) => end <= anchor.start)
+      .reduce((sum, edit) => sum + applyEdits(this.file, [edit]).length - this.file.text.length, 0);
+    const handler = handlerAt(file, anchor.start + shift, tool);
+    if (handler?.tool !== tool || file.errors.length > this.file.errors.length) {
+      throw new Refusal("the rewritten code would not read as the same tool");
+    }
+    return new Draft(handler, this.parse);
+  }
+}
+
+/** The passes that every fix shares: code of the tool's own, with no cut in it. */
+export function prepare(start: Draft): Draft {
+  const { errors } = start.file;
+  if (
+    placesOf(start.handler).some((place) =>
+      errors.some((it) => it.start <= place.end && place.start <= it.end),
+    )
+  ) {
+    throw new Refusal("its code has a syntax error");
+  }
+  const { body } = start.handler;
+  let draft = body.kind === "shared" ? start.after(body.forward()) : start;
+  if (draft.body.obstacle) throw new Refusal(draft.body.obstacle);
+  if (draft.body.fn && isGenerator(draft.body.fn) && draft.body.results.length === 0) {
+    throw new Refusal("it is a generator, which yields its result in parts");
+  }
+
+  const uncut = draft.file;
+  for (let pass = 0; ; pass++) {
+    const flow = flowOf(draft.handler);
+    const [cut] = flow.cuts;
+    const edits = cut
+      ? removeCut(cut, flow, draft.body.code)
+      : [(pass > 0 && tidy(uncut, draft.file)) || []].flat();
+    if (edits.length === 0) return draft;
+    if (pass === MAX_PASSES) throw new Refusal("its cuts cannot all be removed");
+    draft = draft.after(edits);
+  }
+}
+
+/** Returns the file's new text. */
+export function rewrite(prepared: Draft, { pager, route, pageTokens, helper }: RewritePlan): string {
+  const { handler, body, file } = prepared;
+  const imports = new HelperImports(file);
+  const writer: Writer = {
+    helper: (name) => imports.nameFor(name),
+    reply: (text) => replyFor(handler, body, text),
+  };
+
+  const carriers = carriersOf(body);
+  if (carriers.length === 0) throw new Refusal("it returns only fixed text, errors or media");
+  const tool = styleOf(file).quote(route === "reader" ? READER_TOOL : handler.tool);
+  const rest = pageTokens === DEFAULT_BUDGETS.toolResult ? `, ${tool})` : `, ${tool}, ${pageTokens})`;
+  const wraps = carriers.flatMap((carrier) => {
+    const target = targetOf(carrier, handler, body);
+    const key = target.is("shorthand_property_identifier") ? `${target.text}: ` : "";
+    return [insert(target.start, `${key}${writer.helper(pager)}(`), insert(target.end, rest)];
+  });
+
+  let draft = prepared.after(wraps);
+  draft = draft.after(
+    route === "reader" ? draft.handler.addReader(writer) : draft.handler.acceptPageRef(writer),
+  );
+  draft = draft.after(imports.edits(draft.file, helper));
+  if (!flowOf(draft.handler).isPaged)
+    throw new Refusal("its result could not be followed to where it is returned");
+  return draft.file.text;
+}

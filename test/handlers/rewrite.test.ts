@@ -1,0 +1,168 @@
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { HandlerService } from "../../src/handlers/service";
+import { scratchFolder } from "../support/transcripts";
+import { python, typescript } from "./tools";
+
+const service = new HandlerService(join(import.meta.dirname, "../../dist"));
+
+async function fixesOf([name, text], { project = {}, pageTokens = 2000 } = {}) {
+  const path = join(scratchFolder({ ...project, [name]: text }), name);
+  const [{ anchor }] = await service.inspect(path, text);
+  const fixes = await service.fixes(path, text, { offset: anchor.start, pageTokens });
+  return fixes.map((fix) => ({
+    ...fix,
+    path,
+    text: fix.rewrite?.edits.reduceRight(
+      (all, edit) => all.slice(0, edit.start) + edit.text + all.slice(edit.end),
+      text,
+    ),
+  }));
+}
+const paged = async (tool, options?) => (await fixesOf(tool, options)).find(({ kind }) => kind === "page");
+/** The handler's body after its guard. */
+const bodyOf = ({ text }) =>
+  text
+    .split(/readPage\(page_ref\);\n|read_page\(page_ref\).*\n/)[1]
+    .replace(/^ {2}},\n}\);\n/m, "")
+    .replace(/^ {4}/gm, "")
+    .trim();
+
+describe("what is wrapped", () => {
+  test("data is; errors and messages are not", async () => {
+    const body = (data) =>
+      `if (!path) return \`No path \${path}\`;\ntry {\n  return ${data}; // whole\n} catch (e) {\n  return String(e);\n}`;
+    expect(bodyOf(await paged(typescript(body("await readFile(path)"))))).toBe(
+      body('paginate(await readFile(path), "read")'),
+    );
+  });
+
+  test("a tool's own budget is written into the call", async () => {
+    const fix = await paged(python("return open(path).read()"), { pageTokens: 500 });
+    expect(bodyOf(fix)).toBe('return paginate(open(path).read(), "read", 500)');
+  });
+
+  test("it is not offered twice", async () => {
+    const { path, text } = await paged(typescript("return readFile(path);"));
+    const [handler] = await service.inspect(path, text);
+    expect(handler).toMatchObject({ isPaged: true, faults: [] });
+    expect(await service.fixes(path, text, { offset: handler.anchor.start, pageTokens: 2000 })).toEqual([]);
+  });
+
+  test("a BOM and CRLF are kept", async () => {
+    const [name, text] = python("return open(path).read()");
+    const fix = await paged([name, `\ufeff${text.replaceAll("\n", "\r\n")}`]);
+    expect(fix.text).toBe(`\ufeff${(await paged([name, text])).text.replaceAll("\n", "\r\n")}`);
+  });
+
+  test.each([
+    ["dict[str, Any]", '{"page": read_page(page_ref)}'],
+    ["list[str]", "[read_page(page_ref)]"],
+    ["str | None", "read_page(page_ref)"],
+  ])("a later page has the declared type %s", async (type, reply) => {
+    expect((await paged(python("return json.load(open(path))", "", "", type))).text).toContain(
+      `return ${reply}\n`,
+    );
+  });
+});
+
+describe("a cut is replaced, not wrapped", () => {
+  const READ = "const text = await readFile(path);";
+  const PAGED = 'return paginate(text, "read");';
+  test.each([
+    ["a slice", `${READ}\nreturn text.slice(0, 4000);`],
+    ["with a marker", `${READ}\nreturn text.slice(0, 4000) + "... (truncated)";`],
+    ["with a conditional marker", `${READ}\nreturn text.slice(0, 4000) + (text.length > 4000 ? "…" : "");`],
+    ["in a conditional", `${READ}\nreturn text.length > 4000 ? \`\${text.slice(0, 4000)}…\` : text;`],
+    [
+      "in an if",
+      `let text = await readFile(path);\nif (text.length > 4000) {\n  text = text.slice(0, 4000);\n}\nreturn text;`,
+    ],
+    [
+      "after an early return",
+      `${READ}\nif (text.length <= 4000) return text;\nreturn text.slice(0, 2000) + text.slice(-2000);`,
+    ],
+    [
+      "behind a flag and a constant",
+      `${READ}\nconst MAX = 4000;\nconst long = text.length > MAX;\nreturn long ? text.slice(0, MAX) : text;`,
+    ],
+  ])("%s", async (_name, body) => {
+    expect(bodyOf(await paged(typescript(body)))).toBe(`${READ}\n${PAGED}`);
+  });
+
+  test("a call of a cutting function goes, and the function with its last use", async () => {
+    const cutter = "function truncate(s: string) {\n  return s.slice(0, 4000);\n}\n";
+    const fix = await paged(typescript(`${READ}\nreturn truncate(text);`, cutter));
+    expect([bodyOf(fix), fix.text.includes("truncate")]).toEqual([`${READ}\n${PAGED}`, false]);
+    expect((await paged(typescript(`${READ}\nreturn truncate(text);`, `export ${cutter}`))).text).toContain(
+      cutter,
+    );
+  });
+
+  test.each([
+    ['t = open(path).read()\nif len(t) > 900:\n    t = t[:900] + "..."\nreturn t'],
+    ["t = open(path).read()\nt = t[:900]\nreturn t"],
+    ["t = open(path).read(900)\nreturn t"],
+    ['t = open(path).read()\nif len(t) > 900:\n    return t[:900] + "..."\nelse:\n    return t'],
+  ])("Python: %j", async (body) => {
+    expect(bodyOf(await paged(python(body)))).toBe('t = open(path).read()\nreturn paginate(t, "read")');
+  });
+});
+
+describe("it declines, and says why", () => {
+  test.each([
+    [
+      "other code uses too",
+      python("return load(path)", "def load(p):\n    return open(p).read()[:900]\nINTRO = load('a')"),
+    ],
+    ["something other than the result", python("t = open(path).read()[:900]\nask_model(t)\nreturn t")],
+    [
+      "more than guard the cut",
+      python("t = open(path).read()\nif len(t) > 900:\n    save(t)\n    t = t[:900]\nreturn t"),
+    ],
+    ["two parts of one text", python("t = open(path).read()\nreturn t[:900] + t[-900:]")],
+    ["fixed type", python("return [Row(**r) for r in db.execute(path).fetchall()]", "", "", "list[Row]")],
+    ["syntax error", typescript("const a = ;\nreturn readFile(path);")],
+    ["only fixed text", typescript('return "ok";')],
+  ])("%s", async (reason, tool) => {
+    expect((await paged(tool)).reason).toContain(reason);
+  });
+});
+
+describe("the preferred fix", () => {
+  test.each([
+    ["page", python("return open(path).read()")],
+    ["list", python("return json.dumps(db.execute(path).fetchall())")],
+    ["artifact", python("return subprocess.getoutput(path)", "import subprocess")],
+  ])("%s", async (kind, tool) => {
+    expect((await fixesOf(tool))[0]).toMatchObject({ kind, rewrite: expect.anything() });
+  });
+});
+
+describe("the helper file", () => {
+  const tool = (above = "") => typescript("return readFile(path);", above);
+  const py = (above = "", name = "server.py") => [name, python("return open(path).read()", above)[1]];
+
+  test.each([
+    ['"./paging"', tool(), {}],
+    ['"./paging.js"', tool(), { "tsconfig.json": '{"compilerOptions": {"module": "NodeNext"}}' }],
+    ['"./paging.js"', tool('import { a } from "./a.js";'), {}],
+    ['"./paging.ts"', tool('import { a } from "./a.ts";'), {}],
+    ['"./tool_paging"', tool(), { "paging.js": "the user's own" }],
+    ["paginate as paginateResult", tool("function paginate() {}"), {}],
+    ["from paging import", py(), {}],
+    ["from .paging import", py("from .db import db"), {}],
+    ["from .paging import", py("", "app/server.py"), { "app/__init__.py": "" }],
+    ["from .paging import", py("", "app/server.py"), { "main.py": "from app.server import mcp" }],
+    ["from app.paging import", py("from app.db import db", "app/server.py"), { "app/db.py": "" }],
+    ["if __package__:", py('if __name__ == "__main__": pass', "app/server.py"), { "app/__init__.py": "" }],
+  ])("is imported as %s", async (expected, file, project) => {
+    expect((await paged(file, { project })).text).toContain(expected);
+  });
+
+  test("is written once", async () => {
+    const { helper } = (await paged(tool())).rewrite;
+    const again = await paged(tool(), { project: { "paging.ts": `${helper.text}// edited` } });
+    expect([again.rewrite.helper, again.text.includes('"./paging"')]).toEqual([null, true]);
+  });
+});
