@@ -1,0 +1,39 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, readFileSync, symlinkSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { expect, test } from "vitest";
+import { cli } from "../support/cli";
+import { scratchFolder } from "../support/transcripts";
+
+/** By the stand-in's own counts. */
+const peakOf = ({ messages }) => Math.max(...messages.map(({ usage }) => usage?.input_tokens ?? 0));
+
+test("once fixed, the example agent finishes with at most half the peak and no result over budget", () => {
+  const folder = scratchFolder();
+  const read = (name) => JSON.parse(readFileSync(join(folder, name), "utf8"));
+  cpSync("examples/research-agent", folder, { recursive: true });
+  symlinkSync(resolve("node_modules"), join(folder, "node_modules"), "junction");
+
+  const { handlers } = JSON.parse(cli(folder, "handlers", ".", "--json").stdout);
+  const flagged = handlers.filter(({ findings }) => findings.length > 0).map(({ tool }) => tool);
+  expect(flagged).toEqual(["search", "read"]);
+  for (const tool of flagged)
+    expect(cli(folder, "fix", "tools.ts", "--tool", tool, "--write").status).toBe(0);
+  execFileSync(process.execPath, ["--import", "tsx", "main.ts", "--out", "fixed.json"], {
+    cwd: folder,
+    env: { HOME: folder, TMPDIR: folder, TEMP: folder },
+  });
+
+  const [before, after] = [read("transcript.json"), read("fixed.json")];
+  expect(after.messages).toHaveLength(before.messages.length);
+  expect(after.messages.at(-1).stop_reason).toBe("end_turn");
+  expect(peakOf(after)).toBeLessThanOrEqual(peakOf(before) / 2);
+
+  const results = after.messages
+    .flatMap(({ content }) => content)
+    .filter(({ type }) => type === "tool_result");
+  expect(results.filter((result) => result.is_error)).toEqual([]);
+  expect(Math.max(...results.map(({ content }) => countTokens(content)))).toBeLessThanOrEqual(2000);
+  expect(JSON.parse(cli(folder, "analyze", "fixed.json", "--json").stdout).findings).toEqual([]);
+});
