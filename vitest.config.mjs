@@ -1,13 +1,13 @@
 import { defineConfig } from "vitest/config";
 
-const SLOW = ["test/editor/**/*.test.ts", "test/install/**/*.test.ts"];
+const SLOW = ["test/editor/**/*.test.ts", "test/frameworks/**/*.test.ts", "test/install/**/*.test.ts"];
 
 export default defineConfig({
   test: {
     projects: [
       { test: { name: "unit", include: ["test/**/*.test.ts"], exclude: SLOW, testTimeout: 60_000 } },
       {
-        // These start editors and package the checkout, so they run alone, after the rest.
+        // These start editors and frameworks, and package the checkout, so they run alone, after the rest.
         test: {
           name: "slow",
           include: SLOW,

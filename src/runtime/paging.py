@@ -107,14 +107,16 @@ def _bound(value: Any, job: _Job) -> Any:
     try:
         if _is_whole(value) or (isinstance(value, str) and _estimate(value, room) <= room):
             return value
-        if _is_blocks(_fields(value).get("content")):
+        if isinstance(value, str):
+            result: Any = _first_page(value, room - WRAPPING, job)
+        elif _is_blocks(_fields(value).get("content")):
             result = _fit_mcp(value, room, job)
         elif isinstance(value, tuple) and len(value) == 2 and _is_blocks(value[0]):
             # A low-level MCP server may return its content and its structure as a pair.
             pair = _fit_mcp({"content": value[0], "structuredContent": value[1]}, room, job)
             result = _changed(value, dict(enumerate(pair.values()))) if job.made or job.dropped else value
         else:
-            job.in_field = not isinstance(value, str) and not _is_blocks(value)
+            job.in_field = not _is_blocks(value)
             result = _fit(value, room, job)
             if result is not value and hasattr(value, "model_validate"):
                 value.model_validate(result.model_dump(by_alias=True, warnings=False))
@@ -438,7 +440,8 @@ def _short_forms(item: Any, ref: str) -> list[Any]:
 
 
 def _dumps(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    """JSON as JavaScript writes it: of all that is not ASCII, only a lone surrogate is escaped."""
+    return json.dumps(value, ensure_ascii=False).encode("utf-8", "backslashreplace").decode()
 
 
 # Estimating tokens
@@ -474,7 +477,7 @@ def _estimate(text: str, limit: float = float("inf")) -> float:
 
 def _cost(text: str, job: _Job, limit: float = float("inf")) -> float:
     """Of a text, raw or inside JSON."""
-    return max(_estimate(text, limit), _estimate(json.dumps(text, ensure_ascii=job.in_field), limit))
+    return max(_estimate(text, limit), _estimate(json.dumps(text) if job.in_field else _dumps(text), limit))
 
 
 def _size(value: Any, limit: float) -> float:
@@ -519,7 +522,7 @@ def _save(job: _Job, in_use: str = "") -> None:
         for key, stored in job.made.items():
             path = folder / f"{key}.page.json"
             path.touch(mode=0o600, exist_ok=False)
-            path.write_bytes(_dumps(vars(stored)).encode("utf-8", "surrogatepass"))
+            path.write_bytes(_dumps(vars(stored)).encode())
             os.utime(path, (time.time(), time.time()))
         files = [(path.stat(), path.name[:32]) for path in folder.glob("[0-9a-f]" * 32 + ".page.json")]
         files.sort(key=lambda file: -file[0].st_mtime)

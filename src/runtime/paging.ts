@@ -64,7 +64,9 @@ function bound(value: unknown, tool: string, tokens: number, asList: boolean): u
     }
     if (isWhole(value) || (typeof value === "string" && estimate(value, room) <= room)) return value;
     const isMcp = isFields(value) && isBlocks(value["content"]);
-    const result = isMcp ? fitMcp(value, room, job) : fit(value, room, job);
+    const result = isMcp
+      ? fitMcp(value, room, job)
+      : fit(value, typeof value === "string" ? room - WRAPPING : room, job);
     save(job);
     return result;
   } catch {
@@ -76,8 +78,9 @@ function fit(value: unknown, room: number, job: Job): unknown {
   if (isWhole(value) || size(value, room) <= room) return value;
   if (typeof value === "string") return firstPage(value, room, job);
   if (isBlocks(value)) return fitBlocks(value, room, job);
-  const json = JSON.stringify(value);
-  const hasMedia = json !== withoutMedia(value);
+  const media: unknown[] = [];
+  const json = textOf(value, media);
+  const hasMedia = media.length > 0;
   if (Array.isArray(value) && !hasMedia) return shapedLike(value, firstPage(json, room - 10, job));
   if (!isFields(value) || "toJSON" in value) return value;
   const share = shareOf(value, room);
@@ -345,13 +348,19 @@ function size(value: unknown, limit: number): number {
   if (isBlocks(value))
     return estimate(value.map((block) => (isText(block) ? block["text"] : "")).join("\n"), limit);
   return Math.max(
-    estimate(withoutMedia(value), limit),
+    estimate(textOf(value), limit),
     typeof value === "string" && !isMedia(value) ? estimate(value, limit) : 0,
   );
 }
 
-const withoutMedia = (value: unknown): string =>
-  JSON.stringify([value], (_, v: unknown) => (isMedia(v) ? null : v)).slice(1, -1);
+/** The JSON of a value. Media is left out, and added to `media`. */
+function textOf(value: unknown, media: unknown[] = []): string {
+  return JSON.stringify([value], (_, part: unknown) => {
+    if (!isMedia(part)) return typeof part === "bigint" ? String(part) : part;
+    media.push(part);
+    return null;
+  }).slice(1, -1);
+}
 
 // The store
 

@@ -1,0 +1,81 @@
+// Runs each built helper in a process of its own, with a scratch home, behind one interface.
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { expect, onTestFinished } from "vitest";
+import { shapeOf } from "../../src/model/text-shape";
+import { estimateText } from "../../src/tokens/estimate";
+import { canRun } from "../editor/harness/programs";
+
+export const RUNTIME = join(import.meta.dirname, "../../dist/runtime");
+export const HEADER =
+  /^\[Page (\d+) of (\d+)\. (?:Next: call (\S+) with (the same arguments plus )?(\{.*\})|End)\]\n/;
+export const UNKNOWN =
+  "[Unknown or expired page_ref. Repeat the original call without page_ref if it is safe to run again.]";
+
+const COMMANDS = { JavaScript: [process.execPath, "driver.mjs"], Python: ["python3", "driver.py"] };
+const hasPython = canRun("Python", () => {
+  if (spawnSync("python3", ["--version"]).error) throw new Error("python3 is not on PATH.");
+});
+export const LANGUAGES = hasPython ? ["JavaScript", "Python"] : ["JavaScript"];
+
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "paging-"));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function start(language, env = {}) {
+  const [program, driver] = COMMANDS[language];
+  const home = env.HOME ?? scratchFolder();
+  const child = spawn(program, [join(import.meta.dirname, driver)], {
+    cwd: home,
+    env: { PATH: process.env.PATH, HOME: home, PYTHONPATH: RUNTIME, PYTHONDONTWRITEBYTECODE: "1", ...env },
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  const closed = once(child, "close");
+  onTestFinished(async () => {
+    child.stdin.end();
+    await closed;
+  });
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+
+  /** Gives back the very argument when the helper did, so that `toBe` can tell. */
+  async function call(name, ...args) {
+    child.stdin.write(`${JSON.stringify([name, args])}\n`);
+    const [result, isSame, isIntact] = JSON.parse((await lines.next()).value);
+    expect(isIntact, "the input is not changed").toBe(true);
+    return isSame ? args[0] : result;
+  }
+  const readPage = (ref) => call("readPage", ref);
+  async function pagesFrom(first) {
+    const pages = [first];
+    for (let ref = nextRef(first); ref; ref = nextRef(pages.at(-1))) pages.push(await readPage(ref));
+    return pages;
+  }
+  return {
+    home,
+    readPage,
+    pagesFrom,
+    paginate: (...args) => call("paginate", ...args),
+    paginateList: (...args) => call("paginateList", ...args),
+    whole: async (first) => (await pagesFrom(first)).map(bodyOf).join(""),
+  };
+}
+
+export function nextRef(page) {
+  expect(page).toMatch(HEADER);
+  const hint = HEADER.exec(page)[5];
+  return hint && JSON.parse(hint).page_ref;
+}
+
+export const bodyOf = (page) => page.replace(HEADER, "");
+
+/** The product's own estimate in the heaviest family, with the heaviest framing: 23 + 15 / 2. */
+export function tokensOf(value) {
+  const shape = shapeOf(typeof value === "string" ? value : JSON.stringify(value));
+  return Math.max(...["claude", "claude-4.7", "o200k"].map((family) => estimateText(shape, family))) + 30.5;
+}
