@@ -1,11 +1,12 @@
 // Zod schemas, and the plain objects of Zod fields that MCP calls shapes.
 import { PAGE_PARAMETER, Refusal, type Writer } from "../handler";
-import { declares, importsOf } from "../syntax/bindings";
+import { importsOf } from "../syntax/bindings";
 import { resolve } from "../syntax/constants";
-import { addItem, type Edit, insert, insertAfter, replace, styleOf } from "../syntax/edits";
+import { addItem, type Edit, insert, replace } from "../syntax/edits";
 import { asCall, asMember, unwrap } from "../syntax/expressions";
 import { statementOf } from "../syntax/functions";
 import type { Node, SourceFile } from "../syntax/tree";
+import { addImport } from "./library-import";
 import { isPrivate, requireFreeName } from "./uses";
 
 const OBJECTS = ["object", "strictObject", "looseObject"];
@@ -25,13 +26,7 @@ export function zodIn(file: SourceFile): { z: string; edits: Edit[] } {
   );
   const from = own && statementOf(own.name);
   if (own && from && !/^import\s+type\b|\btype\s+z\b/.test(from.text)) return { z: own.name.text, edits: [] };
-  const last = imports.map(({ name }) => statementOf(name)).find(({ parent }) => parent === file.root);
-  if (!last || declares(file, "z")) throw new Refusal("this file does not import Zod for use");
-  const style = styleOf(file);
-  const line = last.is("import_statement")
-    ? `import { z } from ${style.quote("zod")}`
-    : `const { z } = require(${style.quote("zod")})`;
-  return { z: "z", edits: [insertAfter(last, line + style.end)] };
+  return { z: "z", edits: [addImport(file, "zod", "z")] };
 }
 
 /** The calls of `z.object(…).a().b()`, from the last to `object`. Empty if it is something else. */
@@ -59,11 +54,13 @@ export function privateShape(schema: Node): Node | undefined {
   return [...KEEP_FIELDS, ...REFINEMENTS].includes(call.name) ? privateShape(call.receiver) : undefined;
 }
 
-/** A schema that others read is extended where the tool names it, so that they see no change. */
-export function addZodField(schema: Node, writer: Writer, isNullable: boolean): Edit[] {
+/** A schema that others read is extended where the tool names it, so that they see no change. `isShape`: the framework takes nothing else. */
+export function addZodField(schema: Node, writer: Writer, isNullable: boolean, isShape = false): Edit[] {
   const node = resolve(schema);
   requireFreeName(node);
   const { z, edits } = zodIn(schema.file);
+  // Fields from two versions of Zod do not mix.
+  if (edits.length > 0 && node.text !== "{}") throw new Refusal("its schema is in another file");
   const optional = isNullable ? "nullish" : "optional";
   const field = `${PAGE_PARAMETER}: ${z}.string().${optional}().describe(${writer.helper("PAGE_REF")})`;
   const shape = privateShape(schema);
@@ -71,7 +68,7 @@ export function addZodField(schema: Node, writer: Writer, isNullable: boolean): 
 
   const isShorthand = schema.is("shorthand_property_identifier");
   const key = isShorthand ? `${schema.text}: ` : "";
-  if (node.is("object") || asMember(node)?.name === "shape")
+  if (isShape || node.is("object") || asMember(node)?.name === "shape")
     return [...edits, replace(schema, `${key}{ ...${schema.text}, ${field} }`)];
   const chain = chainOf(schema);
   const extensible = [...OBJECTS, ...KEEP_FIELDS, ...RESHAPE];

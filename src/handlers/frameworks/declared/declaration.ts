@@ -1,0 +1,141 @@
+// What the frameworks with declared tools have in common. Each one's module only says how its tools look.
+import { type Body, type Framework, type Handler, READER_TOOL, Refusal } from "../../handler";
+import type { ResultShape, Writer } from "../../handler";
+import { bindingOf } from "../../syntax/bindings";
+import { importOf, resolve, stringValue } from "../../syntax/constants";
+import type { Edit } from "../../syntax/edits";
+import { asCall, type Call, entryValue } from "../../syntax/expressions";
+import type { Node, SourceFile } from "../../syntax/tree";
+import { extendAllowLists } from "./allow-lists";
+import { callerObstacle } from "./tool-uses";
+
+export interface ToolName {
+  text: string;
+  anchor: Node;
+  /** The name comes from another file, and `text` is only the expression for it. */
+  isUnknown?: boolean;
+}
+
+export interface Declaration {
+  /** The call, object, class or decorated function that makes the tool. */
+  node: Node;
+  name: ToolName;
+  body: Body;
+  /** The object, or the Python call, that holds its options. */
+  options?: Node | undefined;
+  obstacle?: string | undefined;
+  /** Adds `page_ref` to the schema and to `fn`. */
+  accept(fn: Node, writer: Writer): Edit[];
+  /** `readers` are the declarations of our `read_page` that the file has already. */
+  addReader(writer: Writer, readers: Declaration[]): Edit[];
+}
+
+export interface FrameworkSpec {
+  id: string;
+  hint: RegExp;
+  shape: ResultShape;
+  javascript?(file: SourceFile): Declaration[];
+  python?(file: SourceFile): Declaration[];
+}
+
+export function declared(spec: FrameworkSpec): Framework {
+  return {
+    hint: spec.hint,
+    find(file) {
+      const all = (file.isPython ? spec.python?.(file) : spec.javascript?.(file)) ?? [];
+      return all.map((declaration) => toHandler(spec, declaration, all));
+    },
+  };
+}
+
+function toHandler(spec: FrameworkSpec, declaration: Declaration, all: Declaration[]): Handler {
+  const { node, name, options } = declaration;
+  const obstacle = declaration.obstacle ?? callerObstacle(node);
+  const body: Body =
+    obstacle === undefined
+      ? declaration.body
+      : declaration.body.kind === "own"
+        ? { ...declaration.body, obstacle }
+        : { ...declaration.body, forward: () => refuse(obstacle) };
+  return {
+    tool: name.text,
+    framework: spec.id,
+    anchor: name.anchor,
+    extent: node,
+    body,
+    shape: spec.shape,
+    hasOutputSchema: isSet(options, "outputSchema", "output_schema", "toModelOutput"),
+    isGated: isSet(options, "needsApproval", "needs_approval", "requires_approval") || saysItWrites(options),
+    acceptPageRef(writer) {
+      if (name.isUnknown) refuse("its name is in another file");
+      return body.kind === "own" && body.fn
+        ? declaration.accept(body.fn, writer)
+        : refuse("its code is shared");
+    },
+    addReader(writer) {
+      const readers = all.filter((other) => other.name.text === READER_TOOL);
+      if (
+        !readers.every(
+          (reader) =>
+            /\bREAD_PAGE/.test(reader.node.text) && /\bpage_ref\b/.test(reader.node.parent?.text ?? ""),
+        )
+      )
+        refuse(`another tool is already called ${READER_TOOL}`);
+      return [...declaration.addReader(writer, readers), ...extendAllowLists(node.file, name.text)];
+    },
+  };
+}
+
+export function refuse(reason: string): never {
+  throw new Refusal(reason);
+}
+
+export function option(options: Node | undefined, ...keys: string[]): Node | undefined {
+  return options && entryValue(resolve(options), ...keys);
+}
+
+export function isSet(options: Node | undefined, ...keys: string[]): boolean {
+  const value = option(options, ...keys);
+  return value !== undefined && !/^(false|False|None|null|undefined)$/.test(resolve(value).text);
+}
+
+function saysItWrites(options: Node | undefined): boolean {
+  const annotations = option(options, "annotations") ?? options;
+  const readOnly = option(annotations, "readOnlyHint");
+  return isSet(annotations, "destructiveHint") || /^false$/i.test(readOnly?.text ?? "");
+}
+
+/** Undefined for a name that differs from one run of the code to the next: that is plumbing, not a tool. */
+export function nameIn(expression: Node | undefined): ToolName | undefined {
+  if (!expression) return undefined;
+  const text = stringValue(expression);
+  if (text !== undefined) return { text, anchor: expression };
+  const varies = resolve(expression)
+    .descendants()
+    .some((node) =>
+      bindingOf(node)?.definitions.some(({ kind }) => kind === "parameter" || kind === "element"),
+    );
+  return varies
+    ? undefined
+    : { text: expression.text.replace(/\s+/g, " "), anchor: expression, isUnknown: true };
+}
+
+const callsByFile = new WeakMap<SourceFile, Call[]>();
+
+export function callsIn(file: SourceFile): Call[] {
+  const calls =
+    callsByFile.get(file) ??
+    file.nodesOfType("call", "call_expression", "new_expression").flatMap((node) => asCall(node) ?? []);
+  callsByFile.set(file, calls);
+  return calls;
+}
+
+export function isFrom(expression: Node, modules: RegExp, ...names: string[]): boolean {
+  const source = importOf(expression);
+  return source !== undefined && names.includes(source.name) && modules.test(source.module);
+}
+
+/** The calls of what these modules export under these names, whatever the file calls it. */
+export function callsOf(file: SourceFile, modules: RegExp, ...names: string[]): Call[] {
+  return callsIn(file).filter(({ callee }) => isFrom(callee, modules, ...names));
+}

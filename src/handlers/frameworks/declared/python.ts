@@ -1,0 +1,137 @@
+// Tools in Python: a function that is decorated, or passed to something that makes a tool of it.
+import { type Body, PAGE_PARAMETER, READER_TOOL, type Writer } from "../../handler";
+import { leadingString } from "../../routes/guard";
+import { addPageProperty } from "../../routes/schema";
+import { acceptInSignature } from "../../routes/signature";
+import { declares } from "../../syntax/bindings";
+import { resolveFunction } from "../../syntax/constants";
+import { addItem, type Edit, hang, indentOf, replace, styleOf } from "../../syntax/edits";
+import { asCall, asMember, type Call } from "../../syntax/expressions";
+import { decoratorsOf, isAsync, isGenerator, parametersOf, returnTypeOf } from "../../syntax/functions";
+import type { Node, SourceFile } from "../../syntax/tree";
+import { bodyFor, ownBody } from "../body";
+import { callsIn, nameIn, option, refuse, type ToolName } from "./declaration";
+import { defineBefore, readerVariable } from "./readers";
+
+/** One place where a function is made a tool. */
+export interface Site {
+  node: Node;
+  /** The decorator or function that does it, such as `mcp.tool`. */
+  maker: Node;
+  /** The call that holds the options. Undefined for a bare decorator. */
+  options: Call | undefined;
+  /** The function's definition, or a reference to it. */
+  code: Node;
+}
+
+/** `@maker`, `@maker(…)`, `maker(…)(fn)` and `maker(fn, …)`. */
+export function sitesOf(file: SourceFile, isMaker: (callee: Node) => boolean): Site[] {
+  const decorated = file.nodesOfType("function_definition").flatMap((code): Site[] => {
+    const decorator = decoratorsOf(code).find((node) => isMaker(asCall(node)?.callee ?? node));
+    const options = decorator && asCall(decorator);
+    return decorator && code.parent
+      ? [{ node: code.parent, maker: options?.callee ?? decorator, options, code }]
+      : [];
+  });
+  const called = callsIn(file).flatMap((call): Site[] => {
+    const { node } = call;
+    const options = asCall(call.callee) ?? call;
+    if (node.parent?.is("decorator") || node.field === "function" || !isMaker(options.callee)) return [];
+    const code =
+      option(node, "func", "fn", "function", "coroutine") ?? call.args.find((it) => !it.is("string"));
+    return code ? [{ node, maker: options.callee, options, code }] : [];
+  });
+  return [...decorated, ...called];
+}
+
+/** The name under `keyword`, or a leading string, else the function's own. */
+export function nameOf({ options, code }: Site, keyword = "name"): ToolName | undefined {
+  const first = options?.args[0];
+  const positional = first !== code && !first?.is("lambda") ? first : undefined;
+  const given = option(options?.node, keyword) ?? positional;
+  const own = resolveFunction(code)?.child("name");
+  if (given && !given.is("none")) {
+    const name = nameIn(given);
+    return name && { ...name, anchor: own ?? name.anchor };
+  }
+  if (own) return { text: own.text, anchor: own };
+  const text = code.is("identifier") ? code.text : asMember(code)?.name;
+  return text !== undefined && nameIn(code) ? { text, anchor: code } : undefined;
+}
+
+/** `keyword` is the option that keeps the tool's name when a pass-through takes the function's place. */
+export function bodyOfSite(site: Site, keyword = "name"): Body {
+  const { code, options } = site;
+  if (code.is("function_definition")) return ownBody(code);
+  const list = options?.node.child("arguments");
+  const isNamed = option(options?.node, keyword) ?? options?.args.find((it) => it.is("string"));
+  return bodyByDefinition(code, (name, tool) => [
+    replace(code, name),
+    ...(list && !isNamed ? addItem(list, `${keyword}=${tool}`) : []),
+  ]);
+}
+
+/**
+ * The framework reads the function's signature and docstring, so a pass-through is a definition that repeats them.
+ * `use` puts its name in the reference's place; `tool` is the old name, quoted.
+ */
+export function bodyByDefinition(reference: Node, use: (name: string, tool: string) => Edit[]): Body {
+  const body = bodyFor(reference);
+  if (body.kind === "own") return body;
+  const forward = (): Edit[] => {
+    const { file } = reference;
+    const fn = resolveFunction(reference) ?? refuse("its code is in another file");
+    const own = fn.child("name")?.text ?? refuse("its code is a lambda that other code uses too");
+    const name = `${own}_tool`;
+    const list = fn.child("parameters");
+    const parameters = parametersOf(fn).filter(({ pattern }) => !["self", "cls"].includes(pattern.text));
+    const isPlain =
+      !list?.children.some((it) => it.is("positional_separator")) && !parameters.some((it) => it.gathers);
+    if (!list || !isPlain || isGenerator(fn) || decoratorsOf(fn).length > 0 || declares(file, name))
+      refuse("other code uses its function too, and no pass-through can stand in for it");
+
+    const style = styleOf(file);
+    const dedent = (node: Node): string => node.text.replaceAll(`\n${indentOf(fn)}`, "\n");
+    const type = returnTypeOf(fn);
+    const docstring = leadingString(fn);
+    const signature = dedent(list).replace(/^\(\s*(self|cls)\b,? ?/, "(") + (type ? ` -> ${type.text}` : "");
+    const passed = parameters.map(({ pattern }) => `${pattern.text}=${pattern.text}`).join(", ");
+    const lines = [
+      `${isAsync(fn) ? "async " : ""}def ${name}${signature}:`,
+      ...(docstring ? [dedent(docstring)] : []),
+      `return ${isAsync(fn) ? "await " : ""}${reference.text}(${passed})`,
+    ];
+    return [defineBefore(reference, lines.join(`\n${style.indent}`)), ...use(name, style.quote(own))];
+  };
+  return { ...body, forward };
+}
+
+/** `schema` is an explicit one, which the framework takes instead of the signature. */
+export function acceptParameter(fn: Node, writer: Writer, schema?: Node): Edit[] {
+  const fixed = decoratorsOf(fn)
+    .map((node) => resolveFunction(asCall(node)?.callee ?? node))
+    .find((wrapper) => wrapper && /\bdef\b[^]*\bdef\b/.test(wrapper.text) && !wrapper.text.includes("**"));
+  if (fixed) refuse("one of its decorators would not pass a new parameter on");
+  return [...(schema ? addPageProperty(schema, writer) : []), ...acceptInSignature(fn, writer)];
+}
+
+/** The keywords that name and describe the reader. */
+export function readerOptions(
+  file: SourceFile,
+  writer: Writer,
+  name = "name",
+  description = "description",
+): string {
+  return `${name && `${name}=`}${styleOf(file).quote(READER_TOOL)}, ${description}=${writer.helper("READ_PAGE")}`;
+}
+
+export function readerFunction(
+  file: SourceFile,
+  writer: Writer,
+  decorator?: string,
+  isCoroutine = false,
+): string {
+  const head = `${isCoroutine ? "async " : ""}def ${readerVariable(file)}(${PAGE_PARAMETER}: str) -> str:`;
+  const body = hang(`\nreturn ${writer.helper("readPage")}(${PAGE_PARAMETER})`, styleOf(file).indent);
+  return `${decorator ? `@${decorator}\n` : ""}${head}${body}`;
+}
