@@ -1,7 +1,7 @@
 // Finds the expression that holds the model's arguments at a branch of a dispatch.
 import { Refusal } from "../../handler";
 import { bindingOf, type Definition } from "../../syntax/bindings";
-import { resolve } from "../../syntax/constants";
+import { resolve, resolveFunction } from "../../syntax/constants";
 import {
   asBinary,
   asCall,
@@ -11,7 +11,7 @@ import {
   outermost,
   unwrap,
 } from "../../syntax/expressions";
-import { enclosingFunction, ownNodes, parametersOf } from "../../syntax/functions";
+import { enclosingFunction, ownNodes, parametersOf, returnTypeOf } from "../../syntax/functions";
 import type { Node } from "../../syntax/tree";
 import type { Branch } from "./branches";
 import { callsOf } from "./journey";
@@ -31,6 +31,19 @@ const PARAMETER =
 const MCP_ARGUMENTS = "Record<string, unknown>";
 const PARSER = /^(JSON\.parse|\w*json\.loads)$/;
 
+/** JSON's parser, or a function that only wraps it. */
+function isParsing(node: Node): boolean {
+  const call = asCall(node);
+  if (!call || PARSER.test(call.callee.text)) return call !== undefined;
+  const fn = /pars|load|decode|arg/i.test(call.name) ? resolveFunction(call.callee) : undefined;
+  if (!fn) return /json/i.test(call.name) && /pars|load/i.test(call.name) && !/model_|_raw/.test(call.name);
+  const inner = fn.descendants().flatMap((it) => asCall(it)?.callee.text ?? []);
+  return (
+    inner.some((name) => PARSER.test(name)) &&
+    !inner.some((name) => !PARSER.test(name) && /parse|valid/i.test(name))
+  );
+}
+
 /** Whether an expression is the arguments as the model sent them, parsed or not. A validator's copy is not. */
 export function holdsArguments(expression: Node, steps = 6): boolean {
   const node = unwrap(expression);
@@ -43,7 +56,7 @@ export function holdsArguments(expression: Node, steps = 6): boolean {
     );
   const call = asCall(node);
   if (call)
-    return PARSER.test(call.callee.text) || call.name === "dict"
+    return isParsing(node) || call.name === "dict"
       ? holds(call.args[0])
       : call.name === "cast" && holds(call.args[1]);
   const binary = asBinary(node);
@@ -73,39 +86,36 @@ export function argumentsAt(branch: Branch, offset: number): Arguments {
       );
     });
   const isCandidate = (node: Node): boolean =>
-    (isName(node) || asMember(node) !== undefined || PARSER.test(asCall(node)?.callee.text ?? "")) &&
+    (isName(node) || asMember(node) !== undefined || isParsing(node)) &&
     !["property", "attribute"].includes(node.field ?? "") &&
     holdsArguments(node) &&
     isReady(node) &&
     !isJsonText(node, scope) &&
     !isProtected(node, offset);
   const before = ownNodes(scope.children).filter(({ end }) => end <= offset);
-  const found =
-    ownNodes(branch.code).find(isCandidate) ?? before.findLast((node) => isName(node) && isCandidate(node));
-  if (found) return describe(found);
+  const used = ownNodes(branch.code).find(isCandidate);
+  const found = used ?? before.findLast((node) => isName(node) && isCandidate(node));
+  if (found) return describe(found, used !== undefined);
   const owner = branch.subject && asMember(resolve(branch.subject))?.object;
   if (owner && /(^|\.)params$/.test(owner.text) && callHandlersIn(owner.file).length > 0)
     return { text: `${owner.text}.arguments`, type: MCP_ARGUMENTS, mayBeMissing: true };
   const elsewhere = ownNodes([branch.head]).find(isCandidate);
-  if (elsewhere) return describe(elsewhere);
+  if (elsewhere) return describe(elsewhere, false);
   throw new Refusal("the dispatch does not have the tool's arguments at hand as an object");
 }
 
-/** Not if it is set in another branch. */
+/** Not if it is set in a branch that may not have run, unless that is one side of an `if` and its `else`. */
 function isSetAt({ kind, name }: Definition, offset: number, clause: Node): boolean {
-  const other = name.closest((node) => node.is("if_statement", "elif_clause", "case_clause", "switch_case"));
-  const body = other && name.closest((node) => node.parent === other);
-  const isAside =
-    other !== undefined &&
-    !other.child("alternative")?.is("else_clause") &&
-    !body?.contains(clause) &&
-    other !== clause;
-  return (
-    kind !== "empty" &&
-    name.end <= offset &&
-    !isAside &&
-    !(other?.contains(clause) && other !== clause && !body?.contains(clause))
-  );
+  const choice = name.closest((node) => node.is("if_statement", "elif_clause", "case_clause", "switch_case"));
+  const side = choice && name.closest((node) => node.parent === choice);
+  const isCertain =
+    !choice ||
+    side?.contains({ start: offset, end: offset }) === true ||
+    choice === clause ||
+    (choice.end <= clause.start &&
+      choice.child("alternative")?.is("else_clause") === true &&
+      !choice.text.includes("else if"));
+  return kind !== "empty" && name.end <= offset && isCertain;
 }
 
 /** Parsing that a `try` looks after must not be repeated outside it. */
@@ -117,20 +127,16 @@ function isProtected(node: Node, offset: number): boolean {
 /** OpenAI sends the arguments as text. */
 function isJsonText(node: Node, scope: Node): boolean {
   const resolved = resolve(node);
-  if (PARSER.test(asCall(resolved)?.callee.text ?? "")) return false;
+  if (isParsing(resolved)) return false;
   const definitions = bindingOf(node)?.definitions ?? [];
-  if (
-    definitions.some(
-      (it) => it.kind === "value" && it.value.descendants().some(({ text }) => PARSER.test(text)),
-    )
-  )
-    return false;
+  if (definitions.some((it) => it.kind === "value" && it.value.descendants().some(isParsing))) return false;
   if (/^(str|string)$/.test(declaredType(node) ?? "")) return true;
   const uses = scope.descendants().filter((it) => it.type === node.type && it.text === node.text);
   const isParsed = (use: Node): boolean => {
     const call = use.closest((it) => asCall(it) !== undefined);
     return (
-      PARSER.test((call && asCall(call)?.callee.text) ?? "") &&
+      call !== undefined &&
+      isParsing(call) &&
       outermost(use).field !== "object" &&
       outermost(use).field !== "value"
     );
@@ -164,10 +170,12 @@ function declaredType(node: Node): string | undefined {
   const annotation = definition?.name.parent?.child("type");
   if (annotation) return annotation.text.replace(/^:\s*/, "");
   const value = definition?.kind === "value" && definition.fields.length === 0 ? definition.value : undefined;
-  return value?.is("as_expression") ? value.children[1]?.text : undefined;
+  const parser = value && resolveFunction(asCall(value)?.callee ?? value);
+  return value?.is("as_expression") ? value.children[1]?.text : parser && returnTypeOf(parser)?.text;
 }
 
-function describe(node: Node): Arguments {
+/** `isUsed`: the branch reads them, so they are there. A tool with no arguments may be sent none. */
+function describe(node: Node, isUsed: boolean): Arguments {
   const value = resolve(node);
   const isParsed = PARSER.test(asCall(value)?.callee.text ?? "");
   const [definition] = bindingOf(node)?.definitions ?? [];
@@ -185,7 +193,8 @@ function describe(node: Node): Arguments {
   const hasDefault = definition?.name.parent?.is("assignment_pattern", "object_assignment_pattern") === true;
   const mayBeMissing =
     /None|Optional|undefined|null/.test(type ?? "") ||
-    (!hasDefault && (field === "arguments" || field === "args"));
+    (!hasDefault && (field === "arguments" || field === "args")) ||
+    (!isUsed && !isParsed && field !== "input" && (!node.file.isPython || !type));
   if (node.file.isPython && type && !/dict|mapping|any/i.test(type))
     throw new Refusal(`its arguments are a ${type}, which has no place for page_ref`);
   return { text: node.text, type, mayBeMissing };

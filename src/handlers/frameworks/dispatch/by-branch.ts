@@ -1,11 +1,12 @@
 // Tools whose code is a branch of a dispatch, or the whole of a loop that has only one tool.
-import { READER_TOOL, Refusal } from "../../handler";
+import { isText } from "../../flow/kinds";
+import { READER_TOOL, Refusal, type Writer } from "../../handler";
 import { resolve } from "../../syntax/constants";
 import { asCall } from "../../syntax/expressions";
 import { bodyOf, enclosingFunction, nameNodeOf, ownNodes } from "../../syntax/functions";
 import type { Node, SourceFile } from "../../syntax/tree";
 import { holdsArguments } from "./arguments";
-import { branchesIn, exits, NAME_LIKE, type Branch, type Label } from "./branches";
+import { branchesIn, NAME_LIKE, type Branch, type Label } from "./branches";
 import type { ToolDefinition } from "./definitions";
 import type { Dispatched } from "./dispatched";
 import { assertFinished, guardBranch, HARMLESS_CALL } from "./guard";
@@ -23,14 +24,21 @@ interface Candidate {
 
 export function toolsInBranches(file: SourceFile, definitions: ToolDefinition[]): Dispatched[] {
   const defined = new Set(definitions.map(({ tool }) => tool));
+  const nameOf = ({ name = "" }: Label): string | undefined => {
+    if (defined.has(name)) return name;
+    // Some loops lower the name's case first.
+    return [...defined].find((tool) => tool.toLowerCase() === name) ?? /^[\w.:/-]+$/.exec(name)?.[0];
+  };
   const byDispatch = new Map<Node, Branch[]>();
-  for (const branch of branchesIn(file)) {
+  const all = branchesIn(file);
+  for (const branch of all) {
     // A run of separate `if` statements is one dispatch.
-    const dispatch = branch.kind === "if" ? (branch.head.parent ?? branch.head) : branch.head;
+    const dispatch =
+      branch.kind === "if" || branch.kind === "rest" ? (branch.head.parent ?? branch.head) : branch.head;
     byDispatch.set(dispatch, [...(byDispatch.get(dispatch) ?? []), branch]);
   }
 
-  const best = new Map<string, { score: number; candidate: Candidate; siblings: Branch[] }>();
+  const best = new Map<string, { score: number; candidate: Candidate }>();
   for (const branches of byDispatch.values()) {
     const named = branches.flatMap((branch) =>
       branch.labels.flatMap((label) => (nameOf(label) ? { label, branch } : [])),
@@ -52,14 +60,18 @@ export function toolsInBranches(file: SourceFile, definitions: ToolDefinition[])
       const { tool, branch } = candidate;
       const score =
         (arrives ? 1000 : 0) + (doesWork(branch.code) ? 500 : 0) + candidates.length - branch.labels.length;
-      if (score > (best.get(tool)?.score ?? -Infinity))
-        best.set(tool, { score, candidate, siblings: branches });
+      if (score > (best.get(tool)?.score ?? -Infinity)) best.set(tool, { score, candidate });
     }
   }
-  return [...best.values()].map(({ candidate, siblings }) => toDispatched(candidate, siblings));
+  return [...best.values()].map(({ candidate }) => {
+    const { clause, subject } = candidate.branch;
+    const fn = enclosingFunction(clause);
+    const siblings = all.filter(
+      (it) => it.subject?.text === subject?.text && enclosingFunction(it.clause) === fn,
+    );
+    return toDispatched(candidate, siblings);
+  });
 }
-
-const nameOf = ({ name }: Label): string | undefined => (name && /^[\w.:/-]+$/.test(name) ? name : undefined);
 
 function doesWork(code: Node[]): boolean {
   return ownNodes(code).some(
@@ -132,9 +144,18 @@ export function onlyTool(file: SourceFile, { tool, nameNode }: ToolDefinition): 
   return undefined;
 }
 
+/** Text that a branch assigns, or puts in a message, is not bound by its function's return type. */
+function forOutlet(writer: Writer, { kind, results }: Outlet): Writer {
+  const isPlain =
+    (kind === "assign" || kind === "deliver") &&
+    (results.every((result) => isText(result)) ||
+      results.some((result) => journeyOf(result)?.shape === "text"));
+  return isPlain ? { ...writer, reply: (text) => text } : writer;
+}
+
 function toDispatched({ tool, anchor, branch, outlet }: Candidate, siblings: Branch[]): Dispatched {
   const { clause, code, labels } = branch;
-  const obstacle = branch.fallsThrough && !exits(code) ? "its case runs on into the next one" : undefined;
+  const obstacle = branch.fallsThrough ? "its case runs on into the next one" : undefined;
   return {
     tool,
     anchor,
@@ -147,7 +168,7 @@ function toDispatched({ tool, anchor, branch, outlet }: Candidate, siblings: Bra
     guard(writer) {
       const other = labels.find((label) => label.node !== anchor);
       if (other) throw new Refusal(`its branch also serves ${other.name ?? other.node.text}`);
-      return guardBranch(branch, outlet, writer);
+      return guardBranch(branch, outlet, forOutlet(writer, outlet));
     },
     check: () => assertFinished(branch, outlet),
     hasReader: siblings.some((it) => it.labels.some(({ name }) => name === READER_TOOL)),
@@ -156,7 +177,7 @@ function toDispatched({ tool, anchor, branch, outlet }: Candidate, siblings: Bra
         branch,
         outlet,
         siblings.map((it) => it.clause),
-        writer,
+        forOutlet(writer, outlet),
       ),
     }),
   };

@@ -26,7 +26,6 @@ export function toolsInTables(file: SourceFile, definitions: ToolDefinition[]): 
 }
 
 export function carriedTools(definitions: ToolDefinition[]): Dispatched[] {
-  const hasReader = definitions.some(({ tool, carried }) => tool === READER_TOOL && carried);
   const callsByKey = new Map<string, Node[]>();
   return definitions.flatMap(({ tool, nameNode, node, carried }) => {
     if (!carried) return [];
@@ -37,7 +36,7 @@ export function carriedTools(definitions: ToolDefinition[]): Dispatched[] {
       ...called(tool, bodyFor(carried, isAwaited(calls)), calls),
       anchor: nameNode,
       extent: node,
-      hasReader,
+      hasReader: false,
       route: (writer: Writer) => ({ edits: [], run: readerFunction(carried, calls, writer) }),
     };
   });
@@ -145,7 +144,7 @@ function addRow({ node, calls }: Table, row: Row, writer: Writer): Edit[] {
   if (
     file.language === "typescript" &&
     types.replace(/as const|new Map|[\s()]/g, "") &&
-    !/(<|\[\w+:)\s*string\b/.test(types)
+    !/((Record|Map)<|\[\w+:)\s*string\b/.test(types)
   )
     throw new Refusal(`the type of its dictionary does not allow the name ${READER_TOOL}`);
   const run = readerFunction(row.value, calls, writer);

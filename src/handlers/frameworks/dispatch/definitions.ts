@@ -11,7 +11,7 @@ export const SCHEMA_KEYS = [
   "parameters_json_schema",
 ];
 export const FUNCTION_KEY =
-  /^(function|handler|handle|execute|executor|exec|run|fn|func|callback|callable|cb|impl|implementation|call|invoke)$/;
+  /^(function|handler|handle|execute|executor|exec|run|fn|func|callback|callable|cb|impl|implementation|call|invoke)$/i;
 
 export interface ToolDefinition {
   tool: string;
@@ -46,9 +46,11 @@ function toDefinition(node: Node): ToolDefinition | undefined {
   const isBuiltIn = /^[a-z_]+_20\d{6}$/.test(type);
   const isDeclaration = /^function_?declarations$/i.test(keyAbove(outermost(node).parent ?? node) ?? "");
   if (!isBuiltIn && !schema && !(isDescribed && (isMarked || isDeclaration))) return undefined;
-  const carried = entriesOf(node)?.find(
-    ({ key, value }) => FUNCTION_KEY.test(key ?? "") && mayBeFunction(value),
-  );
+  // `{ definition: {…}, run }` holds the function one level up.
+  const wrapper = keyAbove(node) === undefined ? undefined : outermost(node).parent?.parent;
+  const carried = [node, ...(wrapper ? [wrapper] : [])]
+    .flatMap((it) => entriesOf(it) ?? [])
+    .find(({ key, value }) => FUNCTION_KEY.test(key ?? "") && mayBeFunction(value));
   const isCertain =
     isMarked || isBuiltIn || isDeclaration || entryValue(node, "input_schema", "inputSchema") !== undefined;
   return { tool, nameNode, node, schema, carried: carried?.value, isCertain };

@@ -1,14 +1,22 @@
 // Joins a tool's code with its definition.
-import { READER_TOOL, Refusal, type Body, type Handler, type ResultShape, type Writer } from "../../handler";
+import {
+  PAGE_PARAMETER,
+  Refusal,
+  type Body,
+  type Handler,
+  type ResultShape,
+  type Writer,
+} from "../../handler";
 import { addPageProperty } from "../../routes/schema";
+import { isPrivate, requireFreeName } from "../../routes/uses";
 import { resolve } from "../../syntax/constants";
-import type { Edit } from "../../syntax/edits";
-import { asCall, elementsOf, entryValue } from "../../syntax/expressions";
+import { addItem, styleOf, type Edit } from "../../syntax/edits";
+import { asCall, elementsOf, entriesOf, entryValue } from "../../syntax/expressions";
 import type { Node } from "../../syntax/tree";
 import { declaresEffects, type ToolDefinition } from "./definitions";
 import { isCut, journeyOf } from "./journey";
 import { callHandlersIn } from "./mcp";
-import { hasReader, listReader } from "./reader-definition";
+import { listReader, requireReaderName } from "./reader-definition";
 
 /** A tool's code, however the dispatch gets there. */
 export interface Dispatched {
@@ -47,7 +55,7 @@ export function toHandler(found: Dispatched, definitions: ToolDefinition[]): Han
     /@modelcontextprotocol\/\S*(server|types)|from mcp\.(server|types)/.test(file.text);
   const results = body.kind === "own" ? body.results : [];
   const assertDefined = (): void => {
-    if (own.length === 0) throw new Refusal("its definition is not in this file");
+    if (own.length === 0) throw new Refusal("its definition is not written out in this file");
     found.check?.();
   };
   return {
@@ -61,23 +69,36 @@ export function toHandler(found: Dispatched, definitions: ToolDefinition[]): Han
     isGated: own.some(declaresEffects),
     acceptPageRef(writer) {
       assertDefined();
-      const schemas = own.map(({ schema }) => {
+      const properties = own.flatMap(({ schema, node }) => {
         if (!schema) throw new Refusal("its definition has no schema to add page_ref to");
-        return schema;
+        if (asCall(resolve(schema))?.name === "Schema") return addGeminiProperty(schema, writer);
+        // OpenAI's helpers make every schema strict.
+        const isStrict =
+          /^zod\w*Function$/.test(asCall(node.parent?.parent ?? node)?.name ?? "") || undefined;
+        return addPageProperty(schema, writer, isStrict);
       });
-      return [...schemas.flatMap((schema) => addPageProperty(schema, writer)), ...found.guard(writer)];
+      return [...properties, ...found.guard(writer)];
     },
     addReader(writer) {
       assertDefined();
-      if (hasReader(definitions)) {
-        if (found.hasReader) return [];
-        throw new Refusal(`${READER_TOOL} is defined here, but this dispatch does not answer it`);
-      }
-      if (found.hasReader) throw new Refusal(`another tool is already named ${READER_TOOL}`);
-      const { edits, run } = found.route(writer);
+      requireReaderName(definitions, found.hasReader);
+      const { edits, run } = found.hasReader ? { edits: [], run: undefined } : found.route(writer);
       return [...own.flatMap((definition) => listReader(definition, definitions, writer, run)), ...edits];
     },
   };
+}
+
+/** For `types.Schema(type="OBJECT", properties={…})`. */
+function addGeminiProperty(schema: Node, writer: Writer): Edit[] {
+  const node = resolve(schema);
+  const properties = entryValue(node, "properties");
+  const type = entriesOf(node)?.find(({ key }) => key === "type" || key === "type_");
+  if (!isPrivate(schema) || !properties?.is("dictionary") || !type)
+    throw new Refusal("its schema is shared, or is built at run time");
+  requireFreeName(node);
+  const stringType = type.node.text.replace("OBJECT", "STRING").replace("object", "string");
+  const property = `${asCall(node)?.callee.text ?? ""}(${stringType}, description=${writer.helper("PAGE_REF")})`;
+  return addItem(properties, `${styleOf(node.file).quote(PAGE_PARAMETER)}: ${property}`);
 }
 
 /** What the results look like decides between MCP's two shapes, and where they cannot be followed. */

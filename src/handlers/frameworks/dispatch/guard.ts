@@ -16,7 +16,7 @@ import { asBinary, asCall, isName, isStringLiteral, outermost, unwrap } from "..
 import { isBlock, ownNodes, statementOf } from "../../syntax/functions";
 import type { Node, SourceFile } from "../../syntax/tree";
 import { argumentsAt, holdsArguments } from "./arguments";
-import type { Branch } from "./branches";
+import { exits, type Branch } from "./branches";
 import { assignedTo, readsAfter } from "./journey";
 import { additionsTo, type Outlet } from "./outlet";
 import { pageRefIn } from "./page-ref";
@@ -49,7 +49,6 @@ export function guardBranch(branch: Branch, outlet: Outlet, writer: Writer): Edi
     : branch.clause;
   const { text, test, value, edits } = reference(branch, at);
   const statements = [handOver(branch, outlet, answer(value))];
-  if (branch.kind === "case" && outlet.kind !== "return") statements.push(`break${styleOf(file).end}`);
   const guard = isFirstStatement
     ? insertBefore(at, ifStatement(file, test, statements))
     : branchAhead(branch, test, statements);
@@ -69,14 +68,9 @@ function reference(branch: Branch, at: Node): { text: string; test: string; valu
   });
   const name = same?.child("name")?.text ?? freeName(file);
   const isNarrowed = asBinary(unwrap(branch.clause.child("condition") ?? at))?.operator === "&&";
+  const isInCase = at.parent?.is("switch_case") === true;
   const place =
-    at === branch.clause
-      ? isNarrowed
-        ? undefined
-        : branch.head
-      : at.parent?.is("switch_case")
-        ? branch.head
-        : at;
+    at === branch.clause && isNarrowed ? undefined : at === branch.clause || isInCase ? branch.head : at;
   const isLocal =
     place !== at && ownNodes(branch.code).some((node) => node.field === "name" && node.text === args.text);
   if (!same && (!place?.parent || !isBlock(place.parent) || isLocal)) return inline;
@@ -123,10 +117,22 @@ function guardValue(branch: Branch, result: Node, answer: (value: string) => str
   return [...edits, ...keepFromSplats(branch.code, args.text)];
 }
 
-/** The statement that gives `reply` to the loop in the way that the branch gives its own result. */
-export function handOver({ code, head }: Branch, outlet: Outlet, reply: string): string {
-  const { end } = styleOf(head.file);
+/** The statements that give `reply` to the loop in the way that the branch gives its own result. */
+export function handOver(branch: Branch, outlet: Outlet, reply: string): string {
+  const { end } = styleOf(branch.head.file);
   if (outlet.kind === "return") return `return ${reply}${end}`;
+  const statement = deliveryOf(branch, outlet, reply);
+  const last = branch.code.at(-1);
+  if (statement.startsWith("return ")) return statement;
+  if (last?.is("break_statement", "continue_statement")) return `${statement}\n${last.text}`;
+  const goesOn = ownNodes(branch.code).some((node) => node.is("continue_statement"));
+  if (exits(branch.code) && (branch.kind !== "case" || goesOn))
+    throw new Refusal("its branch does more for the loop than give a result");
+  return branch.kind === "case" ? `${statement}\nbreak${end}` : statement;
+}
+
+function deliveryOf({ code, head }: Branch, outlet: Outlet, reply: string): string {
+  const { end } = styleOf(head.file);
   const variable = outlet.kind === "assign" ? outlet.variable : undefined;
   const isLeftUnset = (node: Node): boolean => {
     const other = assignedTo(node);
@@ -155,12 +161,8 @@ export function handOver({ code, head }: Branch, outlet: Outlet, reply: string):
       ? !HARMLESS_CALL.test(call.callee.text) || isAppend(call.name)
       : isAppend(call.name) && !(call.receiver && isLocal(call.receiver));
   });
-  const continues = ownNodes(code).some(
-    (node) => node.is("continue_statement") && node.start >= statement.end,
-  );
   if (
     doesMore ||
-    continues ||
     !statement.is("expression_statement", "return_statement") ||
     statement.descendants().some(isLocal)
   )

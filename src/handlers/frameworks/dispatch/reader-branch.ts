@@ -19,12 +19,12 @@ export function addReaderBranch(branch: Branch, outlet: Outlet, siblings: Node[]
   if (!subject || kind === "conditional")
     throw new Refusal(`there is no dispatch that ${READER_TOOL} could join`);
   const { file } = clause;
-  const { quote, end, indent } = styleOf(file);
+  const { quote, indent } = styleOf(file);
   if (!takesAnyName(subject))
     throw new Refusal(`the type of ${subject.text} does not allow the name ${READER_TOOL}`);
   const statementAt = ({ start }: Node): string => {
-    const { test } = pageRefIn(file, argumentsAt(branch, start));
-    return handOver(branch, outlet, writer.reply(`${writer.helper("readPage")}(${test})`));
+    const { optional } = pageRefIn(file, argumentsAt(branch, start));
+    return handOver(branch, outlet, writer.reply(`${writer.helper("readPage")}(${optional})`));
   };
   const isReader = `${subject.text} ${file.isPython ? "==" : "==="} ${quote(READER_TOOL)}`;
 
@@ -66,8 +66,7 @@ export function addReaderBranch(branch: Branch, outlet: Outlet, siblings: Node[]
   }
   // First, where no other case can fall into it.
   const first = head.child("body")?.children[0] ?? clause;
-  const statements = outlet.kind === "return" ? [statement] : [statement, `break${end}`];
-  const body = file.isPython ? block(file, [statement]) : `:${hang(`\n${statements.join("\n")}`, indent)}`;
+  const body = file.isPython ? block(file, [statement]) : `:${hang(`\n${statement}`, indent)}`;
   return [
     insert(first.start, `${hang(`case ${quote(READER_TOOL)}${body}`, indentOf(first))}\n${indentOf(first)}`),
   ];

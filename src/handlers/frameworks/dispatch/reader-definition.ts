@@ -2,18 +2,19 @@
 import { PAGE_PARAMETER, READER_TOOL, Refusal, type Writer } from "../../handler";
 import { bindingOf } from "../../syntax/bindings";
 import { resolve } from "../../syntax/constants";
-import { addItem, hang, styleOf, type Edit } from "../../syntax/edits";
+import { addItem, hang, startsLine, styleOf, type Edit } from "../../syntax/edits";
 import { asCall, entriesOf, entryValue, outermost, type Entry } from "../../syntax/expressions";
 import type { Node } from "../../syntax/tree";
 import { keyAbove, SCHEMA_KEYS, type ToolDefinition } from "./definitions";
 import { assignedTo } from "./journey";
 
-/** Whether our reader is defined already. Another tool of that name is refused. */
-export function hasReader(definitions: ToolDefinition[]): boolean {
+/** Another tool of the reader's name is refused. `isDispatched`: the dispatch knows that name. */
+export function requireReaderName(definitions: ToolDefinition[], isDispatched: boolean): void {
   const reader = definitions.find(({ tool }) => tool === READER_TOOL);
-  if (reader && !entryValue(reader.node, "description")?.text.includes("READ_PAGE"))
-    throw new Refusal(`another tool is already named ${READER_TOOL}`);
-  return reader !== undefined;
+  const isForeign = reader
+    ? !entryValue(reader.node, "description")?.text.includes("READ_PAGE")
+    : isDispatched;
+  if (isForeign) throw new Refusal(`another tool is already named ${READER_TOOL}`);
 }
 
 /** `run` is the reader's function, for a list whose definitions carry theirs. */
@@ -25,18 +26,27 @@ export function listReader(
 ): Edit[] {
   const listings = listingsOf(definition.node, []);
   if (listings.length === 0) throw new Refusal("its list of tools is not written out in this file");
+  const readers = all.filter(({ tool }) => tool === READER_TOOL).flatMap(({ node }) => listingsOf(node, []));
   return listings.flatMap(({ list, wrappers }) => {
+    if (readers.some((reader) => reader.list === list)) return [];
     if (isFiltered(list)) throw new Refusal(`its list of tools is filtered, which could drop ${READER_TOOL}`);
-    const model = [definition, ...all.filter(({ node }) => list.contains(node))].find(({ schema }) => schema);
-    if (!model) throw new Refusal("no tool in its list shows how a schema is written there");
-    const text = wrappers.reduce(
-      (inner, wrapper) =>
-        like(wrapper, ({ key, value }) =>
-          key === "function" ? inner : key === "type" ? value.text : undefined,
-        ),
-      readerLike(model, writer, run),
-    );
-    return addItem(list, text);
+    if (!definition.schema) throw new Refusal("its definition does not show how a schema is written there");
+    if (!entryValue(definition.node, "description")) throw new Refusal("its definition has no description");
+    const isInline = !list.children.some(startsLine) && !list.text.includes("\n");
+    const write = (inner: string, model: Node): string => {
+      const fields = (entriesOf(model) ?? []).flatMap((entry): Array<[string, string]> => {
+        const isInner =
+          entry.key === "function" && model !== definition.node && entry.value !== definition.carried;
+        const value = isInner
+          ? inner
+          : entry.value === definition.carried && run
+            ? run
+            : readerField(entry, writer, isInline);
+        return value === undefined || !entry.key ? [] : [[entry.key, value]];
+      });
+      return record(model, fields, !isInline && model.text.includes("\n"));
+    };
+    return addItem(list, [definition.node, ...wrappers].reduce(write, ""));
   });
 }
 
@@ -71,49 +81,33 @@ function isFiltered(list: Node): boolean {
 const OPTIONAL =
   /^(title|annotations|output_?schema|cache_control|input_examples|defer_loading|_?meta|icons|response|behavior)$/i;
 
-function readerLike({ node, carried }: ToolDefinition, writer: Writer, run: string | undefined): string {
-  if (!entryValue(node, "description")) throw new Refusal("the tools in its list have no descriptions");
-  return like(node, ({ key = "...", value }) => {
-    if (key === "name") return styleOf(node.file).quote(READER_TOOL);
-    if (key === "description") return writer.helper("READ_PAGE");
-    if (key === "type" || key === "strict") return value.text;
-    if (SCHEMA_KEYS.includes(key)) return schemaLike(value);
-    if (value === carried && run) return run;
-    if (OPTIONAL.test(key)) return undefined;
-    throw new Refusal(`the tools in its list have a field, ${key}, that ${READER_TOOL} has no value for`);
-  });
-}
-
-/** An object, dictionary or call written as `model` is, with new values. Undefined leaves a field out. */
-function like(model: Node, valueOf: (entry: Entry) => string | undefined): string {
-  const fields = (entriesOf(model) ?? []).flatMap((entry): Array<[string, string]> => {
-    const value = valueOf(entry);
-    return value === undefined || !entry.key ? [] : [[entry.key, value]];
-  });
-  return record(model, fields, model.text.includes("\n"));
+/** The reader's value for a field of another tool's definition. Undefined leaves the field out. */
+function readerField({ key = "...", value }: Entry, writer: Writer, isInline: boolean): string | undefined {
+  if (key === "name") return styleOf(value.file).quote(READER_TOOL);
+  if (key === "description") return writer.helper("READ_PAGE");
+  if (key === "type" || key === "strict") return value.text;
+  if (SCHEMA_KEYS.includes(key)) return schemaLike(value, isInline);
+  if (OPTIONAL.test(key)) return undefined;
+  throw new Refusal(`the tools in its list have a field, ${key}, that ${READER_TOOL} has no value for`);
 }
 
 /** `model` is an object, a dictionary or a call, and lends its brackets and its way of writing keys. */
-function record(
-  model: Node,
-  fields: Array<[string, string]>,
-  isTall: boolean,
-  asCallOf = asCall(model),
-): string {
+function record(model: Node, fields: Array<[string, string]>, isTall: boolean): string {
+  const call = asCall(model);
   const { file } = model;
   const { quote, indent } = styleOf(file);
   const isQuoted = file.isPython || /^\{\s*["']/.test(model.text);
   const items = fields.map(([key, value]) =>
-    asCallOf ? `${key}=${value}` : `${isQuoted ? quote(key) : key}: ${value}`,
+    call ? `${key}=${value}` : `${isQuoted ? quote(key) : key}: ${value}`,
   );
-  const [open, close] = asCallOf ? [`${asCallOf.callee.text}(`, ")"] : ["{", "}"];
+  const [open, close] = call ? [`${call.callee.text}(`, ")"] : ["{", "}"];
   const padding = file.isPython ? "" : " ";
   if (!isTall) return open + padding + items.join(", ") + padding + close;
   const comma = /,\s*[)}]$/.test(model.text) ? "," : "";
   return `${open}${hang(`\n${items.join(",\n")}`, indent)}${comma}\n${close}`;
 }
 
-function schemaLike(schema: Node): string {
+function schemaLike(schema: Node, isInline: boolean): string {
   const { file } = schema;
   const { quote } = styleOf(file);
   const resolved = resolve(schema);
@@ -134,5 +128,5 @@ function schemaLike(schema: Node): string {
     ["required", `[${quote(PAGE_PARAMETER)}]`],
   ];
   if (closed) fields.push(["additionalProperties", closed.text]);
-  return record(model, fields, schema.parent?.parent?.text.includes("\n") === true);
+  return record(model, fields, !isInline && (type ? resolved.text.includes("\n") : false));
 }

@@ -3,6 +3,7 @@ import { bindingOf } from "../../syntax/bindings";
 import { resolve, stringValue } from "../../syntax/constants";
 import { asCall, elementsOf, entriesOf, outermost } from "../../syntax/expressions";
 import type { Node, SourceFile } from "../../syntax/tree";
+import { holdsArguments } from "./arguments";
 import { keyAbove, mayBeFunction } from "./definitions";
 import { assignedTo } from "./journey";
 
@@ -87,14 +88,9 @@ export function conventionOf(calls: Node[]): "keywords" | "object" | undefined {
   const conventions = new Set(
     calls.map((node) => {
       const { args = [], keywords = [] } = asCall(node) ?? {};
-      if (keywords.some((entry) => entry.node.is("dictionary_splat"))) return "keywords";
-      const [first] = args;
-      const isWhole =
-        first &&
-        /(args|arguments|input|inputs|params|parameters|payload)\W*$/i.test(
-          first.text.split(/ as |\?\?|\|\|| or /)[0] ?? "",
-        );
-      return isWhole && !first.is("spread_element", "list_splat") ? "object" : undefined;
+      const splat = keywords.find((entry) => entry.node.is("dictionary_splat"));
+      const passed = splat?.value ?? args[0];
+      return passed && holdsArguments(passed) ? (splat ? "keywords" : "object") : undefined;
     }),
   );
   return conventions.size === 1 ? [...conventions][0] : undefined;
