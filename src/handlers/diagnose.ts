@@ -1,6 +1,6 @@
 import { exactTokens } from "../analysis/wording";
 import { isNamedForWriting } from "./flow/effects";
-import { limitOf } from "./flow/slices";
+import { asSlice, effectOf, limitOf } from "./flow/slices";
 import type { SourceKind } from "./flow/sources";
 import { traceResults, type Flow } from "./flow/trace";
 import type { Handler } from "./handler";
@@ -22,9 +22,18 @@ export function flowOf({ body }: Handler): Flow {
   return traceResults(fn ? returnedBy(fn) : []);
 }
 
+/** A loop that cuts every result turns each unbounded one into a lossy one. */
+function withLoopCut(flow: Flow, { body }: Handler): Flow {
+  const slices = (body.kind === "own" ? (body.afterwards ?? []) : []).flatMap((node) => asSlice(node) ?? []);
+  const slice = slices.find((it) => effectOf(it, undefined) === "cuts");
+  return slice && flow.unbounded.length > 0
+    ? { ...flow, unbounded: [], cuts: [{ slice, frame: undefined }] }
+    : flow;
+}
+
 export function diagnose(handler: Handler): HandlerInfo {
   const { tool, framework, anchor, extent } = handler;
-  const flow = flowOf(handler);
+  const flow = withLoopCut(flowOf(handler), handler);
   return {
     tool,
     framework,

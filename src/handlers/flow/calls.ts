@@ -11,6 +11,7 @@ export const CALLS = {
   delivers: /^(then|on|once)$/,
   /** Runs the function that it is given first. */
   runs: /^(to_thread|run_sync|call|apply)$|retry/i,
+  asksModel: /generate|complet|summar|stream|agent|llm|chain|model\b|runner/i,
   truncates: /^_?(truncate|clip)/i,
   /** Gives its arguments back in another form. Any other function may well summarise or store them. */
   passesOn:

@@ -1,5 +1,15 @@
 // Results that must stay as they are.
-import { asCall, entriesOf, isName, isStringLiteral, literalText, unwrap } from "../syntax/expressions";
+import {
+  asBinary,
+  asCall,
+  elementsOf,
+  entriesOf,
+  isName,
+  isStringLiteral,
+  literalText,
+  unwrap,
+  type Entry,
+} from "../syntax/expressions";
 import { isFunction } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
 
@@ -12,7 +22,7 @@ export function isError(expression: Node): boolean {
   const handler = expression.closest((node) => isFunction(node) || node.is("catch_clause", "except_clause"));
   // A handler may also recover, and return data from a second attempt.
   if (handler && !isFunction(handler) && !hasOwnRead(handler)) return true;
-  return saysError(unwrap(expression));
+  return saysError(expression);
 }
 
 function hasOwnRead(clause: Node): boolean {
@@ -21,26 +31,26 @@ function hasOwnRead(clause: Node): boolean {
     .some((node) => /^(read|fetch|open)/.test(asCall(node)?.name ?? "") && !/\be\w*\.read/.test(node.text));
 }
 
-function saysError(node: Node): boolean {
+function saysError(expression: Node): boolean {
+  const node = unwrap(expression);
   if (isStringLiteral(node)) return ERROR_TEXT.test(node.text);
   const call = asCall(node);
   if (call && /error|fail/i.test(call.name)) return true;
-  const entries = entriesOf(node) ?? [];
-  const flagged = entries.some(({ key, value }) => {
-    if (key === "isError" || key === "is_error") return /^true$/i.test(value.text);
-    if (key === "success" || key === "ok") return /^false$/i.test(value.text);
-    // `{output, error: stderr}` is a result with room for an error.
-    return key === "error" && !FALSE.test(value.text) && (entries.length === 1 || isStringLiteral(value));
-  });
-  if (flagged) return true;
+  const start = /^(stringify|dumps)$/.test(call?.name ?? "") ? call?.args[0] : asBinary(node)?.left;
+  if (start) return saysError(start);
+
+  const entries = entriesOf(node);
+  if (entries?.some((entry) => isErrorFlag(entry, entries.length))) return true;
   const [only, another] =
-    entries.length > 0
-      ? entries.flatMap(({ key, value }) => (key === "type" ? [] : value))
-      : (call?.args ?? node.children);
-  const isContainer =
-    entries.length > 0 || node.is("array", "list") || /^(stringify|dumps)$/.test(call?.name ?? "");
-  if (node.is("binary_expression", "binary_operator") && only) return saysError(only);
-  return isContainer && only !== undefined && (!another || call !== undefined) && saysError(unwrap(only));
+    entries?.flatMap(({ key, value }) => (key === "type" ? [] : value)) ?? elementsOf(node) ?? [];
+  return only !== undefined && !another && saysError(only);
+}
+
+function isErrorFlag({ key, value }: Entry, entryCount: number): boolean {
+  if (key === "isError" || key === "is_error") return /^true$/i.test(value.text);
+  if (key === "success" || key === "ok") return /^false$/i.test(value.text);
+  // `{output, error: stderr}` is a result with room for an error.
+  return key === "error" && !FALSE.test(value.text) && (entryCount === 1 || isStringLiteral(value));
 }
 
 /** An image, a sound or a binary file, which the provider does not count as text. */

@@ -22,7 +22,14 @@ import { argumentFor, assignmentInto, methodCallOn, type Frame } from "./frames"
 import { isError, isMedia } from "./outcomes";
 import { reachingDefinitions } from "./reaching";
 import { asSlice, effectOf, replacesItsBase, type Slice } from "./slices";
-import { isLimited, sourceKindOf, staysBulky, type SourceKind } from "./sources";
+import {
+  isLimited,
+  RESPONSE_BODY,
+  sourceKindByUse,
+  sourceKindOf,
+  staysBulky,
+  type SourceKind,
+} from "./sources";
 
 export interface Cut {
   slice: Slice;
@@ -58,6 +65,7 @@ interface Want {
 
 const WHOLE: Want = { fields: [], repeated: false, frame: undefined };
 const ONE_ITEM = "[]";
+const EVERY_ITEM = "*";
 const MAX_STEPS = 4000;
 const MAX_FIELDS = 6;
 
@@ -144,7 +152,7 @@ class Tracer {
     const [wanted, ...rest] = want.fields;
     for (const { key, computedKey, value } of entriesOf(node) ?? []) {
       if (key === undefined && !computedKey) this.visit(value, want);
-      else if (wanted === undefined || wanted === ONE_ITEM || key === wanted)
+      else if (wanted === undefined || [ONE_ITEM, EVERY_ITEM, key].includes(wanted))
         this.visit(value, { ...want, fields: rest });
     }
   }
@@ -183,8 +191,11 @@ class Tracer {
       const [call, assignment] = [methodCallOn(use), assignmentInto(use)];
       const [wanted, ...rest] = want.fields;
       if (call && CALLS.gathers.test(call.name) && !isError(call.node)) {
-        this.visitAll(call.args, { ...want, fields: rest, repeated: true });
-      } else if (assignment && (wanted === undefined || (assignment.key ?? wanted) === wanted)) {
+        this.visitAll(call.args, { ...want, fields: rest, repeated: wanted !== ONE_ITEM });
+      } else if (
+        assignment &&
+        (wanted === undefined || [EVERY_ITEM, assignment.key ?? wanted].includes(wanted))
+      ) {
         this.visit(assignment.value, {
           ...want,
           fields: rest,
@@ -215,7 +226,11 @@ class Tracer {
   }
 
   private visitItemOf(list: Node, want: Want): void {
-    this.visit(list, { ...want, fields: want.repeated ? [] : [ONE_ITEM, ...want.fields], repeated: false });
+    this.visit(list, {
+      ...want,
+      fields: want.repeated ? [EVERY_ITEM] : [ONE_ITEM, ...want.fields],
+      repeated: false,
+    });
   }
 
   private visitParameter(parameter: Extract<Definition, { kind: "parameter" }>, want: Want): void {
@@ -239,7 +254,10 @@ class Tracer {
     }
     const fn = resolveFunction(callee);
     if (fn) return this.visitFunction(fn, call, want);
-    const kind = sourceKindOf(call);
+    if (receiver && args.length === 0 && /^(json|text)$/.test(name)) {
+      return this.visit(receiver, { ...want, fields: [RESPONSE_BODY, ...want.fields] });
+    }
+    const kind = sourceKindOf(call) ?? (CALLS.passesOn.test(name) ? undefined : sourceKindByUse(want.fields));
     if (kind) return this.noteRead(kind, call, want);
     if (CALLS.reduces.test(name)) return;
 
@@ -258,7 +276,8 @@ class Tracer {
       return this.visitSlice({ node, base: first, from: undefined, to: undefined }, want, "cuts");
     }
 
-    if (CALLS.passesOn.test(name)) this.visitAll([...args, ...call.keywords.map(({ value }) => value)], want);
+    if (CALLS.passesOn.test(name) && !CALLS.asksModel.test(callee.text))
+      this.visitAll([...args, ...call.keywords.map(({ value }) => value)], want);
     else this.dataCount++;
     if (receiver) this.visit(receiver, want);
     else if (isName(callee)) this.visit(callee, want);
@@ -283,7 +302,7 @@ class Tracer {
 
   private noteRead(kind: SourceKind, call: Call, want: Want): void {
     this.dataCount++;
-    if (!staysBulky(want.fields) || isLimited(kind, call, want.frame)) return;
+    if (!staysBulky(want.fields, kind) || isLimited(kind, call, want.frame)) return;
     this.readCount++;
     this.reads.set(call.node, kind);
   }

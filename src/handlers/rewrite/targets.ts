@@ -3,7 +3,7 @@ import { isText } from "../flow/kinds";
 import { isConstant, isError, isMedia } from "../flow/outcomes";
 import { traceResults } from "../flow/trace";
 import { Refusal, type Body, type Handler } from "../handler";
-import { asCall, asConditional, elementsOf, entriesOf, unwrap } from "../syntax/expressions";
+import { asCall, asConditional, elementsOf, entriesOf, isStringLiteral, unwrap } from "../syntax/expressions";
 import { returnTypeOf } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
 
@@ -21,8 +21,12 @@ export function carriersOf(body: OwnBody): Carrier[] {
     candidates
       .map((result) => ({ result, leaves: leavesOf(result).filter(holdsData) }))
       .filter(({ leaves }) => leaves.length > 0);
-  // A message that only repeats the arguments stays as it is, unless the tool returns nothing else.
-  const carriers = withLeaves((leaf) => traceResults([leaf]).carriesData);
+  // Messages and receipts stay as they are, as long as some other result is surer to hold the data.
+  const reads = (leaf: Node): boolean => traceResults([leaf]).unbounded.length > 0;
+  const carries = (leaf: Node): boolean => traceResults([leaf]).carriesData;
+  if (withLeaves(reads).length > 0)
+    return withLeaves((leaf) => reads(leaf) || (carries(leaf) && !isStringLiteral(unwrap(leaf))));
+  const carriers = withLeaves(carries);
   return carriers.length > 0 ? carriers : withLeaves(() => true);
 }
 

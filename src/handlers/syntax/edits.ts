@@ -28,7 +28,7 @@ export interface Style {
   /** What ends a statement: ";" or nothing. */
   end: string;
   /** Writes a string literal. */
-  quote(text: string): string;
+  quote: (text: string) => string;
 }
 
 export function styleOf(file: SourceFile): Style {
@@ -140,8 +140,9 @@ export function addItem(list: Node, item: string, before?: Node): Edit[] {
 export function removeStatement(statement: Node): Edit {
   const { file } = statement;
   const end = lineEnd(file, statement.end);
-  if (!startsLine(statement) || file.text.slice(statement.end, end).trim() !== "")
-    return replace(statement, "");
+  const rest = file.text.slice(statement.end, end).trimStart();
+  if (!startsLine(statement) || rest !== "")
+    return { start: statement.start, end: end - rest.length, text: "" };
   const start = lineStart(file, statement.start);
   const blankAbove = start === 0 || /\n\r?\n$/.test(file.text.slice(Math.max(0, start - 3), start));
   const breaks = (blankAbove ? /^(\r?\n){1,2}/ : /^\r?\n/).exec(file.text.slice(end, end + 4))?.[0] ?? "";
