@@ -1,6 +1,6 @@
 // Runs inside the extension host, of desktop VS Code or of code-server. api.test.ts starts it.
 import assert from "node:assert/strict";
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import { resultLine, syntheticLog } from "./synthetic-log";
@@ -8,7 +8,7 @@ import { resultLine, syntheticLog } from "./synthetic-log";
 async function eventually(read: () => unknown, expected: unknown) {
   for (let attemptsLeft = 300; ; attemptsLeft--) {
     try {
-      return assert.deepEqual(read(), expected);
+      return assert.deepEqual(await read(), expected);
     } catch (error) {
       if (attemptsLeft === 0) throw error;
       await setTimeout(100);
@@ -25,6 +25,27 @@ const problemLines = () =>
 const openTabs = () =>
   vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.map(({ label, input }) => [label, input.viewType]));
 const closeAll = () => vscode.commands.executeCommand("workbench.action.closeAllEditors");
+
+/** Another extension may fetch a fix and apply it. Nothing is saved for it then. */
+async function checkFixThroughApi(file: (name: string) => vscode.Uri) {
+  const source = "def read_note(name: str) -> str:\r\n    return open(name).read()\r\n";
+  await writeFile(file("notes.py").fsPath, `\ufeff${source}`);
+  const { document } = await vscode.window.showTextDocument(file("notes.py"));
+  const fetchFixes = () =>
+    vscode.commands.executeCommand<vscode.CodeAction[]>(
+      "vscode.executeCodeActionProvider",
+      document.uri,
+      new vscode.Range(1, 6, 1, 6),
+    );
+  await eventually(async () => (await fetchFixes()).length > 0, true);
+  const [{ edit, command }] = await fetchFixes();
+  assert.ok(await vscode.workspace.applyEdit(edit));
+  await vscode.commands.executeCommand(command.command, ...command.arguments);
+  assert.match(document.getText(), /def read_note\(name: str, page_ref/);
+  assert.match(await readFile(file("paging.py").fsPath, "utf8"), /def /);
+  assert.deepEqual(await fetchFixes(), []);
+  await document.save();
+}
 
 export async function run() {
   const [{ uri: folder }] = vscode.workspace.workspaceFolders;
@@ -65,6 +86,8 @@ export async function run() {
   await vscode.workspace.getConfiguration("contextBudget").update("toolResult", 1);
   await vscode.commands.executeCommand("contextBudget.open", file("many.jsonl"));
   await eventually(() => problems().length, 1000);
+
+  await checkFixThroughApi(file);
 
   // A crashed extension host also exits with 0.
   await writeFile(file("passed").fsPath, "");

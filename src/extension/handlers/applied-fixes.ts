@@ -5,6 +5,7 @@ import * as vscode from "vscode";
 import type { Rewrite } from "../../handlers/types";
 import { withoutLinks } from "../plain-text";
 
+const { Undo, Redo } = vscode.TextDocumentChangeReason;
 const FINISH_FIX_COMMAND = "contextBudget.finishFix";
 
 interface AppliedFix {
@@ -30,15 +31,22 @@ export function followAppliedFixes(): vscode.Disposable {
         if (notes.length > 0) void vscode.window.showInformationMessage(withoutLinks(notes.join(" ")));
         if (helperPath === undefined) return;
         helperFixes.set(document, { textBefore, helperPath });
-        // Unless the editor saves after a refactoring, the helper is still empty on disk.
-        await (await vscode.workspace.openTextDocument(helperPath)).save();
+        await saveIfEmpty(helperPath);
       },
     ),
     vscode.workspace.onDidChangeTextDocument(({ document, reason }) => {
-      const fix = reason === vscode.TextDocumentChangeReason.Undo ? helperFixes.get(document) : undefined;
-      if (fix && document.getText() === fix.textBefore) void saveIfImporting(document, fix.helperPath);
+      const fix = helperFixes.get(document);
+      if (fix && reason === Undo && document.getText() === fix.textBefore)
+        void saveIfImporting(document, fix.helperPath);
+      if (fix && reason === Redo) void saveIfEmpty(fix.helperPath);
     }),
   );
+}
+
+/** An edit creates the helper empty, and puts its text in an unsaved editor. */
+async function saveIfEmpty(helperPath: string): Promise<void> {
+  const saved = await readFile(helperPath).catch(() => null);
+  if (saved?.length === 0) await (await vscode.workspace.openTextDocument(helperPath)).save();
 }
 
 /** Undo deletes the helper at once but saves nothing, which would leave an import of a missing file. */

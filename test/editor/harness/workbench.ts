@@ -10,6 +10,9 @@ export class Workbench {
   readonly activeTab: Locator;
   readonly problems: Locator;
   readonly quickInput: Locator;
+  readonly lenses: Locator;
+  /** The rows of the open light-bulb menu. */
+  readonly actions: Locator;
 
   constructor(readonly page: Page) {
     this.view = page
@@ -19,6 +22,8 @@ export class Workbench {
     this.activeTab = page.locator(".editor-group-container.active .tab.active");
     this.problems = page.locator(".markers-panel .monaco-list-row:has(.marker-message)");
     this.quickInput = page.locator(".quick-input-box input");
+    this.lenses = page.locator(".codelens-decoration a:visible");
+    this.actions = page.locator(".action-widget .monaco-list-row.action");
   }
 
   /** `title` as the palette shows it: "Category: Title". */
@@ -60,6 +65,23 @@ export class Workbench {
     const labels = this.page.locator(".quick-input-list .label-name");
     const text = this.page.getByText(label, { exact: true });
     await labels.filter({ has: text }).or(labels.and(text)).first().click({ timeout });
+  }
+
+  async openLightBulb(): Promise<void> {
+    await this.retry(async () => {
+      const bulb = this.page.locator('.lightBulbWidget:visible, [class*="codicon-gutter-lightbulb"]:visible');
+      await bulb.first().click({ timeout: STEP_MS });
+      await this.actions.first().waitFor({ timeout: STEP_MS });
+    });
+  }
+
+  /** Clicks a row of the open light-bulb menu, which ignores the mouse until it has moved. */
+  async chooseAction(title: string): Promise<void> {
+    const row = this.actions.filter({ hasText: title }).first();
+    await row.waitFor();
+    const { x, y, width, height } = await row.boundingBox();
+    await this.page.mouse.move(x + width / 2, y + height / 2, { steps: 3 });
+    await row.click();
   }
 
   async runExplorerMenuItem(fileName: string, item: string): Promise<void> {
