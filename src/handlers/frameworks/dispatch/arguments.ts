@@ -68,7 +68,36 @@ export function holdsArguments(expression: Node, steps = 6): boolean {
     const field = definition.fields.at(-1);
     if (field !== undefined)
       return FIELD.test(field) && !(definition.kind === "value" && holds(definition.value));
-    return definition.kind === "value" ? holds(definition.value) : PARAMETER.test(node.text);
+    return definition.kind === "value"
+      ? holds(definition.value)
+      : PARAMETER.test(node.text) && !isSomethingElse(node);
+  });
+}
+
+/** `user_input` is a prompt, and the `params` of `params.arguments` is the whole call. */
+function isSomethingElse(parameter: Node): boolean {
+  const reads = (bindingOf(parameter)?.references ?? []).flatMap((read) => {
+    const holder = outermost(read).parent;
+    const pattern = holder?.child("name");
+    if (pattern?.is("object_pattern")) return pattern.children.map((it) => (it.child("key") ?? it).text);
+    // The second is Python's `params.get("arguments")`.
+    return [holder, holder?.parent].flatMap((it) => (it && asMember(it)?.name) ?? []);
+  });
+  return (
+    /user|prompt/i.test(parameter.text) ||
+    reads.includes("arguments") ||
+    (reads.includes("name") && reads.includes("input"))
+  );
+}
+
+/** A parameter holds the arguments only where the tool's name comes in beside it. */
+function comesWithName(node: Node, { subject }: Branch): boolean {
+  const [definition] = bindingOf(resolve(node))?.definitions ?? [];
+  if (definition?.kind !== "parameter" || callHandlersIn(node.file).includes(definition.fn)) return true;
+  const names = subject ? [subject, resolve(subject)].flatMap((it) => it.descendants()) : [];
+  return names.some((name) => {
+    const [source] = bindingOf(name)?.definitions ?? [];
+    return source?.kind === "parameter" && source.fn === definition.fn && source !== definition;
   });
 }
 
@@ -89,6 +118,7 @@ export function argumentsAt(branch: Branch, offset: number): Arguments {
     (isName(node) || asMember(node) !== undefined || isParsing(node)) &&
     !["property", "attribute"].includes(node.field ?? "") &&
     holdsArguments(node) &&
+    comesWithName(node, branch) &&
     isReady(node) &&
     !isJsonText(node, scope) &&
     !isProtected(node, offset);

@@ -3,7 +3,7 @@ import { isText } from "../../flow/kinds";
 import { READER_TOOL, Refusal, type Writer } from "../../handler";
 import { resolve } from "../../syntax/constants";
 import { asCall } from "../../syntax/expressions";
-import { bodyOf, enclosingFunction, nameNodeOf, ownNodes } from "../../syntax/functions";
+import { bodyOf, enclosingFunction, isBlock, nameNodeOf, ownNodes } from "../../syntax/functions";
 import type { Node, SourceFile } from "../../syntax/tree";
 import { holdsArguments } from "./arguments";
 import { branchesIn, NAME_LIKE, type Branch, type Label } from "./branches";
@@ -63,14 +63,37 @@ export function toolsInBranches(file: SourceFile, definitions: ToolDefinition[])
       if (score > (best.get(tool)?.score ?? -Infinity)) best.set(tool, { score, candidate });
     }
   }
-  return [...best.values()].map(({ candidate }) => {
-    const { clause, subject } = candidate.branch;
-    const fn = enclosingFunction(clause);
-    const siblings = all.filter(
-      (it) => it.subject?.text === subject?.text && enclosingFunction(it.clause) === fn,
-    );
-    return toDispatched(candidate, siblings);
-  });
+  const [last, another] = definitions.filter(({ tool }) => !best.has(tool));
+  const [any] = best.values();
+  const leftOver = last && !another && any ? finalElse(any.candidate.branch, last) : undefined;
+  const siblings = new Map<Node | undefined, Branch[]>();
+  for (const branch of best.size > 0 ? all : []) {
+    const fn = enclosingFunction(branch.head);
+    siblings.set(fn, [...(siblings.get(fn) ?? []), branch]);
+  }
+  const tools = [...best.values()].map(({ candidate }) =>
+    toDispatched(candidate, siblings.get(enclosingFunction(candidate.branch.head)) ?? []),
+  );
+  return leftOver ? [...tools, leftOver] : tools;
+}
+
+/** The one tool that no branch names may be the chain's `else`, if that works on the arguments whatever the name. */
+function finalElse({ kind, head, subject }: Branch, { tool }: ToolDefinition): Dispatched | undefined {
+  let clause = kind === "if" ? head.children.at(-1) : undefined;
+  while (clause?.children[0]?.is("if_statement")) clause = clause.children[0].children.at(-1);
+  const body = clause?.is("else_clause") ? clause.children[0] : undefined;
+  if (!clause || !body || !isBlock(body)) return undefined;
+  const code = body.children;
+  const nodes = ownNodes(code);
+  if (
+    !doesWork(code) ||
+    !nodes.some((node) => holdsArguments(node)) ||
+    nodes.some(({ text }) => text === subject?.text)
+  )
+    return undefined;
+  const branch: Branch = { kind: "rest", clause, head, subject: undefined, labels: [], code };
+  const outlet = outletOf(branch);
+  return outlet && toDispatched({ tool, anchor: code[0] ?? clause, branch, outlet }, []);
 }
 
 function doesWork(code: Node[]): boolean {
@@ -163,7 +186,7 @@ function toDispatched({ tool, anchor, branch, outlet }: Candidate, siblings: Bra
       branch.kind === "if" || branch.kind === "conditional"
         ? (clause.child("consequence") ?? code[0] ?? clause)
         : clause,
-    body: { kind: "own", fn: enclosingFunction(clause), code, results: outlet.results, obstacle },
+    body: { kind: "own", fn: enclosingFunction(branch.head), code, results: outlet.results, obstacle },
     exits: outlet.results,
     guard(writer) {
       const other = labels.find((label) => label.node !== anchor);
@@ -176,7 +199,7 @@ function toDispatched({ tool, anchor, branch, outlet }: Candidate, siblings: Bra
       edits: addReaderBranch(
         branch,
         outlet,
-        siblings.map((it) => it.clause),
+        siblings.flatMap((it) => (it.subject?.text === branch.subject?.text ? it.clause : [])),
         forOutlet(writer, outlet),
       ),
     }),

@@ -4,7 +4,7 @@ import { acceptInArguments, acceptInSignature } from "../../routes/signature";
 import { bindingOf } from "../../syntax/bindings";
 import { resolveFunction, stringValue } from "../../syntax/constants";
 import { addItem, styleOf, type Edit } from "../../syntax/edits";
-import { asCall, asMember, outermost } from "../../syntax/expressions";
+import { asCall, asMember, isStringLiteral, outermost } from "../../syntax/expressions";
 import { decoratorsOf, FUNCTION_TYPES, isAsync, nameNodeOf, returnedBy } from "../../syntax/functions";
 import type { Node, SourceFile } from "../../syntax/tree";
 import { bodyFor, ownBody } from "../body";
@@ -42,18 +42,16 @@ export function carriedTools(definitions: ToolDefinition[]): Dispatched[] {
   });
 }
 
-/** "looked-up" takes only those that the file reaches through `globals()[name]`, `getattr` or `this[name]`. */
+/** "looked-up" takes only those that the file reaches through `globals()[name]`, `getattr` or a dictionary. */
 export function namesakeTools(
   file: SourceFile,
   definitions: ToolDefinition[],
   which: "looked-up" | "any",
 ): Dispatched[] {
   if (definitions.length === 0) return [];
-  const calls = file
-    .nodesOfType("call", "subscript", "subscript_expression")
-    .filter(isLookUpByName)
-    .flatMap(callsOfValue);
-  if (which === "looked-up" && calls.length === 0) return [];
+  const lookUps = file.nodesOfType("call", "call_expression", "subscript", "subscript_expression");
+  const byName = lookUps.filter(isLookUpByName).flatMap(callsOfValue);
+  const inTables = lookUps.filter(isLookUpInTable).flatMap(callsOfValue);
   const plain = (name: string): string =>
     name
       .replace(/[_-]/g, "")
@@ -69,14 +67,18 @@ export function namesakeTools(
       functions.find(({ name }) => plain(name.text) === plain(tool));
     if (!match) return [];
     const { fn, name } = match;
-    const isShared = callsOf(fn).length > 0 || (bindingOf(name)?.references.length ?? 0) > 0;
+    const reads = bindingOf(name)?.references ?? [];
+    // Putting it in the dictionary that the loop looks names up in is not another use.
+    const isRegistered = reads.length === 1 && inTables.length > 0;
+    if (which === "looked-up" && !isRegistered && byName.length === 0) return [];
+    const isShared = callsOf(fn).length > 0 || (reads.length > 0 && !isRegistered);
     const obstacle = isShared
       ? `other code uses ${name.text} too`
       : decoratorsOf(fn).some(({ text }) => text !== "staticmethod")
         ? "its result goes through a decorator first"
         : undefined;
     return {
-      ...called(tool, ownBody(fn, obstacle), calls),
+      ...called(tool, ownBody(fn, obstacle), isRegistered ? inTables : byName),
       anchor: name,
       extent: fn,
       hasReader: false,
@@ -94,6 +96,12 @@ function isLookUpByName(node: Node): boolean {
   if (call?.name === "getattr") return call.args[1] !== undefined && stringValue(call.args[1]) === undefined;
   const object = call ? call.name === "get" && call.receiver : asMember(node)?.object;
   return object ? /^((globals|locals)\(\)|this|globalThis)$/.test(object.text) : false;
+}
+
+function isLookUpInTable(node: Node): boolean {
+  const call = asCall(node);
+  const key = call ? call.name === "get" && call.args[0] : (node.child("index") ?? node.child("subscript"));
+  return key ? /name\W*$/i.test(key.text) && !isStringLiteral(key) : false;
 }
 
 function callsOfField(file: SourceFile, key: string): Node[] {

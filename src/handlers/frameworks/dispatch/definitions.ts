@@ -1,6 +1,14 @@
 // The objects that describe a tool to the model, in the dialects of Anthropic, OpenAI, Gemini and MCP.
 import { importOf, resolve, resolveFunction, stringValue } from "../../syntax/constants";
-import { asCall, asMember, entriesOf, entryValue, isName, outermost } from "../../syntax/expressions";
+import {
+  asCall,
+  asMember,
+  entriesOf,
+  entryValue,
+  isName,
+  outermost,
+  type Entry,
+} from "../../syntax/expressions";
 import type { Node, SourceFile } from "../../syntax/tree";
 
 export const SCHEMA_KEYS = [
@@ -28,15 +36,25 @@ export interface ToolDefinition {
 
 export function definitionsIn(file: SourceFile): ToolDefinition[] {
   const holders = file.nodesOfType("pair", "keyword_argument").flatMap((entry) => {
-    const isNameEntry = /^["']?name\b/.test(file.text.slice(entry.start, entry.start + 6));
-    return (isNameEntry && (entry.is("pair") ? entry.parent : entry.parent?.parent)) || [];
+    const isTelling = /^["']?(name|description)\b/.test(file.text.slice(entry.start, entry.start + 13));
+    return (isTelling && (entry.is("pair") ? entry.parent : entry.parent?.parent)) || [];
   });
   return [...new Set(holders)].flatMap((node) => toDefinition(node) ?? []);
 }
 
+/** In `{ read: { description, input_schema, run } }` the name is the key. */
+function keyAsName(node: Node): Node | undefined {
+  const isKeyed = !asCall(node) && entryValue(node, ...SCHEMA_KEYS) && entriesOf(node)?.some(isFunctionEntry);
+  const key = isKeyed ? outermost(node).parent?.child("key") : undefined;
+  return key?.is("computed_property_name") ? key.children[0] : key;
+}
+
+const isFunctionEntry = ({ key = "", value }: Entry): boolean =>
+  FUNCTION_KEY.test(key) && mayBeFunction(value);
+
 function toDefinition(node: Node): ToolDefinition | undefined {
-  const nameNode = entryValue(node, "name");
-  const tool = nameNode && stringValue(nameNode);
+  const nameNode = entryValue(node, "name") ?? keyAsName(node);
+  const tool = nameNode?.is("property_identifier") ? nameNode.text : nameNode && stringValue(nameNode);
   if (!nameNode || !tool || !/^[\w.:/-]+$/.test(tool) || isDeclaredElsewhere(node)) return undefined;
   const schema = entryValue(node, ...SCHEMA_KEYS);
   const type = stringValue(entryValue(node, "type") ?? node) ?? "";
@@ -50,7 +68,7 @@ function toDefinition(node: Node): ToolDefinition | undefined {
   const wrapper = keyAbove(node) === undefined ? undefined : outermost(node).parent?.parent;
   const carried = [node, ...(wrapper ? [wrapper] : [])]
     .flatMap((it) => entriesOf(it) ?? [])
-    .find(({ key, value }) => FUNCTION_KEY.test(key ?? "") && mayBeFunction(value));
+    .find(isFunctionEntry);
   const isCertain =
     isMarked || isBuiltIn || isDeclaration || entryValue(node, "input_schema", "inputSchema") !== undefined;
   return { tool, nameNode, node, schema, carried: carried?.value, isCertain };

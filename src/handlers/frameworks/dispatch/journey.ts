@@ -14,7 +14,9 @@ export interface Journey {
   afterwards: Node[];
 }
 
-const MAX_STEPS = 16;
+const MAX_STEPS = 32;
+/** The results of one dispatch soon meet, so the rest of their way is followed once. */
+const known = new WeakMap<Node, Journey | undefined>();
 
 /** Whether this is the content of a message or block that answers a tool call. */
 export function isDelivered(node: Node): boolean {
@@ -47,7 +49,6 @@ export function isStringifier(node: Node): boolean {
 
 /** Undefined when the value cannot be followed to the model within this file. */
 export function journeyOf(start: Node): Journey | undefined {
-  const known = new Map<Node, Journey | undefined>();
   const follow = (from: Node, steps: number): Journey | undefined => {
     const node = outermost(from);
     if (known.has(node) || steps === 0) return known.get(node);
@@ -143,10 +144,9 @@ function stepsAsArgument(node: Node, list: Node): Step[] {
 }
 
 function returnedFrom(node: Node): Node | undefined {
-  const fn = enclosingFunction(node);
-  const isReturned =
-    node.parent?.is("return_statement") === true || (node.parent === fn && node.field === "body");
-  return isReturned ? fn : undefined;
+  const { parent, field } = node;
+  const isReturned = parent && (parent.is("return_statement") || (isFunction(parent) && field === "body"));
+  return isReturned ? enclosingFunction(node) : undefined;
 }
 
 /** The variable that this expression is the new value of. */

@@ -105,6 +105,7 @@ function firstCheckBefore(head: Node, subject: Node, siblings: Node[]): Node | u
     const { parent, field } = outermost(node);
     const call =
       parent?.is("arguments", "argument_list") && parent.parent ? asCall(parent.parent) : undefined;
+    if (call && holdsArguments(call.node)) return false;
     if (call)
       return (
         !HARMLESS_CALL.test(call.callee.text) && !/log|print|debug|emit|^on[A-Z_]/i.test(call.callee.text)
