@@ -3,9 +3,9 @@ import { isNamedForWriting } from "./flow/effects";
 import { asSlice, effectOf, limitOf } from "./flow/slices";
 import type { SourceKind } from "./flow/sources";
 import { traceResults, type Flow } from "./flow/trace";
-import type { Handler } from "./handler";
+import type { Handler, OwnBody } from "./handler";
 import { resolveFunction } from "./syntax/constants";
-import { returnedBy } from "./syntax/functions";
+import { bodyOf, ownNodes, returnedBy } from "./syntax/functions";
 import type { Node, Span } from "./syntax/tree";
 import type { Fault, HandlerInfo } from "./types";
 
@@ -17,9 +17,20 @@ const WHAT_IS_READ: Record<SourceKind, string> = {
 };
 
 export function flowOf({ body }: Handler): Flow {
-  if (body.kind === "own") return traceResults(body.results);
+  if (body.kind === "own") return traceResults([...body.results, ...yieldedBy(body)]);
   const fn = resolveFunction(body.reference);
   return traceResults(fn ? returnedBy(fn) : []);
+}
+
+/** What a tool that is a generator yields. A dispatch that merely stands in one yields no result. */
+export function yieldedBy({ fn, code }: OwnBody): Node[] {
+  if (!fn || bodyOf(fn)[0] !== code[0]) return [];
+  return ownNodes(code).flatMap((node) => (node.is("yield", "yield_expression") ? node.children : []));
+}
+
+/** The answer to a write is its receipt, which stays whole. */
+function withoutReceipts(flow: Flow): Flow {
+  return { ...flow, cuts: [], unbounded: flow.unbounded.filter(({ kind }) => kind === "file") };
 }
 
 /** A loop that cuts every result turns each unbounded one into a lossy one. */
@@ -40,7 +51,7 @@ export function diagnose(handler: Handler): HandlerInfo {
     line: anchor.file.lineAt(anchor.start),
     anchor: spanOf(anchor),
     extent: spanOf(extent),
-    faults: isNamedForWriting(tool) ? [] : faultsOf(tool, flow),
+    faults: faultsOf(tool, isNamedForWriting(tool) ? withoutReceipts(flow) : flow),
     isPaged: flow.isPaged,
   };
 }

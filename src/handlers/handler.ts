@@ -74,6 +74,8 @@ export type Body =
       forward(): Edit[];
     };
 
+export type OwnBody = Extract<Body, { kind: "own" }>;
+
 /** What the helper file exports. */
 export type HelperName = "paginate" | "paginateList" | "readPage" | "PAGE_REF" | "READ_PAGE";
 

@@ -33,6 +33,7 @@ describe("unbounded-result", () => {
     ["rows", typescript("const { rows } = await pool.query(path);\nreturn rows.map((r) => r.name).join();")],
     ["anything's stdout", typescript("return (await sandbox.start(path)).stdout;")],
     ["anything's JSON body", typescript("return JSON.stringify(await (await api(path)).json());")],
+    ["a field of a model", python("return Page(text=open(path).read())")],
     ["a Python file", python("with open(path) as f:\n    return f.read()")],
     ["a Python client", python("with httpx.Client() as c:\n    return c.get(path).text", "import httpx")],
     ["a Python command", python("r = subprocess.run(path)\nreturn r.stdout + r.stderr", "import subprocess")],

@@ -42,6 +42,12 @@ describe("what is wrapped", () => {
     expect(bodyOf(fix)).toBe('return paginate(open(path).read(), "read", 500)');
   });
 
+  test("a result in parentheses keeps one pair", async () => {
+    expect(bodyOf(await paged(typescript("return(readFile(path));")))).toBe(
+      'return paginate(readFile(path), "read");',
+    );
+  });
+
   test("it is not offered twice", async () => {
     const { path, text } = await paged(typescript("return readFile(path);"));
     const [handler] = await service.inspect(path, text);
@@ -72,6 +78,7 @@ describe("a cut is replaced, not wrapped", () => {
   test.each([
     ["a slice", `${READ}\nreturn text.slice(0, 4000);`],
     ["with a marker", `${READ}\nreturn text.slice(0, 4000) + "... (truncated)";`],
+    ["at the smaller of two", `${READ}\nreturn text.slice(0, Math.min(4000, text.length));`],
     ["with a conditional marker", `${READ}\nreturn text.slice(0, 4000) + (text.length > 4000 ? "…" : "");`],
     ["in a conditional", `${READ}\nreturn text.length > 4000 ? \`\${text.slice(0, 4000)}…\` : text;`],
     [
@@ -88,6 +95,11 @@ describe("a cut is replaced, not wrapped", () => {
     ],
   ])("%s", async (_name, body) => {
     expect(bodyOf(await paged(typescript(body)))).toBe(`${READ}\n${PAGED}`);
+  });
+
+  test("a marker inside a template goes too", async () => {
+    const fix = await paged(python('t = open(path).read()\nreturn f"Text: {t[:900]}... [truncated]"'));
+    expect(fix.text).toContain('return paginate(f"Text: {t}", "read")');
   });
 
   test("a call of a cutting function goes, and the function with its last use", async () => {
@@ -122,6 +134,7 @@ describe("it declines, and says why", () => {
     ],
     ["two parts of one text", python("t = open(path).read()\nreturn t[:900] + t[-900:]")],
     ["fixed type", python("return [Row(**r) for r in db.execute(path).fetchall()]", "", "", "list[Row]")],
+    ["generator", python("yield open(path).read()")],
     ["syntax error", typescript("const a = ;\nreturn readFile(path);")],
     ["only fixed text", typescript('return "ok";')],
   ])("%s", async (reason, tool) => {

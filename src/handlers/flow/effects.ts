@@ -12,7 +12,11 @@ const READ_VERBS = /^(get|read|list|search|find|fetch|query|show|view|load|downl
 export function isNamedForWriting(tool: string): boolean {
   const words = tool.split(/[_\W]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
   const verb = words.slice(0, 2).find((word) => WRITE_VERBS.test(word) || READ_VERBS.test(word));
-  return verb !== undefined && WRITE_VERBS.test(verb);
+  return (
+    verb !== undefined &&
+    WRITE_VERBS.test(verb) &&
+    !words.some((word) => /^(request|command|query)$/.test(word))
+  );
 }
 
 const WRITING_CALLS =

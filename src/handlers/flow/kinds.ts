@@ -80,3 +80,11 @@ export function holdsList(expression: Node, depth = 2): boolean {
         (entriesOf(node) ?? []).some(({ value }) => holdsList(value, depth - 1))),
   );
 }
+
+/** An object, a dictionary, or a Python class built from keywords, such as `TextContent(text=…)`. */
+export function isRecord(node: Node): boolean {
+  const call = node.is("call") ? asCall(node) : undefined;
+  return call
+    ? /^[A-Z]/.test(call.name) && call.args.length === 0 && call.keywords.length > 0
+    : node.is("object", "dictionary");
+}

@@ -54,7 +54,14 @@ const MIN_LINE_CUT = 50;
 export function limitOf({ from, to }: Slice, frame: Frame | undefined): number | undefined {
   const bound = to ?? from;
   const sign = bound?.is("unary_expression", "unary_operator") ? bound.children.at(-1) : undefined;
-  return bound && numberValue(resolveIn(sign ?? bound, frame));
+  const value = bound && resolveIn(sign ?? bound, frame);
+  const smallest = value && asCall(value);
+  // `min(LIMIT, len(text))` is LIMIT.
+  const limits =
+    smallest?.name === "min"
+      ? smallest.args.filter(({ text }) => !/^len\(|\.length$/.test(text))
+      : [value ?? []].flat();
+  return limits.length === 1 && limits[0] ? numberValue(resolveIn(limits[0], frame)) : undefined;
 }
 
 export function effectOf(slice: Slice, frame: Frame | undefined): SliceEffect {

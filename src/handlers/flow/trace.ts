@@ -19,6 +19,7 @@ import { parametersOf, returnedBy } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
 import { CALLS } from "./calls";
 import { argumentFor, assignmentInto, methodCallOn, type Frame } from "./frames";
+import { isRecord } from "./kinds";
 import { isError, isMedia } from "./outcomes";
 import { reachingDefinitions } from "./reaching";
 import { asSlice, effectOf, replacesItsBase, type Slice } from "./slices";
@@ -112,8 +113,8 @@ class Tracer {
       if (/^(this|self)$/.test(member.object.text)) this.dataCount++;
       return this.visit(member.object, { ...want, fields: [member.name ?? ONE_ITEM, ...want.fields] });
     }
+    if (isRecord(node) && !(call && sourceKindOf(call))) return this.visitEntries(node, want);
     if (call) return this.visitCall(call, want);
-    if (node.is("object", "dictionary")) return this.visitEntries(node, want);
 
     const conditional = asConditional(node);
     if (conditional)

@@ -97,7 +97,7 @@ function build(
     notes.push(`If another file lists the tools that the model may use, add ${READER_TOOL} there.`);
   }
   if (flowOf(original).cuts.length > 0)
-    notes.push("The cut is gone. Check that the tool's description does not mention it.");
+    notes.push("The cut is gone. Check that no description or message still speaks of it.");
   return {
     edits: editsBetween(file.text, text),
     helper: helper.exists

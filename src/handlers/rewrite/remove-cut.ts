@@ -4,13 +4,20 @@ import type { Cut, Flow } from "../flow/trace";
 import { Refusal } from "../handler";
 import { bindingOf } from "../syntax/bindings";
 import { removeStatement, replace, type Edit } from "../syntax/edits";
-import { asBinary, asCall, asConditional, isStringLiteral, outermost } from "../syntax/expressions";
+import {
+  asBinary,
+  asCall,
+  asConditional,
+  interpolationsOf,
+  literalText,
+  outermost,
+} from "../syntax/expressions";
 import { enclosingFunction, nameNodeOf, parametersOf, statementOf } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
 import { asLengthTest, assumeShort, dropOperand, hasLimit } from "./length-tests";
 
 const CUTTER_NAME = /trunc|clip|limit|cap(?![a-z])|shorten|trim|cut|clamp/i;
-const MARKER = /^\w?["'`](\\n|\W)*(\.\.\.|…|\w* ?truncated)/i;
+const MARKER = /^(\\n|\W)*(\.\.\.|…|(\w+ )?truncated)[^\n]{0,40}$/i;
 
 /** One step towards removing the cut. Some take two: first its length tests, then the slice. */
 export function removeCut(cut: Cut, flow: Flow, code: Node[]): Edit[] {
@@ -113,15 +120,20 @@ function removeSlice(node: Node, base: Node): Edit[] {
   const isLoose =
     base.field === null && (asBinary(base) ?? asConditional(base) ?? base.type.startsWith("await"));
   const isOperand = parent && (asBinary(parent) ?? node.field === "object");
+  return [replace(node, isLoose && isOperand ? `(${base.text})` : bare(base, node)), ...removeMarker(node)];
+}
+
+/** The "…" after a cut would claim that the whole text is not whole. */
+function removeMarker({ parent, file, start }: Node): Edit[] {
   const sum = parent && asBinary(parent);
-  const marker =
-    sum?.left === node && isStringLiteral(sum.right) && MARKER.test(sum.right.text)
-      ? dropOperand(sum.right)
-      : undefined;
-  return [
-    replace(node, isLoose && isOperand ? `(${base.text})` : bare(base, node)),
-    ...(marker ? [marker] : []),
-  ];
+  if (sum?.left.start === start) {
+    const isMarker = MARKER.test(literalText(sum.right) ?? "");
+    return [(isMarker && dropOperand(sum.right)) || []].flat();
+  }
+  const template = parent?.is("template_substitution", "interpolation") ? parent.parent : undefined;
+  if (!parent || !template || interpolationsOf(template).at(-1)?.start !== start) return [];
+  const end = file.isPython ? (template.children.at(-1)?.start ?? 0) : template.end - 1;
+  return MARKER.test(file.text.slice(parent.end, end)) ? [replace({ start: parent.end, end }, "")] : [];
 }
 
 /** `(await load()).slice(0, 9)` needs its parentheses no longer when it stands alone. */

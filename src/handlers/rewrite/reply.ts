@@ -1,13 +1,13 @@
 // How a handler returns one string, such as a later page, in the type that it has.
 import { isText } from "../flow/kinds";
-import { Refusal, type Handler } from "../handler";
+import { Refusal, type Handler, type OwnBody } from "../handler";
 import { placesOf } from "../find";
 import { bindingOf } from "../syntax/bindings";
 import { styleOf } from "../syntax/edits";
 import { asCall, unwrap } from "../syntax/expressions";
 import { returnTypeOf } from "../syntax/functions";
 import type { SourceFile } from "../syntax/tree";
-import { carriersOf, leavesOf, type Carrier, type OwnBody } from "./targets";
+import { carriersOf, leavesOf, type Carrier } from "./targets";
 
 export function replyFor(handler: Handler, body: OwnBody, text: string): string {
   const { file } = handler.anchor;

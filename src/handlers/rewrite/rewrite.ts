@@ -1,17 +1,16 @@
 // Applies one fix in passes. The text is parsed and the handler found anew after each, so no two passes collide.
 import { DEFAULT_BUDGETS } from "../../analysis/budgets";
-import { flowOf } from "../diagnose";
+import { flowOf, yieldedBy } from "../diagnose";
 import { handlerAt, placesOf } from "../find";
-import { READER_TOOL, Refusal, type Handler, type Writer } from "../handler";
-import { applyEdits, insert, styleOf, type Edit } from "../syntax/edits";
-import { isGenerator } from "../syntax/functions";
+import { READER_TOOL, Refusal, type Handler, type OwnBody, type Writer } from "../handler";
+import { applyEdits, insert, replace, styleOf, type Edit } from "../syntax/edits";
 import type { Parse } from "../syntax/parser";
-import type { SourceFile } from "../syntax/tree";
+import type { Node, SourceFile } from "../syntax/tree";
 import type { HelperPlace } from "./helper-place";
 import { HelperImports } from "./imports";
 import { removeCut } from "./remove-cut";
 import { replyFor } from "./reply";
-import { carriersOf, targetOf, type OwnBody } from "./targets";
+import { carriersOf, targetOf } from "./targets";
 import { tidy } from "./tidy";
 
 export interface RewritePlan {
@@ -37,7 +36,7 @@ export class Draft {
 
   get body(): OwnBody {
     const { body } = this.handler;
-    if (body.kind !== "own") throw new Refusal("its function is not in this file's hands");
+    if (body.kind !== "own") throw new Refusal("its code is in another function");
     return body;
   }
 
@@ -69,7 +68,7 @@ export function prepare(start: Draft): Draft {
   const { body } = start.handler;
   let draft = body.kind === "shared" ? start.after(body.forward()) : start;
   if (draft.body.obstacle) throw new Refusal(draft.body.obstacle);
-  if (draft.body.fn && isGenerator(draft.body.fn) && draft.body.results.length === 0) {
+  if (yieldedBy(draft.body).length > 0) {
     throw new Refusal("it is a generator, which yields its result in parts");
   }
 
@@ -99,11 +98,9 @@ export function rewrite(prepared: Draft, { pager, route, pageTokens, helper }: R
   if (carriers.length === 0) throw new Refusal("it returns only fixed text, errors or media");
   const tool = styleOf(file).quote(route === "reader" ? READER_TOOL : handler.tool);
   const rest = pageTokens === DEFAULT_BUDGETS.toolResult ? `, ${tool})` : `, ${tool}, ${pageTokens})`;
-  const wraps = carriers.flatMap((carrier) => {
-    const target = targetOf(carrier, handler, body);
-    const key = target.is("shorthand_property_identifier") ? `${target.text}: ` : "";
-    return [insert(target.start, `${key}${writer.helper(pager)}(`), insert(target.end, rest)];
-  });
+  const wraps = carriers.flatMap((carrier) =>
+    wrap(targetOf(carrier, handler, body), writer.helper(pager), rest),
+  );
 
   let draft = prepared.after(wraps);
   draft = draft.after(
@@ -113,4 +110,15 @@ export function rewrite(prepared: Draft, { pager, route, pageTokens, helper }: R
   if (!flowOf(draft.handler).isPaged)
     throw new Refusal("its result could not be followed to where it is returned");
   return draft.file.text;
+}
+
+/** Makes `target` the first argument of a call. `rest` is the other arguments and the closing parenthesis. */
+function wrap(target: Node, callee: string, rest: string): Edit[] {
+  const space = /\w/.test(target.file.text.charAt(target.start - 1)) ? " " : "";
+  const inner = target.is("parenthesized_expression") ? target.children[0] : undefined;
+  if (inner && target.text === `(${inner.text})`) {
+    return [insert(target.start, space + callee), replace({ start: inner.end, end: target.end }, rest)];
+  }
+  const key = target.is("shorthand_property_identifier") ? `${target.text}: ` : "";
+  return [insert(target.start, `${space}${key}${callee}(`), insert(target.end, rest)];
 }

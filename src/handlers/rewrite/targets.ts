@@ -1,13 +1,11 @@
 // Which expressions of a handler to page.
-import { isText } from "../flow/kinds";
+import { isRecord, isText } from "../flow/kinds";
 import { isConstant, isError, isMedia } from "../flow/outcomes";
 import { traceResults } from "../flow/trace";
-import { Refusal, type Body, type Handler } from "../handler";
+import { Refusal, type Handler, type OwnBody } from "../handler";
 import { asCall, asConditional, elementsOf, entriesOf, isStringLiteral, unwrap } from "../syntax/expressions";
 import { returnTypeOf } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
-
-export type OwnBody = Extract<Body, { kind: "own" }>;
 
 /** A result that carries data, and the expressions inside its literals that hold the data. */
 export interface Carrier {
@@ -35,18 +33,11 @@ function branchesOf(result: Node): Node[] {
   return conditional ? [conditional.whenTrue, conditional.whenFalse].flatMap(branchesOf) : [result];
 }
 
-/** A Python class built from keywords, such as `TextContent(text=…)`. */
-function isConstructed(node: Node): boolean {
-  const call = node.is("call") ? asCall(node) : undefined;
-  return call !== undefined && /^[A-Z]/.test(call.name) && call.args.length === 0;
-}
-
 /** The expressions in a result that are not constant, looking inside objects and lists. */
 export function leavesOf(expression: Node): Node[] {
   const node = unwrap(expression);
   if (isMedia(node)) return [];
-  const isRecord = node.is("object", "dictionary") || isConstructed(node);
-  const parts = isRecord ? entriesOf(node)?.map(({ value }) => value) : elementsOf(node);
+  const parts = isRecord(node) ? entriesOf(node)?.map(({ value }) => value) : elementsOf(node);
   if (parts) return parts.flatMap(leavesOf);
   return isConstant(node) && !asCall(node) ? [] : [expression];
 }
