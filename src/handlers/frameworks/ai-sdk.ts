@@ -1,10 +1,11 @@
 // Vercel's AI SDK.
 import { basename, extname } from "node:path";
+import { readsOf } from "../routes/uses";
 import { importsOf } from "../syntax/bindings";
 import { importOf, resolve, stringValue } from "../syntax/constants";
 import { asCall, asMember, type Call, entriesOf, entryValue, outermost } from "../syntax/expressions";
 import { enclosingFunction, nameNodeOf, returnedBy } from "../syntax/functions";
-import { readsOf } from "../routes/uses";
+
 import type { Node, SourceFile } from "../syntax/tree";
 import { bodyFor } from "./body";
 import { callsOf, type Declaration, declared, option, type ToolName } from "./declared/declaration";
@@ -78,7 +79,13 @@ function nameOf(node: Node): ToolName | undefined {
   const own = factory ?? variableOf(node);
   const key = [...uses, ...made].flatMap((use) => keyOf(use) ?? [])[0];
   if (key) return { ...key, anchor: own ?? key.anchor };
-  if (own) return { text: own.text, anchor: own };
+  // No tool is known to the model as `createReadTool`.
+  if (own)
+    return {
+      text: own.text,
+      anchor: own,
+      isUnknown: own === factory && /^(create|make|build|get).*Tool$/.test(own.text),
+    };
   const { path } = node.file;
   const isWholeModule = outermost(node).parent?.is("export_statement") ?? false;
   return isWholeModule

@@ -1,4 +1,6 @@
 // Python's FastMCP, which is MCPServer from version 2 of `mcp`, and the npm package of the same name.
+import { importsOf } from "../syntax/bindings";
+import { resolve } from "../syntax/constants";
 import { asMember } from "../syntax/expressions";
 import type { Node, SourceFile } from "../syntax/tree";
 import { bodyFor } from "./body";
@@ -22,7 +24,12 @@ export const fastMcpPython = declared({
   python,
 });
 
-export const fastMcpNpm = declared({ id: "mcp", hint: /\.addTool\s*[(<]/, shape: "text", javascript });
+export const fastMcpNpm = declared({
+  id: "mcp",
+  hint: /\.addTool\s*[(<]|["']fastmcp["']/,
+  shape: "text",
+  javascript,
+});
 
 function isMaker(callee: Node): boolean {
   const member = asMember(callee);
@@ -56,23 +63,42 @@ function python(file: SourceFile): Declaration[] {
 }
 
 function javascript(file: SourceFile): Declaration[] {
-  return callsIn(file).flatMap(({ node, name: method, receiver, args: [options] }): Declaration[] => {
-    if (method !== "addTool" || !receiver) return [];
-    const name = nameIn(option(options, "name"));
-    const code = option(options, "execute");
-    if (!name || !code || !(/fastmcp/i.test(file.text) || /server|mcp/i.test(receiver.text))) return [];
-    return [
-      {
-        node,
-        name,
-        options,
-        body: bodyFor(code, true),
-        accept: (fn, writer) => acceptWithSchema(fn, writer, { node, schema: option(options, "parameters") }),
-        addReader: registeredReader(node, receiver, (parts) => {
-          const reader = { name: parts.name, description: parts.description, parameters: parts.zodObject() };
-          return `${receiver.text}.addTool(${parts.object({ ...reader, execute: parts.handler() })})`;
-        }),
-      },
-    ];
-  });
+  const isImported = importsOf(file).some(({ module }) => module === "fastmcp");
+  const added = callsIn(file).flatMap(({ node, name, receiver, args: [options] }) =>
+    name === "addTool" && receiver && options && (isImported || /server|mcp/i.test(receiver.text))
+      ? [{ node, options, server: receiver }]
+      : [],
+  );
+  const addedElsewhere = (isImported ? file.nodesOfType("object") : []).filter(
+    (node) => !added.some(({ options }) => resolve(options) === node),
+  );
+  return [
+    ...added.flatMap(({ node, options, server }) => declaration(node, options, server)),
+    ...addedElsewhere.flatMap((node) => declaration(node, node)),
+  ];
+}
+
+function declaration(node: Node, options: Node, server?: Node): Declaration[] {
+  const code = option(options, "execute");
+  const name = code && nameIn(option(options, "name"));
+  if (!name) return [];
+  return [
+    {
+      node,
+      name,
+      options,
+      body: bodyFor(code, true),
+      accept: (fn, writer) => acceptWithSchema(fn, writer, { node, schema: option(options, "parameters") }),
+      addReader: server
+        ? registeredReader(node, server, (parts) => {
+            const reader = {
+              name: parts.name,
+              description: parts.description,
+              parameters: parts.zodObject(),
+            };
+            return `${server.text}.addTool(${parts.object({ ...reader, execute: parts.handler() })})`;
+          })
+        : () => refuse("it is added to its server elsewhere"),
+    },
+  ];
 }

@@ -1,10 +1,10 @@
 // LangChain and LangGraph in Python.
-import type { Body } from "../handler";
+import type { Body, Writer } from "../handler";
 import { nameFrom } from "../routes/library-import";
 import { classMember, resolveFunction } from "../syntax/constants";
-import { replace } from "../syntax/edits";
+import { type Edit, replace } from "../syntax/edits";
 import { asMember, type Call } from "../syntax/expressions";
-import { isAsync, returnedBy } from "../syntax/functions";
+import { isAsync, parametersOf, returnedBy } from "../syntax/functions";
 import type { Node, SourceFile } from "../syntax/tree";
 import { bodyFor, ownBody } from "./body";
 import { callsIn, type Declaration, declared, isFrom, nameIn, option, refuse } from "./declared/declaration";
@@ -57,11 +57,18 @@ function functions(file: SourceFile): Declaration[] {
             : body.kind === "shared" && !isRenamable
               ? "other code uses its function too"
               : langChainObstacle(field),
-        accept: (fn, writer) => acceptParameter(fn, writer, field("args_schema")),
+        accept: (fn, writer) => accept(fn, writer, field("args_schema")),
         addReader: listedReader(node),
       },
     ];
   });
+}
+
+function accept(fn: Node, writer: Writer, schema: Node | undefined): Edit[] {
+  const inputs = parametersOf(fn).filter(({ pattern }) => !["self", "run_manager"].includes(pattern.text));
+  if (inputs.length === 1 && /\binitialize_agent\b|\bAgentType\.\w*REACT/.test(fn.file.text))
+    refuse("the older agents of LangChain take only tools with one input");
+  return acceptParameter(fn, writer, schema);
 }
 
 /** The plain `Tool`, whose function takes one string. */
@@ -111,7 +118,7 @@ function subclasses(file: SourceFile): Declaration[] {
         accept(fn, writer) {
           // Without a schema, the arguments are read from `_run`.
           if (working.length > 1 || (!schema && fn !== methods[0])) refuse(TWO_VERSIONS);
-          return acceptParameter(fn, writer, schema);
+          return accept(fn, writer, schema);
         },
         addReader: listedReader(node),
       },

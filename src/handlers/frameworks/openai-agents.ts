@@ -1,6 +1,9 @@
-import type { SourceFile } from "../syntax/tree";
+import { nameFrom } from "../routes/library-import";
+import { resolveFunction } from "../syntax/constants";
+import { nameNodeOf } from "../syntax/functions";
+import type { Node, SourceFile } from "../syntax/tree";
 import { bodyFor } from "./body";
-import { callsOf, type Declaration, declared, isFrom, nameIn, option } from "./declared/declaration";
+import { callsOf, type Declaration, declared, isFrom, nameIn, option, refuse } from "./declared/declaration";
 import { acceptWithSchema, listedReader } from "./declared/javascript";
 import {
   acceptParameter,
@@ -11,12 +14,12 @@ import {
   sitesOf,
 } from "./declared/python";
 import { listBeside } from "./declared/readers";
-import { resolveFunction } from "../syntax/constants";
-import { nameNodeOf } from "../syntax/functions";
+
+const PYTHON_MODULES = /^agents\b/;
 
 export const openAiAgents = declared({
   id: "openai-agents",
-  hint: /@openai\/agents|\bfunction_tool\b/,
+  hint: /@openai\/agents|\bfunction_tool\b|\bon_invoke_tool\b/,
   shape: "json",
   javascript,
   python,
@@ -57,25 +60,34 @@ function javascript(file: SourceFile): Declaration[] {
 }
 
 function python(file: SourceFile): Declaration[] {
-  return sitesOf(file, (callee) => isFrom(callee, /^agents\b/, "function_tool")).flatMap(
-    (site): Declaration[] => {
-      const { node, maker } = site;
+  const functions = sitesOf(file, (callee) => isFrom(callee, PYTHON_MODULES, "function_tool"));
+  return [
+    ...functions.flatMap((site): Declaration[] => {
       const name = nameOf(site, "name_override");
       if (!name) return [];
+      const { node, options } = site;
+      const body = bodyOfSite(site, "name_override");
       return [
-        {
-          node,
-          name,
-          options: site.options?.node,
-          body: bodyOfSite(site, "name_override"),
-          accept: (fn, writer) => acceptParameter(fn, writer),
-          addReader: (writer, readers) =>
-            listBeside(node, readers, () => {
-              const options = readerOptions(file, writer, "name_override", "description_override");
-              return { code: readerFunction(file, writer, `${maker.text}(${options})`) };
-            }),
-        },
+        { node, name, options: options?.node, body, accept: acceptParameter, addReader: pythonReader(node) },
       ];
-    },
-  );
+    }),
+    ...callsOf(file, PYTHON_MODULES, "FunctionTool").flatMap(({ node }): Declaration[] => {
+      const name = nameIn(option(node, "name"));
+      const code = option(node, "on_invoke_tool");
+      const accept = (): never => refuse("it parses its own arguments");
+      return name && code
+        ? [{ node, name, options: node, body: bodyFor(code), accept, addReader: pythonReader(node) }]
+        : [];
+    }),
+  ];
+}
+
+function pythonReader(node: Node): Declaration["addReader"] {
+  const { file } = node;
+  return (writer, readers) =>
+    listBeside(node, readers, () => {
+      const { name, edits } = nameFrom(file, PYTHON_MODULES, "agents", "function_tool");
+      const options = readerOptions(file, writer, "name_override", "description_override");
+      return { code: readerFunction(file, writer, `${name}(${options})`), edits };
+    });
 }

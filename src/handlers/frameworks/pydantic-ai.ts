@@ -6,8 +6,16 @@ import { asCall, asMember, elementsOf } from "../syntax/expressions";
 import { parametersOf } from "../syntax/functions";
 import type { Node, SourceFile } from "../syntax/tree";
 import { callsIn, type Declaration, declared, isFrom, option, refuse } from "./declared/declaration";
-import { acceptParameter, bodyByDefinition, bodyOfSite, nameOf, readerFunction } from "./declared/python";
-import { readerOptions, type Site, sitesOf } from "./declared/python";
+import {
+  acceptParameter,
+  bodyByDefinition,
+  bodyOfSite,
+  nameOf,
+  readerFunction,
+  readerOptions,
+  type Site,
+  sitesOf,
+} from "./declared/python";
 import { listBeside, type ListedReader, readerVariable, registerBeside } from "./declared/readers";
 import { ownerOf } from "./declared/tool-owner";
 

@@ -33,6 +33,18 @@ export function isPrivate(expression: Node, seen = new Set<Node>()): boolean {
   );
 }
 
+/** Whether an annotation or a cast hides the type that the value has by itself. */
+export function isRetyped(expression: Node): boolean {
+  const node = unwrap(expression);
+  const isCast = (it: Node): boolean => it !== unwrap(it) && !it.text.endsWith(" as const");
+  return (
+    isCast(expression) ||
+    (bindingOf(node)?.definitions ?? []).some(
+      (it) => it.name.parent?.child("type") !== undefined || (it.kind === "value" && isCast(it.value)),
+    )
+  );
+}
+
 /** The reads of an object that take all of its keys along: everything but `x.key` and `const { key } = x`. */
 export function wholesaleReads(name: Node): Node[] {
   return readsOf(name).filter((reference) => {

@@ -3,11 +3,11 @@ import { PAGE_PARAMETER, Refusal, type Writer } from "../handler";
 import { importsOf } from "../syntax/bindings";
 import { resolve } from "../syntax/constants";
 import { addItem, type Edit, insert, replace } from "../syntax/edits";
-import { asCall, asMember, unwrap } from "../syntax/expressions";
+import { asCall, asMember } from "../syntax/expressions";
 import { statementOf } from "../syntax/functions";
 import type { Node, SourceFile } from "../syntax/tree";
 import { addImport } from "./library-import";
-import { isPrivate, requireFreeName } from "./uses";
+import { isPrivate, isRetyped, requireFreeName } from "./uses";
 
 const OBJECTS = ["object", "strictObject", "looseObject"];
 /** Methods that give an object schema with every field of the one they are called on. */
@@ -72,11 +72,7 @@ export function addZodField(schema: Node, writer: Writer, isNullable: boolean, i
     return [...edits, replace(schema, `${key}{ ...${schema.text}, ${field} }`)];
   const chain = chainOf(schema);
   const extensible = [...OBJECTS, ...KEEP_FIELDS, ...RESHAPE];
-  if (
-    chain.length === 0 ||
-    unwrap(schema) !== schema ||
-    !chain.every(({ name }) => extensible.includes(name))
-  )
+  if (chain.length === 0 || isRetyped(schema) || !chain.every(({ name }) => extensible.includes(name)))
     throw new Refusal("its schema is in another file, or is not a plain object schema");
   return [...edits, insert(schema.start, key), insert(schema.end, `.extend({ ${field} })`)];
 }

@@ -1,6 +1,13 @@
 // What the frameworks with declared tools have in common. Each one's module only says how its tools look.
-import { type Body, type Framework, type Handler, READER_TOOL, Refusal } from "../../handler";
-import type { ResultShape, Writer } from "../../handler";
+import {
+  type Body,
+  type Framework,
+  type Handler,
+  READER_TOOL,
+  Refusal,
+  type ResultShape,
+  type Writer,
+} from "../../handler";
 import { bindingOf } from "../../syntax/bindings";
 import { importOf, resolve, stringValue } from "../../syntax/constants";
 import type { Edit } from "../../syntax/edits";
@@ -67,23 +74,22 @@ function toHandler(spec: FrameworkSpec, declaration: Declaration, all: Declarati
     hasOutputSchema: isSet(options, "outputSchema", "output_schema", "toModelOutput"),
     isGated: isSet(options, "needsApproval", "needs_approval", "requires_approval") || saysItWrites(options),
     acceptPageRef(writer) {
-      if (name.isUnknown) refuse("its name is in another file");
+      if (name.isUnknown) refuse("the name that the model knows it by is in another file");
       return body.kind === "own" && body.fn
         ? declaration.accept(body.fn, writer)
         : refuse("its code is shared");
     },
     addReader(writer) {
       const readers = all.filter((other) => other.name.text === READER_TOOL);
-      if (
-        !readers.every(
-          (reader) =>
-            /\bREAD_PAGE/.test(reader.node.text) && /\bpage_ref\b/.test(reader.node.parent?.text ?? ""),
-        )
-      )
-        refuse(`another tool is already called ${READER_TOOL}`);
+      if (!readers.every(isOurReader)) refuse(`another tool is already called ${READER_TOOL}`);
       return [...declaration.addReader(writer, readers), ...extendAllowLists(node.file, name.text)];
     },
   };
+}
+
+/** Ours is described by the helper's own text. */
+function isOurReader({ node, name }: Declaration): boolean {
+  return node.descendants().some((it) => !name.anchor.contains(it) && importOf(it)?.name === "READ_PAGE");
 }
 
 export function refuse(reason: string): never {
@@ -132,7 +138,13 @@ export function callsIn(file: SourceFile): Call[] {
 
 export function isFrom(expression: Node, modules: RegExp, ...names: string[]): boolean {
   const source = importOf(expression);
-  return source !== undefined && names.includes(source.name) && modules.test(source.module);
+  if (source) return names.includes(source.name) && modules.test(source.module);
+  const isStarred = ({ parent }: Node): boolean => modules.test(parent?.child("module_name")?.text ?? "");
+  return (
+    expression.file.nodesOfType("wildcard_import").some(isStarred) &&
+    names.includes(expression.text) &&
+    !bindingOf(expression)
+  );
 }
 
 /** The calls of what these modules export under these names, whatever the file calls it. */

@@ -2,6 +2,7 @@
 import { PAGE_PARAMETER, READER_TOOL, type Writer } from "../../handler";
 import { addPageProperty, isJsonSchema } from "../../routes/schema";
 import { acceptInArguments } from "../../routes/signature";
+import { isRetyped } from "../../routes/uses";
 import { addZodField, isZodObject, privateShape, zodIn } from "../../routes/zod";
 import { resolve } from "../../syntax/constants";
 import { type Edit, hang, styleOf } from "../../syntax/edits";
@@ -30,6 +31,8 @@ export function acceptWithSchema(fn: Node, writer: Writer, use: SchemaUse): Edit
   const isZod = isShape || isZodObject(value) || asMember(value)?.name === "shape" || value.is("object");
   const isTypedByHand =
     !asCall(node) ||
+    !node.contains(fn) ||
+    isRetyped(schema) ||
     node.child("type_arguments") !== undefined ||
     outermost(node).parent?.child("type") !== undefined;
   return [
@@ -49,7 +52,7 @@ export function acceptWithSchema(fn: Node, writer: Writer, use: SchemaUse): Edit
 function followsSchema(type: Node | undefined, schema: Node): boolean {
   const written = type && (resolve(type).child("value") ?? type).text;
   const source = /^z\.(?:infer|input|output)<typeof (\w+)>$/.exec(written ?? "")?.[1];
-  return source === schema.text && privateShape(schema) !== undefined;
+  return source === schema.text && !isRetyped(schema) && privateShape(schema) !== undefined;
 }
 
 /** The pieces that a `read_page` tool is written from. */

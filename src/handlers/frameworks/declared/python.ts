@@ -3,10 +3,10 @@ import { type Body, PAGE_PARAMETER, READER_TOOL, type Writer } from "../../handl
 import { leadingString } from "../../routes/guard";
 import { addPageProperty } from "../../routes/schema";
 import { acceptInSignature } from "../../routes/signature";
-import { declares } from "../../syntax/bindings";
-import { resolveFunction } from "../../syntax/constants";
+import { bindingOf, declares } from "../../syntax/bindings";
+import { resolve, resolveFunction } from "../../syntax/constants";
 import { addItem, type Edit, hang, indentOf, replace, styleOf } from "../../syntax/edits";
-import { asCall, asMember, type Call } from "../../syntax/expressions";
+import { asCall, asMember, type Call, elementsOf } from "../../syntax/expressions";
 import { decoratorsOf, isAsync, isGenerator, parametersOf, returnTypeOf } from "../../syntax/functions";
 import type { Node, SourceFile } from "../../syntax/tree";
 import { bodyFor, ownBody } from "../body";
@@ -39,15 +39,24 @@ export function sitesOf(file: SourceFile, isMaker: (callee: Node) => boolean): S
     if (node.parent?.is("decorator") || node.field === "function" || !isMaker(options.callee)) return [];
     const code =
       option(node, "func", "fn", "function", "coroutine") ?? call.args.find((it) => !it.is("string"));
-    return code ? [{ node, maker: options.callee, options, code }] : [];
+    return (code ? functionsIn(code) : []).map((fn) => ({ node, maker: options.callee, options, code: fn }));
   });
   return [...decorated, ...called];
 }
 
+/** A loop's variable stands for each item of its list. What another call made is found where it is made. */
+function functionsIn(code: Node): Node[] {
+  const [definition, another] = bindingOf(code)?.definitions ?? [];
+  if (definition?.kind === "element" && !another && definition.fields.length === 0)
+    return elementsOf(resolve(definition.value)) ?? [];
+  return asCall(resolve(code))?.name === "from_function" ? [] : [code];
+}
+
 /** The name under `keyword`, or a leading string, else the function's own. */
-export function nameOf({ options, code }: Site, keyword = "name"): ToolName | undefined {
-  const first = options?.args[0];
-  const positional = first !== code && !first?.is("lambda") ? first : undefined;
+export function nameOf({ node, options, code }: Site, keyword = "name"): ToolName | undefined {
+  // A call that takes the function takes it first, so a name can only follow it.
+  const takesCode = options?.node === node;
+  const positional = takesCode ? options.args.find((it) => it.is("string")) : options?.args[0];
   const given = option(options?.node, keyword) ?? positional;
   const own = resolveFunction(code)?.child("name");
   if (given && !given.is("none")) {
@@ -65,10 +74,10 @@ export function bodyOfSite(site: Site, keyword = "name"): Body {
   if (code.is("function_definition")) return ownBody(code);
   const list = options?.node.child("arguments");
   const isNamed = option(options?.node, keyword) ?? options?.args.find((it) => it.is("string"));
-  return bodyByDefinition(code, (name, tool) => [
-    replace(code, name),
-    ...(list && !isNamed ? addItem(list, `${keyword}=${tool}`) : []),
-  ]);
+  return bodyByDefinition(code, (name, tool) => {
+    if (!site.node.contains(code)) refuse("it is registered in a loop, and other code uses its function too");
+    return [replace(code, name), ...(list && !isNamed ? addItem(list, `${keyword}=${tool}`) : [])];
+  });
 }
 
 /**

@@ -3,8 +3,15 @@ import { READER_TOOL } from "../../handler";
 import { isExported, readsOf } from "../../routes/uses";
 import { bindingOf, declares } from "../../syntax/bindings";
 import { resolve } from "../../syntax/constants";
-import { addItem, type Edit, indentOf, insertAfter, insertBefore, startsLine } from "../../syntax/edits";
-import { styleOf } from "../../syntax/edits";
+import {
+  addItem,
+  type Edit,
+  indentOf,
+  insertAfter,
+  insertBefore,
+  startsLine,
+  styleOf,
+} from "../../syntax/edits";
 import { asCall, asMember, outermost } from "../../syntax/expressions";
 import { isFunction, statementOf } from "../../syntax/functions";
 import type { Node, SourceFile } from "../../syntax/tree";
@@ -45,7 +52,8 @@ export function registerBeside(node: Node, server: Node, readers: Declaration[],
   const statement = statementOf(node);
   if (node.closest(isFunction) !== statement.closest(isFunction) || statement.is("return_statement"))
     refuse("it is not registered by a statement of its own");
-  if (BRANCHES.test(statement.type)) refuse("it is registered only under a condition");
+  if (BRANCHES.test(statement.type) || node.closest(({ type }) => /^(for|while)_/.test(type)))
+    refuse("it is registered in a loop, or only under a condition");
   return [define(statement, code(), "after")];
 }
 

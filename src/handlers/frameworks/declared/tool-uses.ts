@@ -39,7 +39,11 @@ export function callerObstacle(node: Node): string | undefined {
     const member = use.parent ? asMember(use.parent) : undefined;
     const callee = member?.object === use && RUNS_TOOL.test(member.name ?? "") ? use.parent : use;
     const call = callee?.parent ? asCall(callee.parent) : undefined;
-    return call?.callee === callee && !MODEL_CALL.test(call?.node.child("arguments")?.text ?? "");
+    return (
+      call !== undefined &&
+      call.callee === callee &&
+      !MODEL_CALL.test(call.node.child("arguments")?.text ?? "")
+    );
   });
   return caller && `line ${node.file.lineAt(caller.start)} calls it too, and would get pages`;
 }
