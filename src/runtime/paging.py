@@ -7,6 +7,7 @@ import collections
 import contextlib
 import copy
 import dataclasses
+import datetime
 import importlib
 import inspect
 import itertools
@@ -17,7 +18,6 @@ import secrets
 import threading
 import time
 from collections.abc import Awaitable, Callable
-from datetime import date, timedelta
 from decimal import Decimal
 from enum import Enum
 from pathlib import Path, PurePath
@@ -135,14 +135,17 @@ def _fit(value: Any, room: float, job: _Job) -> Any:
         return value
     if isinstance(value, str):
         return _first_page(value, room, job)
+    if not _fields(value):
+        return value
     if _is_blocks(value):
         return _fit_blocks(value, room, job)
-    media: list[object] = []
-    text = _json(value, media)
-    if isinstance(value, list) and not media:
+    uncut: list[object] = []
+    text = _json(value, uncut)
+    if isinstance(value, list) and not uncut:
         return _shaped_like(value, text, room - 10, job)
     share = _share_of(value, room)
-    if share >= MIN_PAGE or media or not _fields(value):
+    fixed = (_size(f, room) for key, f in _fields(value).items() if _is_id(key, f) or _is_whole(f))
+    if share >= MIN_PAGE or uncut or max(fixed, default=0) > max(room / 2, MIN_PAGE):
         return _map_fields(value, lambda field: _fit(field, max(share, MIN_PAGE), job))
     if not isinstance(value, dict):
         return _shaped_like(value, text, room - 10, job)
@@ -319,16 +322,16 @@ def _is_media(value: Any) -> bool:
     )
 
 
-_WRITTEN_AS_TEXT = (date, timedelta, Decimal, UUID, PurePath, Enum)
+_WRITTEN_AS_TEXT = (datetime.date, datetime.time, datetime.timedelta, Decimal, UUID, PurePath, Enum)
 
 
-def _json(value: Any, media: list[object] | None = None) -> str:
-    """Media is left out, and added to `media`."""
+def _json(value: Any, uncut: list[object] | None = None) -> str:
+    """Media is left out. It is added to `uncut`, and so is any page."""
 
     def plain(part: Any) -> Any:
+        if uncut is not None and (_is_whole(part) if isinstance(part, str) else _is_media(part)):
+            uncut.append(part)
         if _is_media(part):
-            if media is not None:
-                media.append(part)
             return None
         if isinstance(part, (list, tuple)):
             return [plain(item) for item in part]

@@ -63,7 +63,7 @@ function bound(value: unknown, tool: string, tokens: number, asList: boolean): u
       return Promise.resolve<unknown>(value).then((result) => bound(result, tool, tokens, asList));
     }
     if (isWhole(value) || (typeof value === "string" && estimate(value, room) <= room)) return value;
-    const isMcp = isFields(value) && isBlocks(value["content"]);
+    const isMcp = isFields(value) && !("toJSON" in value) && isBlocks(value["content"]);
     const result = isMcp
       ? fitMcp(value, room, job)
       : fit(value, typeof value === "string" ? room - WRAPPING : room, job);
@@ -78,13 +78,16 @@ function fit(value: unknown, room: number, job: Job): unknown {
   if (isWhole(value) || size(value, room) <= room) return value;
   if (typeof value === "string") return firstPage(value, room, job);
   if (isBlocks(value)) return fitBlocks(value, room, job);
-  const media: unknown[] = [];
-  const json = textOf(value, media);
-  const hasMedia = media.length > 0;
-  if (Array.isArray(value) && !hasMedia) return shapedLike(value, firstPage(json, room - 10, job));
+  const uncut: unknown[] = [];
+  const json = textOf(value, uncut);
+  if (Array.isArray(value) && uncut.length === 0) return shapedLike(value, firstPage(json, room - 10, job));
   if (!isFields(value) || "toJSON" in value) return value;
   const share = shareOf(value, room);
-  if (share >= MIN_PAGE || hasMedia) return mapFields(value, (v) => fit(v, Math.max(share, MIN_PAGE), job));
+  const isFixed = ([key, field]: [string, unknown]): boolean =>
+    (isId(key, field) || isWhole(field)) && size(field, room) > Math.max(room / 2, MIN_PAGE);
+  if (share >= MIN_PAGE || uncut.length > 0 || Object.entries(value).some(isFixed)) {
+    return mapFields(value, (field) => fit(field, Math.max(share, MIN_PAGE), job));
+  }
   // Too many large fields for a page each: shorten them, and page the whole beside them.
   const short = trim(value, room / 2, job) as Fields;
   const ids = Object.fromEntries(Object.entries(value).filter(([key, field]) => isId(key, field)));
@@ -163,11 +166,9 @@ function shareOf(fields: object, room: number): number {
 }
 
 function mapFields(value: Fields, change: (field: unknown) => unknown): unknown {
-  if (Array.isArray(value)) return value.map(change);
-  const entries = Object.entries(value).map(([key, field]) => [
-    key,
-    isId(key, field) ? field : change(field),
-  ]);
+  const entries = Object.entries(value).map(([key, v]) => [key, isId(key, v) ? v : change(v)] as const);
+  if (entries.every(([key, field]) => field === value[key])) return value;
+  if (Array.isArray(value)) return entries.map(([, item]) => item);
   return Object.setPrototypeOf(Object.fromEntries(entries), Object.getPrototypeOf(value) as object | null);
 }
 
@@ -353,12 +354,11 @@ function size(value: unknown, limit: number): number {
   );
 }
 
-/** The JSON of a value. Media is left out, and added to `media`. */
-function textOf(value: unknown, media: unknown[] = []): string {
+/** The JSON of a value. Media is left out. It is added to `uncut`, and so is any page. */
+function textOf(value: unknown, uncut: unknown[] = []): string {
   return JSON.stringify([value], (_, part: unknown) => {
-    if (!isMedia(part)) return typeof part === "bigint" ? String(part) : part;
-    media.push(part);
-    return null;
+    if (isMedia(part) || served.has(part)) uncut.push(part);
+    return isMedia(part) ? null : typeof part === "bigint" ? String(part) : part;
   }).slice(1, -1);
 }
 

@@ -52,11 +52,21 @@ describe.each(LANGUAGES)("paging a value in %s", (language) => {
     ["an MCP error", { content: [text(LOG)], isError: true }],
     ["an SDK error", { content: [text(LOG)], is_error: true }],
     ["an error field", { error: LOG }],
+    ["an error inside a field", { ok: false, result: { error: LOG } }],
+    ["a huge id", { ok: true, upload_id: LOG }],
     ["an image", { content: [text("A chart"), IMAGE] }],
     ["a document", [{ type: "document", source: { type: "base64", data: IMAGE.data } }]],
     ["a data URL", `data:image/png;base64,${IMAGE.data}`],
   ])("%s is returned as it is", async (_, value) => {
     expect(await start(language).paginate(value, "run")).toBe(value);
+  });
+
+  test("a page inside a value is not paged again under a smaller budget", async () => {
+    const helper = start(language);
+    for (const value of [{ ok: true, log: LOG }, ROWS, { content: [text(LOG)] }]) {
+      const paged = await helper.paginate(value, "run");
+      expect(await helper.paginate(paged, "other", 500)).toEqual(paged);
+    }
   });
 
   test("large fields share the budget, and the others stay", async () => {

@@ -1,0 +1,73 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { bodyOf, nextRef } from "../runtime/helpers";
+import { driveAgent, driveMcp } from "./drivers";
+import {
+  casesOf,
+  createProject,
+  expectToPageThrough,
+  expectToPass,
+  NODE_MODULES,
+  rewrite,
+  SECTIONS,
+} from "./project";
+import { Reader } from "./reader";
+
+describe("TypeScript", () => {
+  const folder = createProject("typescript");
+  writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
+  const cases = casesOf([
+    ["anthropic-runner.ts", driveAgent],
+    ["dispatch.ts", driveAgent],
+    ["ai-sdk.ts", driveAgent],
+    ["langchain.ts", driveAgent],
+    ["openai-agents.ts", driveAgent],
+    ["claude-agent-sdk.ts", driveMcp],
+    ["mcp-v1.ts", driveMcp],
+    ["mcp-v2.ts", driveMcp],
+    ["mcp-low-level.ts", driveMcp],
+    ["mcp-output-schema.ts", driveMcp, ["artifact"]],
+  ]);
+  const [search] = casesOf([["mcp-search.ts", driveMcp, ["list"]]]);
+  const commandFor = ({ file }) => [process.execPath, file.replace(/ts$/, "js")];
+
+  test.each([...cases, search])("$fixture takes the $fix fix", (one) => rewrite(folder, one));
+
+  test("the rewritten files compile with tsc --strict", () => {
+    const options = "--strict --skipLibCheck --module nodenext --target es2022 --types node".split(" ");
+    const files = [...cases, search].map(({ file }) => file);
+    expectToPass(folder, process.execPath, join(NODE_MODULES, "typescript/bin/tsc"), ...options, ...files);
+  });
+
+  test.each(cases)("$file pages through 200 KB", (one) => expectToPageThrough(folder, one, commandFor(one)));
+
+  test("a list comes five items at a time, and an item in full", async () => {
+    const reader = new Reader();
+    let item = "";
+    const stderr = await driveMcp(commandFor(search), folder, reader, async (client) => {
+      for (let ref = JSON.parse(reader.bodies[1]).items[0].page_ref; ref;) {
+        const { content } = await client.callTool({
+          name: "read_doc",
+          arguments: { path: "doc.txt", page_ref: ref },
+        });
+        item += bodyOf(content[0].text);
+        ref = nextRef(content[0].text);
+      }
+    });
+    const lists = reader.bodies.map((body) => JSON.parse(body));
+    expect(lists[0]).toMatchObject({ total: SECTIONS.length, items: { length: 5 } });
+    expect(lists.flatMap(({ items }) => items.map(({ id }) => id))).toEqual([...SECTIONS.keys()]);
+    expect(JSON.parse(item)).toEqual({ id: 5, body: SECTIONS[5] });
+    expect(stderr.match(/handler ran/g)).toHaveLength(1);
+  });
+});
+
+describe("CommonJS", () => {
+  const folder = createProject("commonjs");
+
+  test.each(casesOf([["dispatch.cjs", driveAgent]]))("$file pages through 200 KB", async (one) => {
+    rewrite(folder, one);
+    await expectToPageThrough(folder, one, [process.execPath, one.file]);
+  });
+});

@@ -1,0 +1,55 @@
+import { join } from "node:path";
+import { describe, test } from "vitest";
+import { canRun } from "../editor/harness/programs";
+import { RUNTIME } from "../runtime/helpers";
+import { driveAgent, driveMcp } from "./drivers";
+import { casesOf, createProject, expectToPageThrough, expectToPass, rewrite } from "./project";
+import { pythonIn, requireEnvironments } from "./python-environments";
+
+const FIXTURES = {
+  "python-frameworks": [
+    ["anthropic_runner.py", driveAgent],
+    ["dispatch.py", driveAgent],
+    ["openai_agents.py", driveAgent],
+    ["mcp_fastmcp.py", driveMcp],
+    ["mcp_model.py", driveMcp, ["artifact"]],
+    ["mcp_low_level.py", driveMcp],
+  ],
+  "python-fastmcp": [
+    ["fastmcp_server.py", driveMcp],
+    ["langchain_tools.py", driveAgent],
+  ],
+};
+
+describe.runIf(canRun("the Python frameworks, which micromamba installs", requireEnvironments))(
+  "Python",
+  () => {
+    describe.each(Object.keys(FIXTURES))("in %s", (environment) => {
+      const folder = createProject("python");
+      const python = pythonIn(environment);
+      const cases = casesOf(FIXTURES[environment]);
+
+      test.each(cases)("$fixture takes the $fix fix", (one) => rewrite(folder, one));
+
+      test("the rewritten files and the helper pass mypy --strict", () => {
+        expectToPass(folder, python, "-m", "mypy", "--strict", "paging.py", ...cases.map(({ file }) => file));
+      });
+
+      test.each(cases)("$file pages through 200 KB", (one) =>
+        expectToPageThrough(folder, one, [python, one.file]),
+      );
+    });
+
+    describe("the helper's own checks", () => {
+      const folder = createProject("python");
+      const checks = join(import.meta.dirname, "../runtime/python_checks.py");
+
+      test.each([
+        ["python-oldest", "Builtins"],
+        ["python-frameworks", "Models"],
+      ])("pass in %s: %s", (environment, suite) => {
+        expectToPass(folder, "env", `PYTHONPATH=${RUNTIME}`, pythonIn(environment), "-B", checks, suite);
+      });
+    });
+  },
+);
