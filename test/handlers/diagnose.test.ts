@@ -34,6 +34,14 @@ describe("unbounded-result", () => {
     ["anything's stdout", typescript("return (await sandbox.start(path)).stdout;")],
     ["anything's JSON body", typescript("return JSON.stringify(await (await api(path)).json());")],
     ["a field of a model", python("return Page(text=open(path).read())")],
+    ["a client's rows", typescript("return JSON.stringify(await client.execute(sql));")],
+    [
+      "lines read one by one",
+      python(
+        'p = subprocess.Popen(path)\nout = []\nwhile p.poll() is None:\n    out.append(p.stdout.readline())\nreturn "".join(out)',
+        "import subprocess",
+      ),
+    ],
     ["a Python file", python("with open(path) as f:\n    return f.read()")],
     ["a Python client", python("with httpx.Client() as c:\n    return c.get(path).text", "import httpx")],
     ["a Python command", python("r = subprocess.run(path)\nreturn r.stdout + r.stderr", "import subprocess")],

@@ -179,3 +179,37 @@ describe("the helper file", () => {
     expect([again.rewrite.helper, again.text.includes('"./paging"')]).toEqual([null, true]);
   });
 });
+
+describe("tools that are a function and little else", () => {
+  const READ = "def read(path: str) -> str:\n    return open(path).read()\n";
+  const DEFINITION = '[{"name": "read", "input_schema": {"type": "object", "properties": {}}}]';
+
+  test("a function given to Gemini gains the parameter", async () => {
+    const fix = await paged(["a.py", `${READ}config = types.GenerateContentConfig(tools=[read])\n`]);
+    expect(fix.text).toContain('def read(path: str, page_ref: str = "") -> str:');
+  });
+
+  test("a dictionary of lambdas that another file calls", async () => {
+    const fix = await paged([
+      "a.py",
+      `${READ}TOOLS = ${DEFINITION}\nHANDLERS = {"read": lambda **kw: read(kw["path"])}\n`,
+    ]);
+    expect(fix.text).toContain(
+      'lambda page_ref="", **kw: read_page(page_ref) if page_ref else paginate(read(',
+    );
+  });
+
+  test("a table of tuples is found, and left alone", async () => {
+    const fix = await paged([
+      "a.py",
+      `${READ}TOOLS = {"read": ("Read a file", read)}\n# input_schema is built from it\n`,
+    ]);
+    expect(fix.reason).toContain("not written out");
+  });
+
+  test("a branch that assigns text is not given its function's type", async () => {
+    const loop =
+      'def run(block) -> dict:\n    if block.name == "read":\n        out = open(block.input["p"]).read()\n    return {"type": "tool_result", "tool_use_id": block.id, "content": out}\n';
+    expect((await paged(["a.py", `TOOLS = ${DEFINITION}\n${loop}`])).text).toContain("out = read_page(");
+  });
+});

@@ -2,7 +2,7 @@
 export const CALLS = {
   /** Gives something small, however large its input. */
   reduces:
-    /^(len|bool|Boolean|int|float|Number|parseInt|parseFloat|round|sum|min|max|any|all_?of|some|every|count|includes|has|test|startsWith|endsWith|startswith|endswith|indexOf|findIndex|find|toFixed|hash|digest|hexdigest|byteLength|exists\w*|is[A-Z_]\w*|fetchone|first|one|one_or_none|scalar|single|maybeSingle|limit|take|readline|keys|describe|pop|shift|at|type|sample|choice)$/,
+    /^(len|bool|Boolean|int|float|Number|parseInt|parseFloat|round|sum|min|max|any|all_?of|some|every|count|includes|has|test|startsWith|endsWith|startswith|endswith|indexOf|findIndex|toFixed|hash|digest|hexdigest|byteLength|exists\w*|is[A-Z_]\w*|fetchone|first|one|one_or_none|scalar|single|maybeSingle|limit|take|keys|describe|pop|shift|at|type|sample|choice)$/,
   /** Adds its arguments to the value that it is called on. */
   gathers: /^(push|unshift|append|extend|insert|add|set|update|write|writerow|writerows)$/,
   /** Calls its callback once for each item. */

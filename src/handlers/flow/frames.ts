@@ -2,8 +2,9 @@
 import { bindingOf, type Definition } from "../syntax/bindings";
 import { resolve } from "../syntax/constants";
 import { asCall, asMember, isName, type Call } from "../syntax/expressions";
-import { parametersOf, statementOf } from "../syntax/functions";
+import { enclosingFunction, parametersOf, statementOf } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
+import { inSeparateBranches, reachingDefinitions } from "./reaching";
 
 /** A call that is being followed. */
 export interface Frame {
@@ -73,18 +74,21 @@ export function ingredientsOf(
   const names = depth > 0 ? node.descendants().filter(isName) : [];
   const inner = names.flatMap((name): Framed[] => {
     const binding = bindingOf(name);
-    if (!binding) return [];
-    const set = binding.definitions.flatMap((definition): Framed[] => {
+    // A shared client is used by every tool, so how it was set up says nothing here.
+    if (!binding || (binding.scope.is("root") && name.field === "object")) return [];
+    const set = reachingDefinitions(name, binding).flatMap((definition): Framed[] => {
       if (definition.kind === "parameter") return [argumentFor(definition, frame) ?? []].flat();
       return "value" in definition && definition.kind !== "declaration"
         ? [{ node: definition.value, frame }]
         : [];
     });
-    // A shared client is used by every tool, so what others do with it says nothing here.
-    const changes = binding.scope.is("root")
-      ? []
-      : binding.references.filter((use) => use.start < name.start);
-    const changed = changes.filter((use) => methodCallOn(use) ?? assignmentInto(use));
+    const changed = binding.references.filter(
+      (use) =>
+        use.start < name.start &&
+        (methodCallOn(use) ?? assignmentInto(use)) &&
+        enclosingFunction(use) === enclosingFunction(name) &&
+        !inSeparateBranches(use, name),
+    );
     return [...set, ...changed.map((use) => ({ node: statementOf(use), frame }))];
   });
   return [{ node, frame }, ...inner.flatMap((part) => ingredientsOf(part.node, part.frame, depth - 1, seen))];

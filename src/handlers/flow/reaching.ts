@@ -6,7 +6,7 @@ export function reachingDefinitions(use: Node, { definitions }: Binding): Defini
   return definitions.filter(({ name }) => !inSeparateBranches(name, use));
 }
 
-function inSeparateBranches(a: Node, b: Node): boolean {
+export function inSeparateBranches(a: Node, b: Node): boolean {
   const common = a.closest((node) => node.contains(b));
   const [armA, armB] = [a, b].map((node) => common?.children.find((child) => child.contains(node)));
   const isArm = (arm: Node | undefined): boolean =>

@@ -38,6 +38,8 @@ export function sourceKindOf(call: Call): SourceKind | undefined {
   if (origin && COMMAND_MODULES.test(origin) && (importOf(callee) ?? !receiver)) return "command";
   if (/^(run|exec|invoke)/.test(name) && COMMAND_ARGUMENT.test(firstArgument)) return "command";
   if (/^(diff|show|log|blame)$/.test(name) && /(^|\.)git$/.test(receiver?.text ?? "")) return "command";
+  if (/^(content|inner_?text|text_?content)$/i.test(name) && /page$/i.test(receiver?.text ?? ""))
+    return "http";
   if (name === "fetch" && (!receiver || /^(globalThis|window)$/.test(receiver.text))) return "http";
   if (HTTP_VERBS.test(ownName) && origin && HTTP_MODULES.test(origin)) return "http";
   if (receiver && HTTP_VERBS.test(name) && !asMember(call.node)) {
@@ -51,7 +53,9 @@ export function sourceKindOf(call: Call): SourceKind | undefined {
     return "query";
   if (receiver && /^(query|execute|all|fetch|raw|unsafe|select)$/.test(name)) {
     const isDatabase =
-      DATABASE_NAMES.test(receiver.text) || /\b(select\s|sql\b)/i.test(ingredientText(call.node, undefined));
+      DATABASE_NAMES.test(receiver.text) ||
+      (/client/i.test(receiver.text) && /(query|sql)$/i.test(firstArgument)) ||
+      /\b(select\s|sql\b)/i.test(ingredientText(call.node, undefined));
     if (isDatabase) return "query";
   }
   return name === "sql" ? "query" : undefined;
@@ -81,9 +85,9 @@ const LIMITS: Record<SourceKind, RegExp> = {
   file: /["']base64["']/,
   http: /(?<!rate.?)limit\b|per_?page|page_?size|(max|num|n)_?(results|items|count|records)|\b(count|num|size|rows|retmax|top_?[kn]?)["']?\s*[:=,]|["']HEAD["']/i,
   command:
-    /\|\s*(head|tail|wc)\b|--max-count|-(First|Last|Tail)\b|["'\s]-n["',\s\d]|log\b.*["'\s]-\d|\bLIMIT\b|--version|\b(rev-parse|whoami|pwd|which|uname|hostname|uptime)\b/,
+    /\|\s*(head|tail|wc)\b|--max-count|-(First|Last|Tail)\b|["'\s]-n["',\s]*(\d|\$?\{|str\(|String\()|log\b.*["'\s]-\d|\bLIMIT\b|--version|\b(rev-parse|whoami|pwd|which|uname|hostname|uptime)\b/,
   query:
-    /\blimit\b|\btop\s*\(?\d|\b(count|sum|avg|min|max)\s*\(|\b(take|top_?k|n_results)\b|\bpragma\b|sqlite_master|information_schema|\b(show|describe)\s+\w|where\s+(\w+\.)?id\s*=/i,
+    /\blimit\b|\btop\s*\(?\d|\b(count|sum|avg|min|max)\s*\(|\b(take|top_?k|n_results)\b|\bpragma\b|sqlite_master|information_schema|\b(show|describe)\s+\w|select\s+\w+\(\)\s*[;"']|where\s+(\w+\.)?id\s*=/i,
 };
 
 /** Whether the request asks for a limited amount. */

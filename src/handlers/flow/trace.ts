@@ -260,7 +260,10 @@ class Tracer {
     }
     const kind = sourceKindOf(call) ?? (CALLS.passesOn.test(name) ? undefined : sourceKindByUse(want.fields));
     if (kind) return this.noteRead(kind, call, want);
-    if (CALLS.reduces.test(name)) return;
+    // Python's `find` gives a part of an HTML page as often as a position.
+    if (CALLS.reduces.test(name) || (name === "find" && !node.file.isPython)) return;
+
+    if (receiver && name === "readline") return this.visitItemOf(receiver, want);
 
     const [first] = args;
     const callback = first && resolveFunction(first);

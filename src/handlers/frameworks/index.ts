@@ -4,6 +4,7 @@ import { anthropic } from "./anthropic";
 import { claudeAgentSdk } from "./claude-agent-sdk";
 import { dispatch } from "./dispatch";
 import { fastMcpNpm, fastMcpPython } from "./fastmcp";
+import { googleGenAi } from "./google-genai";
 import { langChain } from "./langchain";
 import { langChainPython } from "./langchain-python";
 import { mcp } from "./mcp";
@@ -22,5 +23,6 @@ export const FRAMEWORKS: Framework[] = [
   fastMcpNpm,
   fastMcpPython,
   pydanticAi,
+  googleGenAi,
   dispatch,
 ];

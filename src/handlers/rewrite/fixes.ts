@@ -7,6 +7,7 @@ import { hasSideEffects, isNamedForWriting } from "../flow/effects";
 import { holdsList, isText, serialisedValue } from "../flow/kinds";
 import { PAGE_PARAMETER, READER_TOOL, Refusal, type Handler } from "../handler";
 import type { Edit } from "../syntax/edits";
+import { statementOf } from "../syntax/functions";
 import type { Parse } from "../syntax/parser";
 import { FIX_KINDS, type Fix, type FixKind, type Rewrite } from "../types";
 import { helperPlaceFor } from "./helper-place";
@@ -95,6 +96,15 @@ function build(
   }
   if (choice.route === "reader" && !file.text.includes(READER_TOOL)) {
     notes.push(`If another file lists the tools that the model may use, add ${READER_TOOL} there.`);
+  }
+  if (
+    choice.route === "same-tool" &&
+    original.framework === "ai-sdk" &&
+    statementOf(original.extent).is("export_statement")
+  ) {
+    notes.push(
+      `The pages tell the model to call ${original.tool}. If its key in \`tools\` is another, change that name.`,
+    );
   }
   if (flowOf(original).cuts.length > 0)
     notes.push("The cut is gone. Check that no description or message still speaks of it.");

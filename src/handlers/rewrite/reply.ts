@@ -4,7 +4,7 @@ import { Refusal, type Handler, type OwnBody } from "../handler";
 import { placesOf } from "../find";
 import { bindingOf } from "../syntax/bindings";
 import { styleOf } from "../syntax/edits";
-import { asCall, unwrap } from "../syntax/expressions";
+import { asCall, outermost, unwrap } from "../syntax/expressions";
 import { returnTypeOf } from "../syntax/functions";
 import type { SourceFile } from "../syntax/tree";
 import { carriersOf, leavesOf, type Carrier } from "./targets";
@@ -20,19 +20,22 @@ export function replyFor(handler: Handler, body: OwnBody, text: string): string 
   }
 
   const carriers = carriersOf(body);
-  const declared = body.fn && returnTypeOf(body.fn)?.text.replace(/^Promise<(.*)>$/s, "$1");
+  const fn = returnsResults(body) ? body.fn : undefined;
+  const declared = fn && returnTypeOf(fn)?.text.replace(/^Promise<(.*)>$/s, "$1");
   const isFree = handler.shape === "own" ? carriers.some(({ result }) => isText(result)) : true;
   const reply =
     (declared === undefined ? undefined : replyOfType(file, declared, text)) ??
     carriers.map((carrier) => likeResult(carrier, handler, text)).find(Boolean) ??
-    (isFree && (declared === undefined || !returnsResults(body)) ? text : undefined);
+    (isFree && declared === undefined ? text : undefined);
   if (reply === undefined) throw new Refusal("a later page cannot be given the type that it returns");
   return reply;
 }
 
 /** A dispatch that assigns its results is not bound by its function's type. */
 function returnsResults({ results }: OwnBody): boolean {
-  return results.some(({ parent }) => parent?.is("return_statement", "arrow_function", "lambda"));
+  return results.some((result) =>
+    outermost(result).parent?.is("return_statement", "arrow_function", "lambda"),
+  );
 }
 
 function calleeNamed(file: SourceFile, name: string): string | undefined {

@@ -1,7 +1,8 @@
 // Who else sees a declaration, which decides whether it may be edited.
-import { PAGE_PARAMETER, Refusal } from "../handler";
+import { PAGE_PARAMETER, READER_TOOL, Refusal } from "../handler";
 import { bindingOf } from "../syntax/bindings";
 import { asCall, asMember, isName, literalText, outermost, unwrap } from "../syntax/expressions";
+import { enclosingFunction, returnTypeOf } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
 
 export function isExported(name: Node): boolean {
@@ -63,4 +64,17 @@ export function wholesaleReads(name: Node): Node[] {
 export function requireFreeName(code: Node): void {
   if (code.descendants().some((node) => node.children.length === 0 && node.text === PAGE_PARAMETER))
     throw new Refusal(`it already uses the name ${PAGE_PARAMETER}`);
+}
+
+/** Refuses an object or a Map whose declared type names its keys, since the reader's would not be among them. */
+export function requireOpenKeys(table: Node): void {
+  const { text } = table.file;
+  const holder = outermost(table.is("array") ? (table.parent?.parent ?? table) : table);
+  const fn = holder.parent?.is("return_statement", "arrow_function") ? enclosingFunction(holder) : undefined;
+  const declared = (fn ? returnTypeOf(fn) : holder.parent?.child("type"))?.text ?? "";
+  const types = `${declared} ${text.slice(table.end, holder.end)}${text.slice(holder.start, table.start)}`;
+  const isTyped =
+    table.file.language === "typescript" && types.replace(/as const|new Map|[\s()]/g, "") !== "";
+  if (isTyped && !/((Record|Map)<|\[\w+:)\s*string\b|\bToolSet\b/.test(types))
+    throw new Refusal(`the type of its dictionary does not allow the name ${READER_TOOL}`);
 }

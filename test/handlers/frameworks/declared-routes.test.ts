@@ -262,6 +262,12 @@ test.each([
     "not in this file",
   ],
   ["reader", "a.py", `def read(): pass\nmcp = FastMCP()\nfor fn in [read]:\n  mcp.add_tool(fn)`, "in a loop"],
+  [
+    "reader",
+    "a.ts",
+    `import { tool } from "ai"; const all: Record<"read", Tool> = { read: tool({ execute() {} }) };`,
+    "does not allow the name",
+  ],
   ["forward", "a.ts", `server.tool("read", handlerFor(root));`, "built at run time"],
   ["forward", "a.py", `from .files import read\nmcp.add_tool(read)`, "another file"],
 ])("refuses %s in %s: %s", async (step, path, text, reason) => {

@@ -1,6 +1,6 @@
 // Puts the `read_page` tool where the model will be offered it: on the tool's server, or in the tool's lists.
 import { READER_TOOL } from "../../handler";
-import { isExported, readsOf } from "../../routes/uses";
+import { isExported, readsOf, requireOpenKeys } from "../../routes/uses";
 import { bindingOf, declares } from "../../syntax/bindings";
 import { resolve } from "../../syntax/constants";
 import {
@@ -94,6 +94,7 @@ export function listBeside(
   const add = (item: string): Edit[] =>
     lists.flatMap((list) => addItem(list, isKeyed ? `${READER_TOOL}: ${item}` : item));
   if (lists.length === 0) return [];
+  if (isKeyed) lists.forEach(requireOpenKeys);
   if (
     !isKeyed &&
     readers.length > 0 &&

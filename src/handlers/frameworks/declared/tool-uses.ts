@@ -7,7 +7,7 @@ import type { Node } from "../../syntax/tree";
 /** The variable, function or class that stands for what `node` makes. */
 export function variableOf(node: Node): Node | undefined {
   if (node.is("decorated_definition")) return node.child("definition")?.child("name");
-  if (isClass(node)) return node.child("name");
+  if (isClass(node) || node.is("function_definition")) return node.child("name");
   const holder = outermost(node).parent;
   const name = holder?.is("variable_declarator", "assignment")
     ? (holder.child("name") ?? holder.child("left"))
@@ -31,7 +31,7 @@ export function usesOf(node: Node, variables: Node[] = []): { uses: Node[]; vari
 
 const RUNS_TOOL = /^(a?invoke|a?run|call|execute|func?|fn|coroutine|handler|_a?run)$/;
 /** A hand-written loop that passes on the model's call is not another caller. */
-const MODEL_CALL = /tool_?call|tool_?use|tool_?args|\b(call|tc)\b/i;
+const MODEL_CALL = /tool_?call|tool_?use|(tool|func(tion)?)_?args|\b(call|tc)\b/i;
 
 export function callerObstacle(node: Node): string | undefined {
   if (!variableOf(node)) return undefined;

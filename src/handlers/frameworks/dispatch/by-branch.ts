@@ -1,6 +1,5 @@
 // Tools whose code is a branch of a dispatch, or the whole of a loop that has only one tool.
-import { isText } from "../../flow/kinds";
-import { READER_TOOL, Refusal, type Writer } from "../../handler";
+import { READER_TOOL, Refusal } from "../../handler";
 import { resolve } from "../../syntax/constants";
 import { asCall } from "../../syntax/expressions";
 import { bodyOf, enclosingFunction, isBlock, nameNodeOf, ownNodes } from "../../syntax/functions";
@@ -167,15 +166,6 @@ export function onlyTool(file: SourceFile, { tool, nameNode }: ToolDefinition): 
   return undefined;
 }
 
-/** Text that a branch assigns, or puts in a message, is not bound by its function's return type. */
-function forOutlet(writer: Writer, { kind, results }: Outlet): Writer {
-  const isPlain =
-    (kind === "assign" || kind === "deliver") &&
-    (results.every((result) => isText(result)) ||
-      results.some((result) => journeyOf(result)?.shape === "text"));
-  return isPlain ? { ...writer, reply: (text) => text } : writer;
-}
-
 function toDispatched({ tool, anchor, branch, outlet }: Candidate, siblings: Branch[]): Dispatched {
   const { clause, code, labels } = branch;
   const obstacle = branch.fallsThrough ? "its case runs on into the next one" : undefined;
@@ -191,7 +181,7 @@ function toDispatched({ tool, anchor, branch, outlet }: Candidate, siblings: Bra
     guard(writer) {
       const other = labels.find((label) => label.node !== anchor);
       if (other) throw new Refusal(`its branch also serves ${other.name ?? other.node.text}`);
-      return guardBranch(branch, outlet, forOutlet(writer, outlet));
+      return guardBranch(branch, outlet, writer);
     },
     check: () => assertFinished(branch, outlet),
     hasReader: siblings.some((it) => it.labels.some(({ name }) => name === READER_TOOL)),
@@ -200,7 +190,7 @@ function toDispatched({ tool, anchor, branch, outlet }: Candidate, siblings: Bra
         branch,
         outlet,
         siblings.flatMap((it) => (it.subject?.text === branch.subject?.text ? it.clause : [])),
-        forOutlet(writer, outlet),
+        writer,
       ),
     }),
   };

@@ -1,6 +1,7 @@
 // Tools whose code is a function: in a dictionary, in their own definition, or under their own name.
 import { PAGE_PARAMETER, READER_TOOL, Refusal, type Body, type Writer } from "../../handler";
 import { acceptInArguments, acceptInSignature } from "../../routes/signature";
+import { requireOpenKeys } from "../../routes/uses";
 import { bindingOf } from "../../syntax/bindings";
 import { resolveFunction, stringValue } from "../../syntax/constants";
 import { addItem, styleOf, type Edit } from "../../syntax/edits";
@@ -11,12 +12,12 @@ import { bodyFor, ownBody } from "../body";
 import { keyAbove, type ToolDefinition } from "./definitions";
 import type { Dispatched } from "./dispatched";
 import { callsOf } from "./journey";
-import { callsOfValue, conventionOf, tablesIn, type Row, type Table } from "./tables";
+import { callsOfValue, conventionOf, conventionOfParameters, tablesIn, type Row, type Table } from "./tables";
 
 export function toolsInTables(file: SourceFile, definitions: ToolDefinition[]): Dispatched[] {
   return tablesIn(file, new Set(definitions.map(({ tool }) => tool))).flatMap((table) =>
     table.rows.map((row) => ({
-      ...called(row.tool, bodyFor(row.value, isAwaited(table.calls)), table.calls),
+      ...called(row.tool, bodyFor(row.value, isAwaited(table.calls)), table.calls, true),
       anchor: row.key,
       extent: row.node,
       hasReader: table.rows.some(({ tool }) => tool === READER_TOOL),
@@ -33,7 +34,7 @@ export function carriedTools(definitions: ToolDefinition[]): Dispatched[] {
     const calls = callsByKey.get(key) ?? callsOfField(node.file, key);
     callsByKey.set(key, calls);
     return {
-      ...called(tool, bodyFor(carried, isAwaited(calls)), calls),
+      ...called(tool, bodyFor(carried, isAwaited(calls)), calls, true),
       anchor: nameNode,
       extent: node,
       hasReader: false,
@@ -118,10 +119,12 @@ function callsOfField(file: SourceFile, key: string): Node[] {
 const isAwaited = (calls: Node[]): boolean =>
   calls.length > 0 && calls.every((call) => /^await/.test(outermost(call).text.replace(/^\(+/, "")));
 
+/** `isListed`: the function is one of a table or a list, which some loop must call all in one way. */
 function called(
   tool: string,
   body: Body,
   calls: Node[],
+  isListed = false,
 ): Pick<Dispatched, "tool" | "body" | "exits" | "guard"> {
   const fn = body.kind === "own" ? body.fn : undefined;
   return {
@@ -130,15 +133,19 @@ function called(
     exits: calls.length > 0 || !fn ? calls : returnedBy(fn),
     guard(writer) {
       if (!fn) throw new Refusal("its function is used by other code too");
-      return knownConvention(calls) === "keywords"
+      return knownConvention(calls, isListed ? fn : undefined) === "keywords"
         ? acceptInSignature(fn, writer)
         : acceptInArguments(fn, writer);
     },
   };
 }
 
-function knownConvention(calls: Node[]): "keywords" | "object" {
-  if (calls.length === 0) throw new Refusal("the code that calls its function is not in this file");
+function knownConvention(calls: Node[], fn: Node | undefined): "keywords" | "object" {
+  if (calls.length === 0) {
+    const declared = fn && conventionOfParameters(fn);
+    if (!declared) throw new Refusal("the code that calls its function is not in this file");
+    return declared;
+  }
   const convention = conventionOf(calls);
   if (!convention)
     throw new Refusal("the dispatch does not pass its function the arguments as the model sent them");
@@ -147,14 +154,9 @@ function knownConvention(calls: Node[]): "keywords" | "object" {
 
 function addRow({ node, calls }: Table, row: Row, writer: Writer): Edit[] {
   const { file } = node;
-  const holder = outermost(node.is("array") ? (node.parent?.parent ?? node) : node);
-  const types = `${holder.parent?.child("type")?.text ?? ""} ${file.text.slice(node.end, holder.end)}${file.text.slice(holder.start, node.start)}`;
-  if (
-    file.language === "typescript" &&
-    types.replace(/as const|new Map|[\s()]/g, "") &&
-    !/((Record|Map)<|\[\w+:)\s*string\b/.test(types)
-  )
-    throw new Refusal(`the type of its dictionary does not allow the name ${READER_TOOL}`);
+  if (row.value.parent !== row.node && row.value !== row.node)
+    throw new Refusal("its dictionary holds more than functions");
+  requireOpenKeys(node);
   const run = readerFunction(row.value, calls, writer);
   const name = styleOf(file).quote(READER_TOOL);
   if (node.is("array")) return addItem(node, `[${name}, ${run}]`);
@@ -164,7 +166,7 @@ function addRow({ node, calls }: Table, row: Row, writer: Writer): Edit[] {
 /** The reader's function, to be called as `sibling` is. */
 function readerFunction(sibling: Node, calls: Node[], writer: Writer): string {
   const { file } = sibling;
-  const convention = knownConvention(calls);
+  const convention = knownConvention(calls, resolveFunction(sibling));
   const reply = (reference: string): string => writer.reply(`${writer.helper("readPage")}(${reference})`);
   if (file.isPython) {
     if (calls.some((call) => isAwaited([call])))

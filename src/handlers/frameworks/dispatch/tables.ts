@@ -1,7 +1,8 @@
 // Dictionaries from a tool's name to its function.
 import { bindingOf } from "../../syntax/bindings";
-import { resolve, stringValue } from "../../syntax/constants";
+import { resolve, resolveFunction, stringValue } from "../../syntax/constants";
 import { asCall, elementsOf, entriesOf, outermost } from "../../syntax/expressions";
+import { parametersOf } from "../../syntax/functions";
 import type { Node, SourceFile } from "../../syntax/tree";
 import { holdsArguments } from "./arguments";
 import { keyAbove, mayBeFunction } from "./definitions";
@@ -31,7 +32,9 @@ export function tablesIn(file: SourceFile, tools: Set<string>): Table[] {
     const outer = outermost(holder);
     const name = (outer.parent?.child("left") ?? outer.parent?.child("name"))?.text ?? keyAbove(outer) ?? "";
     const node = asCall(holder)?.args[0] ?? holder;
-    const isNamed = TABLE_NAME.test(name);
+    const holdsTuples =
+      /^tools$/i.test(name) && entriesOf(node)?.every(({ value }) => functionInTuple(value)) === true;
+    const isNamed = holdsTuples || TABLE_NAME.test(name);
     if (!isNamed && tools.size === 0) return [];
     const all = rowsOf(node);
     if (!isNamed && !all.some(({ tool }) => tools.has(tool))) return [];
@@ -40,7 +43,7 @@ export function tablesIn(file: SourceFile, tools: Set<string>): Table[] {
     const calls = callsThrough(holder);
     const isTable = rows.some(({ tool }) => tools.has(tool))
       ? calls.length > 0 || /tool|func|handler|dispatch|registry|impl|action/i.test(name)
-      : calls.length > 0;
+      : calls.length > 0 || holdsTuples;
     return isTable ? { node, name, rows, calls } : [];
   });
 }
@@ -58,8 +61,21 @@ function rowsOf(table: Node): Row[] {
   }
   return (entriesOf(table) ?? []).flatMap(({ node, key, computedKey, value }) => {
     const tool = key ?? (computedKey && stringValue(computedKey));
-    return tool ? { tool, node, key: node.child("key") ?? node.child("name") ?? node, value } : [];
+    return tool
+      ? {
+          tool,
+          node,
+          key: node.child("key") ?? node.child("name") ?? node,
+          value: functionInTuple(value) ?? value,
+        }
+      : [];
   });
+}
+
+/** A row may be `(description, parameters, function)`. */
+function functionInTuple(value: Node): Node | undefined {
+  const [only, another] = elementsOf(value)?.filter((element) => resolveFunction(element)) ?? [];
+  return another ? undefined : only;
 }
 
 /** `table[name](…)`, or the same through `.get` and a variable. */
@@ -94,4 +110,14 @@ export function conventionOf(calls: Node[]): "keywords" | "object" | undefined {
     }),
   );
   return conventions.size === 1 ? [...conventions][0] : undefined;
+}
+
+/** The same, for a function whose caller is out of sight and whose parameters leave no doubt. */
+export function conventionOfParameters(fn: Node): "keywords" | "object" | undefined {
+  const [first, second] = parametersOf(fn);
+  if (first?.gathers === "keywords") return "keywords";
+  if (!first || first.gathers || (second && fn.file.isPython)) return undefined;
+  return first.pattern.is("object_pattern") || /^(args|arguments|input|params)$/.test(first.pattern.text)
+    ? "object"
+    : undefined;
 }
