@@ -21,7 +21,7 @@ export async function fixHandler(file: string, options: FixOptions): Promise<voi
   const handler = pickHandler(file, await handlersIn(source), options.tool);
   const pageTokens = options.pageTokens ?? handlerBudget(await budgetsFor(file, {}), handler.tool);
   const fix = await chooseFix(source, handler, pageTokens, options.as);
-  if ("reason" in fix) throw new InputError(`Cannot fix ${handler.tool} in ${file}. ${fix.reason}`);
+  if ("reason" in fix) throw new InputError(`${handler.tool} in ${file}: ${fix.reason}`);
 
   if (options.write) await write(source, fix.rewrite);
   else printDiff(source, fix.rewrite);

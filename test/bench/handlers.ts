@@ -8,7 +8,6 @@ const WARM_UP_RUNS = 15;
 const RUNS = 41;
 const TARGET_MS = 50;
 
-/** Each of these is 20 lines long. */
 const typescriptTool = (n: number) => `
 async function load${n}(id: string, section?: string): Promise<string> {
   const text = await readFile(join("documents", "${n}", id), "utf8");
@@ -58,14 +57,13 @@ export function total${n}(rows: { price: number; count: number }[]): number {
 `;
 
 function generate(head: string, piece: (n: number) => string) {
-  const count = LINES / (piece(0).split("\n").length - 1);
+  const count = Math.ceil(LINES / (piece(0).split("\n").length - 1));
   return head + Array.from({ length: count }, (_, n) => piece(n)).join("");
 }
 
 const CASES = [
   {
     path: "server.ts",
-    tools: 100,
     text: generate(
       'import { readFile } from "node:fs/promises";\nimport { join } from "node:path";\n' +
         'import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";\nimport { z } from "zod";\n' +
@@ -75,18 +73,18 @@ const CASES = [
   },
   {
     path: "server.py",
-    tools: 100,
     text: generate(
       'from pathlib import Path\nfrom mcp.server.fastmcp import FastMCP\nmcp = FastMCP("shelves")\n',
       pythonTool,
     ),
   },
-  { path: "totals.ts", tools: 0, text: generate("", plainFunction) },
+  { path: "totals.ts", text: generate("", plainFunction) },
 ];
 
 async function main() {
   const service = new HandlerService(resolve("dist"));
-  for (const { path, tools, text } of CASES) {
+  for (const { path, text } of CASES) {
+    const tools = text.match(/registerTool\(|@mcp\.tool/g)?.length ?? 0;
     const times: number[] = [];
     for (let run = 0; run < WARM_UP_RUNS + RUNS; run++) {
       const started = performance.now();

@@ -1,7 +1,6 @@
 import * as vscode from "vscode";
 import { plainLabel, withoutIcons } from "../plain-text";
 import type { HandlerInspector } from "./inspector";
-import { rangeOf } from "./ranges";
 import type { HandlerPlace } from "./worker/protocol";
 
 /** Goes from a tool's name in a transcript to its handler in the workspace. */
@@ -26,20 +25,19 @@ export class HandlerLocator {
     );
     if (places.length === 0) void vscode.window.showInformationMessage(noHandlerMessage(name));
     const place = places.length > 1 ? await pickPlace(name, places) : places[0];
-    if (place) await this.show(place);
+    if (place) await show(place);
   }
+}
 
-  private async show({ path, tool, line }: HandlerPlace): Promise<void> {
-    const document = await vscode.workspace.openTextDocument(path);
-    const handlers = await this.inspector.handlersIn(document);
-    const handler = handlers.find((candidate) => candidate.tool === tool && candidate.line === line);
-    const start = handler ? rangeOf(document, handler.anchor).start : new vscode.Position(line - 1, 0);
-    await vscode.window.showTextDocument(document, {
-      selection: new vscode.Range(start, start),
-      viewColumn: vscode.window.visibleTextEditors.find((editor) => editor.document === document)?.viewColumn,
-      preview: false,
-    });
-  }
+/** Not `showTextDocument`, after which the document and its findings outlive the tab by minutes. */
+async function show({ path, line, column }: HandlerPlace): Promise<void> {
+  const start = new vscode.Position(line - 1, column - 1);
+  const visible = vscode.window.visibleTextEditors.find(({ document }) => document.uri.fsPath === path);
+  await vscode.commands.executeCommand("vscode.open", vscode.Uri.file(path), {
+    selection: new vscode.Range(start, start),
+    viewColumn: visible?.viewColumn,
+    preview: false,
+  });
 }
 
 function excludesOf(folder: vscode.WorkspaceFolder): string[] {

@@ -6,7 +6,12 @@ export interface SearchScope {
   unsaved: Map<string, string>;
 }
 
-export type HandlerPlace = Pick<HandlerInfo, "tool" | "framework" | "line"> & { path: string };
+/** Where a tool's name is written. Lines and columns count from 1. */
+export interface HandlerPlace extends Pick<HandlerInfo, "tool" | "framework"> {
+  path: string;
+  line: number;
+  column: number;
+}
 
 export interface HandlerMethods {
   inspect: (path: string, text: string) => Promise<HandlerInfo[]>;

@@ -20,7 +20,10 @@ export async function searchHandlers(
     const lowerCase = text.toLowerCase();
     if (!words.every((word) => lowerCase.includes(word))) return [];
     const handlers = await service.inspect(path, text);
-    return handlers.map(({ tool, framework, line }) => ({ tool, framework, line, path }));
+    return handlers.map(({ tool, framework, anchor }) => {
+      const lines = text.slice(0, anchor.start).split("\n");
+      return { tool, framework, path, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+    });
   }
 
   const listings = await Promise.all(folders.map(({ path, excludes }) => sourcesUnder(path, excludes)));
