@@ -228,7 +228,8 @@ function firstPage(text: string, room: number, job: Job): string {
   const id = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
   const longest = header(id, job.tool, text.length, text.length + 1);
   const roomOf = (index: number): number => (index === 0 ? room : job.tokens - FRAMING - WRAPPING);
-  const list = job.asList ? listPages(text, id, (index) => roomOf(index) - size(longest, room)) : undefined;
+  const head = size(longest, Infinity);
+  const list = job.asList ? listPages(text, id, (index) => roomOf(index) - head) : undefined;
   const stored: Stored = { version: 1, tool: job.tool, tokens: job.tokens, pages: [], items: [], ...list };
   for (let start = 0, reach = job.tokens * 4; !list && start < text.length;) {
     const page = prefix(
@@ -274,13 +275,15 @@ function listPages(text: string, id: string, roomOf: (index: number) => number):
   const groups: unknown[][] = [[]];
   let left = roomOf(0) - frame - cost(besides);
   for (const [index, item] of list.entries()) {
+    let needed = 0;
     const forms = shortForms(item, `${id}:item${index + 1}`);
-    const short = forms.find((form) => cost(form) <= roomOf(1) - frame);
+    const short = forms.find((form) => (needed = cost(form)) <= roomOf(1) - frame);
     if (short === undefined) return undefined;
-    if ((left -= cost(short)) < 0 || groups[groups.length - 1]?.length === LIST_ITEMS) {
+    if (needed > left || groups[groups.length - 1]?.length === LIST_ITEMS) {
       groups.push([]);
-      left = roomOf(1) - frame - cost(short);
+      left = roomOf(1) - frame;
     }
+    left -= needed;
     groups[groups.length - 1]?.push(short);
   }
   return {
