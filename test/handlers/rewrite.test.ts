@@ -42,6 +42,16 @@ describe("what is wrapped", () => {
     expect(bodyOf(fix)).toBe('return paginate(open(path).read(), "read", 500)');
   });
 
+  test("each text of a tuple is", async () => {
+    const [name, text] = python(
+      "r = subprocess.run(path)\nreturn r.returncode, r.stdout, r.stderr",
+      "import subprocess",
+    );
+    expect((await fixesOf([name, text.replace(" -> str", "")]))[0].text).toContain(
+      'return r.returncode, paginate(r.stdout, "read_page"), paginate(r.stderr, "read_page")',
+    );
+  });
+
   test("a result in parentheses keeps one pair", async () => {
     expect(bodyOf(await paged(typescript("return(readFile(path));")))).toBe(
       'return paginate(readFile(path), "read");',
@@ -136,6 +146,10 @@ describe("it declines, and says why", () => {
     ["fixed type", python("return [Row(**r) for r in db.execute(path).fetchall()]", "", "", "list[Row]")],
     ["generator", python("yield open(path).read()")],
     ["syntax error", typescript("const a = ;\nreturn readFile(path);")],
+    [
+      "no declared type",
+      ["a.ts", `${typescript("return readFile(path);")[1]}const all = [read];\nall.push(other);\n`],
+    ],
     ["only fixed text", typescript('return "ok";')],
   ])("%s", async (reason, tool) => {
     expect((await paged(tool)).reason).toContain(reason);

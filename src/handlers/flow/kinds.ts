@@ -10,8 +10,9 @@ import {
   isName,
   isStringLiteral,
   unwrap,
+  type Call,
 } from "../syntax/expressions";
-import { returnedBy, returnTypeOf } from "../syntax/functions";
+import { parametersOf, returnedBy, returnTypeOf } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
 import { asSlice } from "./slices";
 
@@ -28,6 +29,7 @@ function alternatives(expression: Node, depth = MAX_DEPTH, seen = new Set<Node>(
   if (conditional) next = [conditional.whenTrue, conditional.whenFalse];
   else if (binary && /^(\+|\|\||\?\?|or)$/.test(binary.operator)) next = [binary.left, binary.right];
   else if (fn) next = returnedBy(fn);
+  else if (call?.name === "Promise") next = resolvedValues(call);
   else if (isName(node)) {
     next = (bindingOf(node)?.definitions ?? []).flatMap((it) =>
       it.kind === "value" && it.fields.length === 0 ? it.value : [],
@@ -87,4 +89,12 @@ export function isRecord(node: Node): boolean {
   return call
     ? /^[A-Z]/.test(call.name) && call.args.length === 0 && call.keywords.length > 0
     : node.is("object", "dictionary");
+}
+
+/** What `new Promise(executor)` resolves to. */
+export function resolvedValues({ args: [first] }: Call): Node[] {
+  const executor = first && resolveFunction(first);
+  const resolver = executor && parametersOf(executor)[0]?.pattern;
+  const uses = (resolver && bindingOf(resolver)?.references) ?? [];
+  return uses.flatMap(({ parent }) => (parent && asCall(parent)?.args) ?? []);
 }

@@ -8,7 +8,7 @@ import { ingredientText, type Frame } from "./frames";
 export type SourceKind = "file" | "http" | "command" | "query";
 
 const FILE_READS =
-  /^(readFile|readFileSync|readTextFile|readTextFileSync|readJson|read_text|read_file|createReadStream)$/;
+  /^(readFile|readFileSync|readTextFile|readTextFileSync|readJson|read_text|read_bytes|read_file|createReadStream)$/;
 const FILE_OPENERS =
   /^(Bun\.file|(aiofiles\.|io\.|codecs\.|gzip\.)?open|PdfReader|PyPDF2\.PdfReader|(pd|pandas)\.read_(csv|excel|json))$/;
 const HTTP_MODULES =

@@ -15,11 +15,11 @@ import {
   unwrap,
   type Call,
 } from "../syntax/expressions";
-import { parametersOf, returnedBy } from "../syntax/functions";
+import { returnedBy } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
 import { CALLS } from "./calls";
 import { argumentFor, assignmentInto, methodCallOn, type Frame } from "./frames";
-import { isRecord } from "./kinds";
+import { isRecord, resolvedValues } from "./kinds";
 import { isError, isMedia } from "./outcomes";
 import { reachingDefinitions } from "./reaching";
 import { asSlice, effectOf, replacesItsBase, type Slice } from "./slices";
@@ -51,7 +51,7 @@ export interface Flow {
 
 export function traceResults(results: Node[]): Flow {
   const tracer = new Tracer();
-  for (const result of results) if (!isError(result)) tracer.visit(result, WHOLE);
+  tracer.visitResults(results, WHOLE);
   return tracer.flow();
 }
 
@@ -117,11 +117,7 @@ class Tracer {
     if (call) return this.visitCall(call, want);
 
     const conditional = asConditional(node);
-    if (conditional)
-      return this.visitAll(
-        [conditional.whenTrue, conditional.whenFalse].filter((it) => !isError(it)),
-        want,
-      );
+    if (conditional) return this.visitResults([conditional.whenTrue, conditional.whenFalse], want);
     const binary = asBinary(node);
     if (binary && /^(\+|%|\||\|\||\?\?|&&|or|and)$/.test(binary.operator))
       return this.visitAll([binary.left, binary.right], want);
@@ -139,6 +135,10 @@ class Tracer {
 
   private visitAll(nodes: Node[], want: Want): void {
     for (const node of nodes) this.visit(node, want);
+  }
+
+  visitResults(nodes: Node[], want: Want): void {
+    for (const node of nodes) if (!isError(node)) this.visit(node, want);
   }
 
   private isNew(node: Node, { fields, repeated, frame }: Want): boolean {
@@ -267,7 +267,7 @@ class Tracer {
 
     const [first] = args;
     const callback = first && resolveFunction(first);
-    if (callback && name === "Promise") return this.visitResolved(callback, want);
+    if (name === "Promise") return this.visitResults(resolvedValues(call), want);
     if (callback && receiver && /^(map|flatMap|reduce|then)$/.test(name)) {
       const repeated = want.repeated || name !== "then";
       const inner = { ...want, repeated, fields: name === "then" ? want.fields : [] };
@@ -289,19 +289,7 @@ class Tracer {
 
   private visitFunction(fn: Node, call: Call, want: Want): void {
     for (let frame = want.frame; frame; frame = frame.caller) if (frame.fn === fn) return;
-    const results = returnedBy(fn).filter((result) => !isError(result));
-    this.visitAll(results, { ...want, frame: { call, fn, caller: want.frame } });
-  }
-
-  /** What `new Promise(executor)` resolves to. */
-  private visitResolved(executor: Node, want: Want): void {
-    const resolver = parametersOf(executor)[0]?.pattern;
-    const calls =
-      (resolver && bindingOf(resolver)?.references.map(({ parent }) => parent && asCall(parent))) ?? [];
-    this.visitAll(
-      calls.flatMap((call) => call?.args ?? []).filter((value) => !isError(value)),
-      want,
-    );
+    this.visitResults(returnedBy(fn), { ...want, frame: { call, fn, caller: want.frame } });
   }
 
   private noteRead(kind: SourceKind, call: Call, want: Want): void {

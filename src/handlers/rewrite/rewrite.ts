@@ -10,7 +10,7 @@ import type { HelperPlace } from "./helper-place";
 import { HelperImports } from "./imports";
 import { removeCut } from "./remove-cut";
 import { replyFor } from "./reply";
-import { carriersOf, targetOf } from "./targets";
+import { carriersOf, targetsOf } from "./targets";
 import { tidy } from "./tidy";
 
 export interface RewritePlan {
@@ -98,9 +98,9 @@ export function rewrite(prepared: Draft, { pager, route, pageTokens, helper }: R
   if (carriers.length === 0) throw new Refusal("it returns only fixed text, errors or media");
   const tool = styleOf(file).quote(route === "reader" ? READER_TOOL : handler.tool);
   const rest = pageTokens === DEFAULT_BUDGETS.toolResult ? `, ${tool})` : `, ${tool}, ${pageTokens})`;
-  const wraps = carriers.flatMap((carrier) =>
-    wrap(targetOf(carrier, handler, body), writer.helper(pager), rest),
-  );
+  const wraps = carriers
+    .flatMap((carrier) => targetsOf(carrier, handler, body))
+    .flatMap((target) => wrap(target, writer.helper(pager), rest));
 
   let draft = prepared.after(wraps);
   draft = draft.after(

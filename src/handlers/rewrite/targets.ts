@@ -42,20 +42,22 @@ export function leavesOf(expression: Node): Node[] {
   return isConstant(node) && !asCall(node) ? [] : [expression];
 }
 
-/** The one expression to pass to `paginate` for this result. */
-export function targetOf({ result, leaves }: Carrier, handler: Handler, body: OwnBody): Node {
+/** The expressions to pass to `paginate` for this result. */
+export function targetsOf({ result, leaves }: Carrier, handler: Handler, body: OwnBody): Node[] {
   const node = unwrap(result);
   const line = result.file.lineAt(result.start);
   const [leaf] = leaves;
   if (/^(Command|ToolReturn|Response|StreamingResponse|ReadableStream)$/.test(asCall(node)?.name ?? "")) {
     throw new Refusal(`line ${line} returns more than a result for the model`);
   }
-  // The rest of a tuple is a flag or an artifact, which the model does not see.
-  const inTuple =
-    node.is("tuple", "expression_list") &&
-    node.children.find((child) => leaves.some((it) => child.contains(it)));
-  if (inTuple) return inTuple;
-  if (leaf && leaves.length === 1 && standsAlone(leaf, node)) return leaf;
+  // Its caller may unpack a tuple, so it keeps its length.
+  if (node.is("tuple", "expression_list")) {
+    const texts = leaves.filter((it) => isText(it));
+    return node.children.filter((child) =>
+      (texts.length > 0 ? texts : leaves).some((it) => child.contains(it)),
+    );
+  }
+  if (leaf && leaves.length === 1 && standsAlone(leaf, node)) return [leaf];
 
   const isMcpResult = handler.shape === "envelope" || handler.shape === "blocks";
   if (!isMcpResult && hasFixedFields(handler, body) && !leaves.every((it) => isText(it) || isSmall(it))) {
@@ -63,7 +65,7 @@ export function targetOf({ result, leaves }: Carrier, handler: Handler, body: Ow
       `its result has a fixed type, and a page of what line ${line} returns would not fit it`,
     );
   }
-  return result;
+  return [result];
 }
 
 /** The model gets this string as it is, so wrapping it alone is exact, and the smaller edit. */

@@ -1,8 +1,9 @@
 // Tools in JavaScript and TypeScript: a schema, and a function that gets the arguments as one object.
 import { PAGE_PARAMETER, READER_TOOL, type Writer } from "../../handler";
+import { methodCallOn } from "../../flow/frames";
 import { addPageProperty, isJsonSchema } from "../../routes/schema";
 import { acceptInArguments } from "../../routes/signature";
-import { isRetyped } from "../../routes/uses";
+import { isRetyped, readsOf } from "../../routes/uses";
 import { addZodField, isZodObject, privateShape, zodIn } from "../../routes/zod";
 import { resolve } from "../../syntax/constants";
 import { type Edit, hang, styleOf } from "../../syntax/edits";
@@ -11,6 +12,7 @@ import { parametersOf } from "../../syntax/functions";
 import type { Node, SourceFile } from "../../syntax/tree";
 import { type Declaration, refuse } from "./declaration";
 import { listBeside, registerBeside } from "./readers";
+import { usesOf } from "./tool-uses";
 
 export interface SchemaUse {
   /** The call or object that makes the tool. */
@@ -27,6 +29,8 @@ export interface SchemaUse {
 export function acceptWithSchema(fn: Node, writer: Writer, use: SchemaUse): Edit[] {
   const { node, isShape = false, isStrict = false } = use;
   const schema = use.schema ?? refuse("it has no schema of named arguments");
+  if (sharesInferredType(node))
+    refuse("its list has no declared type, and would not take the tools that are added to it");
   const value = resolve(schema);
   const isZod = isShape || isZodObject(value) || asMember(value)?.name === "shape" || value.is("object");
   const isTypedByHand =
@@ -46,6 +50,23 @@ export function acceptWithSchema(fn: Node, writer: Writer, use: SchemaUse): Edit
       isNullable: isStrict,
     }),
   ];
+}
+
+/** TypeScript types `const tools = [a]` by `a`'s schema, and checks `tools.push(b)` against that. */
+function sharesInferredType(tool: Node): boolean {
+  return (
+    tool.file.language === "typescript" &&
+    usesOf(tool).uses.some(({ parent }) => {
+      const pushedTo = parent?.parent && asCall(parent.parent);
+      const list = pushedTo?.name === "push" && pushedTo.receiver ? resolve(pushedTo.receiver) : parent;
+      const name = list?.is("array") && list.children.length > 0 ? list.parent?.child("name") : undefined;
+      return (
+        name &&
+        !name.parent?.child("type") &&
+        readsOf(name).some((read) => methodCallOn(read)?.name === "push")
+      );
+    })
+  );
 }
 
 /** Whether the type is `z.infer<typeof Schema>` of a schema that is edited where it is defined. */

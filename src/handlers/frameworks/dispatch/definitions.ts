@@ -56,7 +56,9 @@ function toDefinition(node: Node): ToolDefinition | undefined {
   const nameNode = entryValue(node, "name") ?? keyAsName(node);
   const tool = nameNode?.is("property_identifier") ? nameNode.text : nameNode && stringValue(nameNode);
   if (!nameNode || !tool || !/^[\w.:/-]+$/.test(tool) || isDeclaredElsewhere(node)) return undefined;
-  const schema = entryValue(node, ...SCHEMA_KEYS);
+  // A list of the user's own making may call its schema anything, but then it carries the function too.
+  const ownSchema = entriesOf(node)?.some(isFunctionEntry) ? entryValue(node, "args", "schema") : undefined;
+  const schema = entryValue(node, ...SCHEMA_KEYS) ?? (entryValue(node, "description") && ownSchema);
   const type = stringValue(entryValue(node, "type") ?? node) ?? "";
   const isDescribed = entryValue(node, "description") !== undefined;
   const isMarked =

@@ -26,7 +26,11 @@ export function isDelivered(node: Node): boolean {
   if (!holder) return false;
   const text = (name: string): string => stringValue(entryValue(holder, name) ?? holder) ?? "";
   if (key === "result") return keyAbove(holder) === "response" && isDelivered(holder);
-  if (key === "response") return /function_?response/i.test(keyAbove(holder) ?? asCall(holder)?.name ?? "");
+  if (key === "response") {
+    return /function_?response/i.test(
+      keyAbove(holder) ?? asCall(holder)?.name ?? assignedTo(holder)?.text ?? "",
+    );
+  }
   return (
     ["tool_result", "function_call_output"].includes(text("type")) ||
     ["tool", "function"].includes(text("role")) ||

@@ -87,7 +87,13 @@ function originOf(content: Node, code: Node[]): { results: Node[]; slot: Node | 
 export function codeAround(content: Node): Node[] {
   const node = unwrap(content);
   const inner = (isStringifier(node) ? asCall(node)?.args[0] : undefined) ?? node;
-  const parts = [content, ...(bindingOf(inner)?.definitions.map(({ name }) => name) ?? [])];
+  const definitionsOf = (name: Node): Node[] => bindingOf(name)?.definitions.map((it) => it.name) ?? [];
+  const isBeside = (name: Node): boolean => statementOf(name).parent === statementOf(content).parent;
+  const parts = [
+    content,
+    ...definitionsOf(inner),
+    ...inner.descendants().flatMap(definitionsOf).filter(isBeside),
+  ];
   const block = content.closest((it) => isBlock(it) && parts.every((part) => it.contains(part)));
   const held = block?.children.filter((it) => parts.some((part) => it.contains(part))) ?? [];
   const [first, last] = [held[0], held.at(-1)];

@@ -106,10 +106,19 @@ export function conventionOf(calls: Node[]): "keywords" | "object" | undefined {
       const { args = [], keywords = [] } = asCall(node) ?? {};
       const splat = keywords.find((entry) => entry.node.is("dictionary_splat"));
       const passed = splat?.value ?? args[0];
-      return passed && holdsArguments(passed) ? (splat ? "keywords" : "object") : undefined;
+      return passed && (holdsArguments(passed) || (splat && isParsedByName(passed)))
+        ? splat
+          ? "keywords"
+          : "object"
+        : undefined;
     }),
   );
   return conventions.size === 1 ? [...conventions][0] : undefined;
+}
+
+/** `args = parse_arguments(raw)`, however that function does it. */
+function isParsedByName(name: Node): boolean {
+  return /(parse|load|decode)\w*(args|arguments)$/i.test(asCall(resolve(name))?.name ?? "");
 }
 
 /** The same, for a function whose caller is out of sight and whose parameters leave no doubt. */
