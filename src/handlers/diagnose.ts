@@ -24,7 +24,7 @@ export function flowOf({ body }: Handler): Flow {
 
 /** What a tool that is a generator yields. A dispatch that merely stands in one yields no result. */
 export function yieldedBy({ fn, code }: OwnBody): Node[] {
-  if (!fn || bodyOf(fn)[0] !== code[0]) return [];
+  if (!fn?.text.includes("yield") || bodyOf(fn)[0] !== code[0]) return [];
   return ownNodes(code).flatMap((node) => (node.is("yield", "yield_expression") ? node.children : []));
 }
 

@@ -1,9 +1,9 @@
 // Following a value into a function of the same file, and back out through its parameters.
-import { bindingOf, type Definition } from "../syntax/bindings";
+import { bindingOf, type Binding, type Definition } from "../syntax/bindings";
 import { resolve } from "../syntax/constants";
 import { asCall, asMember, isName, type Call } from "../syntax/expressions";
 import { enclosingFunction, parametersOf, statementOf } from "../syntax/functions";
-import type { Node } from "../syntax/tree";
+import { perNode, type Node } from "../syntax/tree";
 import { inSeparateBranches, reachingDefinitions } from "./reaching";
 
 /** A call that is being followed. */
@@ -60,6 +60,15 @@ export function assignmentInto(name: Node): { key: string | undefined; value: No
   return member?.object === name && value ? { key: member.name, value } : undefined;
 }
 
+const changesAt = perNode((name) =>
+  (bindingOf(name)?.references ?? []).filter((use) => methodCallOn(use) ?? assignmentInto(use)),
+);
+
+/** The uses of a variable that may put something into it. */
+export function changesTo({ definitions: [first] }: Binding): Node[] {
+  return first ? changesAt(first.name) : [];
+}
+
 const MAX_DEPTH = 3;
 
 /** An expression and all that goes into it: what its variables are set to, and what is done to them. */
@@ -82,10 +91,9 @@ export function ingredientsOf(
         ? [{ node: definition.value, frame }]
         : [];
     });
-    const changed = binding.references.filter(
+    const changed = changesTo(binding).filter(
       (use) =>
         use.start < name.start &&
-        (methodCallOn(use) ?? assignmentInto(use)) &&
         enclosingFunction(use) === enclosingFunction(name) &&
         !inSeparateBranches(use, name),
     );

@@ -18,7 +18,7 @@ import {
 import { returnedBy } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
 import { CALLS } from "./calls";
-import { argumentFor, assignmentInto, methodCallOn, type Frame } from "./frames";
+import { argumentFor, assignmentInto, changesTo, methodCallOn, type Frame } from "./frames";
 import { isRecord, resolvedValues } from "./kinds";
 import { isError, isMedia } from "./outcomes";
 import { reachingDefinitions } from "./reaching";
@@ -188,7 +188,7 @@ class Tracer {
     if (!binding) return;
     if (binding.scope.is("root") && want.fields.length > 0) this.dataCount++;
     for (const definition of reachingDefinitions(name, binding)) this.visitDefinition(definition, want);
-    for (const use of binding.references) {
+    for (const use of changesTo(binding)) {
       const [call, assignment] = [methodCallOn(use), assignmentInto(use)];
       const [wanted, ...rest] = want.fields;
       if (call && CALLS.gathers.test(call.name) && !isError(call.node)) {

@@ -32,7 +32,7 @@ export interface Style {
 }
 
 export function styleOf(file: SourceFile): Style {
-  const isMost = (nodes: Node[], matches: (text: string) => boolean): boolean =>
+  const isMost = (nodes: readonly Node[], matches: (text: string) => boolean): boolean =>
     2 * nodes.filter(({ text }) => matches(text)).length > nodes.length;
   const strings = file.nodesOfType("string").filter(({ text }) => !/^\w*("""|''')/.test(text));
   const mark = isMost(strings, (text) => text.endsWith("'")) ? "'" : '"';

@@ -1,5 +1,5 @@
 import { unwrap } from "./expressions";
-import type { Node } from "./tree";
+import { perNode, type Node } from "./tree";
 
 export const FUNCTION_TYPES = [
   "function_declaration",
@@ -12,8 +12,10 @@ export const FUNCTION_TYPES = [
   "lambda",
 ];
 
+const FUNCTIONS = new Set(FUNCTION_TYPES);
+
 export function isFunction(node: Node): boolean {
-  return FUNCTION_TYPES.includes(node.type);
+  return FUNCTIONS.has(node.type);
 }
 
 export function enclosingFunction(node: Node): Node | undefined {
@@ -40,10 +42,10 @@ export function returnsIn(code: Node[]): Node[] {
   return ownNodes(code).flatMap((node) => (node.is("return_statement") ? (node.children[0] ?? []) : []));
 }
 
-export function returnedBy(fn: Node): Node[] {
+export const returnedBy = perNode((fn): Node[] => {
   const body = fn.child("body");
   return body && !isBlock(body) ? [body] : returnsIn(bodyOf(fn));
-}
+});
 
 export function isGenerator(fn: Node): boolean {
   return (

@@ -72,7 +72,7 @@ function copyTree(cursor: TreeCursor, file: SourceFile, grammar: Grammar, hasErr
       const node: Node = new Node(file, parent, type, field, cursor.startIndex, cursor.endIndex);
       parent.children.push(node);
       file.register(node);
-      if (isNamed && cursor.gotoFirstChild()) {
+      if (isNamed && !LEAVES.has(type) && cursor.gotoFirstChild()) {
         parent = node;
         continue;
       }
@@ -85,3 +85,8 @@ function copyTree(cursor: TreeCursor, file: SourceFile, grammar: Grammar, hasErr
 }
 
 const HAS_OPERATOR = /^(binary|unary|boolean|comparison|augmented|lexical|for_in_statement)/;
+const LEAVES = new Set(
+  "identifier property_identifier shorthand_property_identifier string_fragment string_start string_content string_end number integer".split(
+    " ",
+  ),
+);

@@ -11,6 +11,7 @@ export class SourceFile {
   /** Where the parser had to guess. */
   readonly errors: Span[] = [];
   private readonly byType = new Map<string, Node[]>();
+  private lineBreaks: number[] | undefined;
 
   constructor(
     readonly path: string,
@@ -25,14 +26,19 @@ export class SourceFile {
   }
 
   /** Every node of these types, in the order of the text. */
-  nodesOfType(...types: string[]): Node[] {
-    const nodes = types.flatMap((type) => this.byType.get(type) ?? []);
-    return types.length > 1 ? nodes.sort((a, b) => a.start - b.start) : nodes;
+  nodesOfType(...types: string[]): readonly Node[] {
+    const key = types.join();
+    const nodes =
+      this.byType.get(key) ??
+      types.flatMap((type) => this.byType.get(type) ?? []).sort((a, b) => a.start - b.start);
+    this.byType.set(key, nodes);
+    return nodes;
   }
 
   /** From 1. */
   lineAt(offset: number): number {
-    return this.text.slice(0, offset).split("\n").length;
+    this.lineBreaks ??= Array.from(this.text.matchAll(/\n/g), ({ index }) => index);
+    return this.lineBreaks.findLastIndex((at) => at < offset) + 2;
   }
 
   register(node: Node): void {
@@ -92,4 +98,13 @@ export class Node implements Span {
     }
     return found;
   }
+}
+
+/** Remembers an answer for each node. A helper that many tools share is then worked through once. */
+export function perNode<T>(compute: (node: Node) => T): (node: Node) => T {
+  const answers = new WeakMap<Node, T>();
+  return (node) => {
+    if (!answers.has(node)) answers.set(node, compute(node));
+    return answers.get(node) as T;
+  };
 }
