@@ -89,7 +89,7 @@ describe.runIf(canRunCodeServer())("handlers in the editor", () => {
     await editor.runCommand("View: Close Other Editors in Group");
     await expect.poll(rules).toEqual(["over-budget", "unbounded-result"]);
 
-    await editor.openLightBulb();
+    await editor.openLightBulb(PAGINATE);
     await editor.chooseAction(PAGINATE);
     await expect.poll(() => onDisk("server.ts")).toContain("page_ref");
     const [helper] = await helpers();
@@ -147,10 +147,9 @@ describe.runIf(canRunCodeServer())("handlers in the editor", () => {
 
   test("offers the fixes as refactorings in any function, disabled where one cannot be done", async () => {
     await editor.openFile(editor.path("notes.py"));
-    for (let line = 1; line < 5; line++) await editor.page.keyboard.press("ArrowDown");
-    await editor.page.keyboard.press("End");
+    await editor.page.locator(".view-line", { hasText: "read_text" }).click();
     await editor.runCommand("Refactor...");
-    await editor.page.locator(".action-widget").getByText("Show Disabled").click({ timeout: 20_000 });
+    await editor.chooseAction("Show Disabled");
     const listFix = editor.actions.filter({ hasText: "first items" });
     await expect.poll(() => listFix.getAttribute("class")).toContain("option-disabled");
     await editor.chooseAction(PAGINATE);

@@ -67,20 +67,26 @@ export class Workbench {
     await labels.filter({ has: text }).or(labels.and(text)).first().click({ timeout });
   }
 
-  async openLightBulb(): Promise<void> {
+  /** Opens the bulb of a preferred fix, and tries until its menu has this entry. */
+  async openLightBulb(title: string): Promise<void> {
     await this.retry(async () => {
-      const bulb = this.page.locator('.lightBulbWidget:visible, [class*="codicon-gutter-lightbulb"]:visible');
+      // Actions that arrive while a menu or the palette has the focus light no bulb until the cursor moves.
+      await this.page.keyboard.press("ArrowRight");
+      await this.page.keyboard.press("ArrowLeft");
+      const bulb = this.page.locator(
+        ".codicon-lightbulb-autofix:visible, .codicon-gutter-lightbulb-auto-fix:visible",
+      );
       await bulb.first().click({ timeout: STEP_MS });
-      await this.actions.first().waitFor({ timeout: STEP_MS });
+      await this.actions.filter({ hasText: title }).waitFor({ timeout: STEP_MS });
     });
   }
 
-  /** Clicks a row of the open light-bulb menu, which ignores the mouse until it has moved. */
+  /** Clicks an entry of the open light-bulb menu, which ignores the mouse until it has moved. */
   async chooseAction(title: string): Promise<void> {
-    const row = this.actions.filter({ hasText: title }).first();
+    const row = this.page.locator(".action-widget").getByText(title).first();
     await row.waitFor();
-    const { x, y, width, height } = await row.boundingBox();
-    await this.page.mouse.move(x + width / 2, y + height / 2, { steps: 3 });
+    const box = await row.boundingBox();
+    if (box) await this.page.mouse.move(box.x + box.width / 2, box.y + box.height / 2, { steps: 3 });
     await row.click();
   }
 
