@@ -1,16 +1,24 @@
 import { defineConfig } from "vitest/config";
 
-const SLOW = ["test/editor/**/*.test.ts", "test/frameworks/**/*.test.ts", "test/install/**/*.test.ts"];
+const SLOW = ["test/editor/**/*.test.ts", "test/frameworks/*.test.ts", "test/install/**/*.test.ts"];
 
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: "unit", include: ["test/**/*.test.ts"], exclude: SLOW, testTimeout: 60_000 } },
+      {
+        test: {
+          name: "unit",
+          include: ["test/**/*.test.ts"],
+          exclude: [...SLOW, "**/node_modules/**"],
+          testTimeout: 60_000,
+        },
+      },
       {
         // These start editors and frameworks, and package the checkout, so they run alone, after the rest.
         test: {
           name: "slow",
           include: SLOW,
+          globalSetup: "test/frameworks/install.ts",
           fileParallelism: false,
           sequence: { groupOrder: 1 },
           testTimeout: 300_000,

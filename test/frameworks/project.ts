@@ -16,10 +16,12 @@ export const SECTIONS = KINDS.flatMap((kind) =>
 export const DOCUMENT = SECTIONS.join("\f");
 
 export function createProject(language) {
-  const folder = mkdtempSync(join(tmpdir(), "frameworks-"));
-  afterAll(() => rmSync(folder, { recursive: true, force: true }));
+  const outer = mkdtempSync(join(tmpdir(), "frameworks-"));
+  const folder = join(outer, "project");
+  afterAll(() => rmSync(outer, { recursive: true, force: true }));
   cpSync(join(import.meta.dirname, "fixtures", language), folder, { recursive: true });
-  symlinkSync(NODE_MODULES, join(folder, "node_modules"));
+  symlinkSync(NODE_MODULES, join(outer, "node_modules"));
+  symlinkSync(join(import.meta.dirname, "node_modules"), join(folder, "node_modules"));
   writeFileSync(join(folder, "doc.txt"), DOCUMENT);
   return folder;
 }
