@@ -89,8 +89,7 @@ describe.runIf(canRunCodeServer())("handlers in the editor", () => {
     await editor.runCommand("View: Close Other Editors in Group");
     await expect.poll(rules).toEqual(["over-budget", "unbounded-result"]);
 
-    await editor.openLightBulb(PAGINATE);
-    await editor.chooseAction(PAGINATE);
+    await editor.applyQuickFix(PAGINATE);
     await expect.poll(() => onDisk("server.ts")).toContain("page_ref");
     const [helper] = await helpers();
     await expect.poll(() => onDisk(helper)).toContain("export");

@@ -67,8 +67,8 @@ export class Workbench {
     await labels.filter({ has: text }).or(labels.and(text)).first().click({ timeout });
   }
 
-  /** Opens the bulb of a preferred fix, and tries until its menu has this entry. */
-  async openLightBulb(title: string): Promise<void> {
+  /** Picks an entry from the bulb of a preferred fix. */
+  async applyQuickFix(title: string): Promise<void> {
     await this.retry(async () => {
       // Actions that arrive while a menu or the palette has the focus light no bulb until the cursor moves.
       await this.page.keyboard.press("ArrowRight");
@@ -77,17 +77,16 @@ export class Workbench {
         ".codicon-lightbulb-autofix:visible, .codicon-gutter-lightbulb-auto-fix:visible",
       );
       await bulb.first().click({ timeout: STEP_MS });
-      await this.actions.filter({ hasText: title }).waitFor({ timeout: STEP_MS });
+      await this.chooseAction(title, STEP_MS);
     });
   }
 
   /** Clicks an entry of the open light-bulb menu, which ignores the mouse until it has moved. */
-  async chooseAction(title: string): Promise<void> {
+  async chooseAction(title: string, timeout?: number): Promise<void> {
     const row = this.page.locator(".action-widget").getByText(title).first();
-    await row.waitFor();
-    const box = await row.boundingBox();
+    const box = await row.boundingBox({ timeout });
     if (box) await this.page.mouse.move(box.x + box.width / 2, box.y + box.height / 2, { steps: 3 });
-    await row.click();
+    await row.click({ timeout });
   }
 
   async runExplorerMenuItem(fileName: string, item: string): Promise<void> {
