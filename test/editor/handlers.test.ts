@@ -33,6 +33,7 @@ const PAGINATE = "Paginate with a reference";
 describe.runIf(canRunCodeServer())("handlers in the editor", () => {
   let editor: Editor;
   const onDisk = (name: string) => readFile(editor.path(name), "utf8");
+  const unsavedTabs = () => editor.page.locator(".tabs-container .tab.dirty").count();
   const helpers = async () => (await readdir(editor.folder)).filter((name) => /paging/.test(name));
   const rules = async () =>
     (await editor.problems.allInnerTexts())
@@ -106,8 +107,12 @@ describe.runIf(canRunCodeServer())("handlers in the editor", () => {
     await expect.poll(helpers).toEqual([helper]);
     await editor.page.keyboard.press("ControlOrMeta+s");
     await expect.poll(() => Promise.all([onDisk("server.ts"), onDisk(helper)])).toEqual(fixed);
+    // The disk has the text before the editor knows that it is saved, and closing then would prompt.
+    await expect.poll(unsavedTabs).toBe(0);
     await editor.page.keyboard.press("ControlOrMeta+z");
     await expect.poll(() => onDisk("server.ts")).toBe(SERVER);
+    await expect.poll(helpers).toEqual([]);
+    await expect.poll(unsavedTabs).toBe(0);
   });
 
   test("keeps a lens after the chart is closed, which leads back to the tool, until it is cleared", async () => {
