@@ -88,8 +88,9 @@ async function main() {
     const times: number[] = [];
     for (let run = 0; run < WARM_UP_RUNS + RUNS; run++) {
       const started = performance.now();
-      // A different text each time, as when someone types.
-      const handlers = await service.inspect(path, text + "\n".repeat(run));
+      // A different text each time, as when someone types in the middle of the file.
+      const at = text.indexOf("\n", text.length / 2);
+      const handlers = await service.inspect(path, text.slice(0, at) + " ".repeat(run) + text.slice(at));
       times.push(performance.now() - started);
       assert.equal(handlers.filter(({ faults }) => faults.length > 0).length, tools);
     }

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { bindingOf } from "../../src/handlers/syntax/bindings";
 import { importOf, numberValue, stringValue } from "../../src/handlers/syntax/constants";
@@ -87,4 +88,27 @@ test("a statement goes above the comment of the next, in the file's style", asyn
 test("half-typed code has its errors marked", async () => {
   expect((await parse("a.ts", "f(1);\nconst a = g(")).errors).not.toEqual([]);
   expect((await parse("a.ts", "f(1);")).errors).toEqual([]);
+});
+
+test.each([
+  ["ts", "function f(a) {\n  return `🎉${a}`;\n}\nconst b = f(1);\n"],
+  ["py", "def f(a):\n    if a:\n        return '🎉'\n    return a\nb = f(1)\n"],
+])("a text parses alike whichever text was parsed before it (%s)", async (extension, text) => {
+  const shape = ({ root, errors }) => [
+    root.descendants().map(({ type, start, end }) => [type, start, end]),
+    errors.length,
+  ];
+  const edit = fc.tuple(
+    fc.nat(text.length),
+    fc.nat(4),
+    fc.constantFrom("", "x", "\n", "    ", "(", "\nc = 2\n"),
+  );
+  const sameAsFresh = async ([at, removed, added]) => {
+    const edited = text.slice(0, at) + added + text.slice(at + removed);
+    await parse(`same.${extension}`, text);
+    expect(shape(await parse(`same.${extension}`, edited))).toEqual(
+      shape(await parse(`other.${extension}`, edited)),
+    );
+  };
+  await fc.assert(fc.asyncProperty(edit, sameAsFresh), { seed: 3, numRuns: 300 });
 });

@@ -1,5 +1,6 @@
 import { extname, join } from "node:path";
 import { Language as Grammar, Parser, type TreeCursor } from "@vscode/tree-sitter-wasm";
+import { IncrementalParser } from "./incremental";
 import { Node, SourceFile, type Language } from "./tree";
 
 type GrammarName = "typescript" | "tsx" | "python";
@@ -27,7 +28,7 @@ export function languageOf(path: string): Language | undefined {
 export type Parse = (text: string) => SourceFile;
 
 let runtime: Promise<void> | undefined;
-const grammars = new Map<GrammarName, Promise<Grammar>>();
+const parsers = new Map<GrammarName, Promise<IncrementalParser>>();
 
 /** Loads the grammar for `path` on first use. `wasmFolder` holds tree-sitter and its grammars. */
 export async function parserFor(path: string, wasmFolder: string): Promise<Parse> {
@@ -35,21 +36,20 @@ export async function parserFor(path: string, wasmFolder: string): Promise<Parse
   if (!kind) throw new Error(`${path} is not TypeScript, JavaScript or Python.`);
   const [language, name] = kind;
   await (runtime ??= Parser.init({ locateFile: (file: string) => join(wasmFolder, file) }));
-  const loading = grammars.get(name) ?? Grammar.load(join(wasmFolder, `tree-sitter-${name}.wasm`));
-  grammars.set(name, loading);
-  const grammar = await loading;
+  const loading =
+    parsers.get(name) ??
+    Grammar.load(join(wasmFolder, `tree-sitter-${name}.wasm`)).then(
+      (grammar) => new IncrementalParser(grammar),
+    );
+  parsers.set(name, loading);
+  const parser = await loading;
 
   return (text) => {
     const file = new SourceFile(path, language, text);
-    const parser = new Parser().setLanguage(grammar);
-    const tree = parser.parse(text);
-    if (tree) {
-      const cursor = tree.walk();
-      copyTree(cursor, file, grammar, tree.rootNode.hasError);
-      cursor.delete();
-      tree.delete();
-    }
-    parser.delete();
+    const tree = parser.parse(path, text);
+    const cursor = tree.walk();
+    copyTree(cursor, file, parser.grammar, tree.rootNode.hasError);
+    cursor.delete();
     return file;
   };
 }
