@@ -8,32 +8,21 @@ import { withoutLinks } from "../plain-text";
 const { Undo, Redo } = vscode.TextDocumentChangeReason;
 const FINISH_FIX_COMMAND = "contextBudget.finishFix";
 
-interface AppliedFix {
-  document: vscode.TextDocument;
-  textBefore: string;
-  /** The helper that the fix created. */
-  helperPath: string | undefined;
-  notes: string[];
-}
+/** Noted when a fix is offered: its command runs only after the files are saved, and an undo can come sooner. */
+const helperFixes = new WeakMap<vscode.TextDocument, { textBefore: string; helperPath: string }>();
 
 /** The editor runs this once it has applied the action's edit. */
 export function finishFixCommand(document: vscode.TextDocument, { helper, notes }: Rewrite): vscode.Command {
-  const fix: AppliedFix = { document, textBefore: document.getText(), helperPath: helper?.path, notes };
-  return { command: FINISH_FIX_COMMAND, title: "Finish the fix", arguments: [fix] };
+  if (helper) helperFixes.set(document, { textBefore: document.getText(), helperPath: helper.path });
+  return { command: FINISH_FIX_COMMAND, title: "Finish the fix", arguments: [notes, helper?.path] };
 }
 
 export function followAppliedFixes(): vscode.Disposable {
-  const helperFixes = new WeakMap<vscode.TextDocument, { textBefore: string; helperPath: string }>();
   return vscode.Disposable.from(
-    vscode.commands.registerCommand(
-      FINISH_FIX_COMMAND,
-      async ({ document, textBefore, helperPath, notes }: AppliedFix) => {
-        if (notes.length > 0) void vscode.window.showInformationMessage(withoutLinks(notes.join(" ")));
-        if (helperPath === undefined) return;
-        helperFixes.set(document, { textBefore, helperPath });
-        await saveIfEmpty(helperPath);
-      },
-    ),
+    vscode.commands.registerCommand(FINISH_FIX_COMMAND, async (notes: string[], helperPath?: string) => {
+      if (notes.length > 0) void vscode.window.showInformationMessage(withoutLinks(notes.join(" ")));
+      if (helperPath !== undefined) await saveIfEmpty(helperPath);
+    }),
     vscode.workspace.onDidChangeTextDocument(({ document, reason }) => {
       const fix = helperFixes.get(document);
       if (fix && reason === Undo && document.getText() === fix.textBefore)
@@ -52,5 +41,5 @@ async function saveIfEmpty(helperPath: string): Promise<void> {
 /** Undo deletes the helper at once but saves nothing, which would leave an import of a missing file. */
 async function saveIfImporting(document: vscode.TextDocument, helperPath: string): Promise<void> {
   const saved = await readFile(document.uri.fsPath, "utf8").catch(() => "");
-  if (saved.includes(parse(helperPath).name)) await document.save();
+  if (new RegExp(`\\b(from|require)\\b.*\\b${parse(helperPath).name}\\b`).test(saved)) await document.save();
 }
