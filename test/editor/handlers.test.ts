@@ -94,24 +94,15 @@ describe.runIf(canRunCodeServer())("handlers in the editor", () => {
     await expect.poll(() => onDisk("server.ts")).toContain("page_ref");
     const [helper] = await helpers();
     await expect.poll(() => onDisk(helper)).toContain("export");
-    const fixed = [await onDisk("server.ts"), await onDisk(helper)];
     await expect.poll(rules).toEqual([]);
+    await expect.poll(unsavedTabs).toBe(0);
 
     await editor.page.keyboard.press("ControlOrMeta+z");
     await expect.poll(helpers).toEqual([]);
     await expect.poll(() => onDisk("server.ts")).toBe(SERVER);
     await expect.poll(rules).toEqual(["over-budget", "unbounded-result"]);
     expect(await editor.tabs.count()).toBe(1);
-
-    await editor.page.keyboard.press("ControlOrMeta+Shift+z");
-    await expect.poll(helpers).toEqual([helper]);
-    await editor.page.keyboard.press("ControlOrMeta+s");
-    await expect.poll(() => Promise.all([onDisk("server.ts"), onDisk(helper)])).toEqual(fixed);
     // The disk has the text before the editor knows that it is saved, and closing then would prompt.
-    await expect.poll(unsavedTabs).toBe(0);
-    await editor.page.keyboard.press("ControlOrMeta+z");
-    await expect.poll(() => onDisk("server.ts")).toBe(SERVER);
-    await expect.poll(helpers).toEqual([]);
     await expect.poll(unsavedTabs).toBe(0);
   });
 

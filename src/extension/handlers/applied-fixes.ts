@@ -41,5 +41,7 @@ async function saveIfEmpty(helperPath: string): Promise<void> {
 /** Undo deletes the helper at once but saves nothing, which would leave an import of a missing file. */
 async function saveIfImporting(document: vscode.TextDocument, helperPath: string): Promise<void> {
   const saved = await readFile(document.uri.fsPath, "utf8").catch(() => "");
-  if (new RegExp(`\\b(from|require)\\b.*\\b${parse(helperPath).name}\\b`).test(saved)) await document.save();
+  if (!new RegExp(`\\b(from|require)\\b.*\\b${parse(helperPath).name}\\b`).test(saved)) return;
+  // Unlike `document.save`, this also writes a text that counts as saved, as it does if the undo overtook the fix's save.
+  await vscode.workspace.save(document.uri);
 }

@@ -61,7 +61,7 @@ export function isMedia(node: Node): boolean {
     )
   )
     return true;
-  if (/\.toString\(["']base64["']\)$/.test(node.text) && asCall(node)) return true;
+  if (asCall(node)?.name === "toString" && /base64["']\)$/.test(node.text)) return true;
   const type = entriesOf(node)?.find(({ key }) => key === "type")?.value;
   return /^(image|audio|media|image-data|base64)$/.test((type && literalText(unwrap(type))) ?? "");
 }

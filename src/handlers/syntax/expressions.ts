@@ -1,18 +1,20 @@
 // Reads expressions the same way in all three languages.
-import type { Node } from "./tree";
+import { perNode, type Node } from "./tree";
 
-const WRAPPERS = [
+const WRAPPERS = new Set([
   "parenthesized_expression",
   "await_expression",
   "await",
   "as_expression",
   "satisfies_expression",
   "non_null_expression",
-];
+]);
 
 /** The expression inside parentheses, `await` and casts. */
 export function unwrap(node: Node): Node {
-  const inner = node.is("type_assertion") ? node.children.at(-1) : node.is(...WRAPPERS) && node.children[0];
+  const inner = node.is("type_assertion")
+    ? node.children.at(-1)
+    : WRAPPERS.has(node.type) && node.children[0];
   return inner ? unwrap(inner) : node;
 }
 
@@ -25,6 +27,8 @@ export function isName(node: Node): boolean {
   return node.is("identifier", "shorthand_property_identifier");
 }
 
+const MEMBERS = new Set(["member_expression", "attribute", "subscript_expression", "subscript", "call"]);
+
 export interface Member {
   object: Node;
   /** Undefined for a computed key. */
@@ -33,6 +37,7 @@ export interface Member {
 
 /** `a.b`, `a["b"]`, `a[i]`, and Python's `a.get("b")`. */
 export function asMember(node: Node): Member | undefined {
+  if (!MEMBERS.has(node.type)) return undefined;
   const object = node.child("object") ?? node.child("value");
   if (object && node.is("member_expression", "attribute")) {
     return { object, name: (node.child("property") ?? node.child("attribute"))?.text };
@@ -61,9 +66,13 @@ export interface Call {
 
 /** A call, or `new`. */
 export function asCall(node: Node): Call | undefined {
-  const target = node.is("call_expression", "call", "new_expression")
-    ? (node.child("function") ?? node.child("constructor"))
-    : undefined;
+  return CALLS.has(node.type) ? readCall(node) : undefined;
+}
+
+const CALLS = new Set(["call_expression", "call", "new_expression"]);
+
+const readCall = perNode((node): Call | undefined => {
+  const target = node.child("function") ?? node.child("constructor");
   if (!target) return undefined;
   const callee = unwrap(target);
   const member = callee.is("member_expression", "attribute") ? asMember(callee) : undefined;
@@ -78,7 +87,7 @@ export function asCall(node: Node): Call | undefined {
     args: all.filter((argument) => !argument.is("keyword_argument", "dictionary_splat")),
     keywords: all.filter((argument) => argument.is("keyword_argument", "dictionary_splat")).map(toEntry),
   };
-}
+});
 
 export interface Entry {
   node: Node;

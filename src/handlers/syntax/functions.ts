@@ -39,7 +39,9 @@ export function bodyOf(fn: Node): Node[] {
 
 /** The expressions of the `return` statements in some code. */
 export function returnsIn(code: Node[]): Node[] {
-  return ownNodes(code).flatMap((node) => (node.is("return_statement") ? (node.children[0] ?? []) : []));
+  return ownNodes(code)
+    .filter(({ type }) => type === "return_statement")
+    .flatMap(({ children }) => children[0] ?? []);
 }
 
 export const returnedBy = perNode((fn): Node[] => {

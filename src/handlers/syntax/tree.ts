@@ -38,7 +38,13 @@ export class SourceFile {
   /** From 1. */
   lineAt(offset: number): number {
     this.lineBreaks ??= Array.from(this.text.matchAll(/\n/g), ({ index }) => index);
-    return this.lineBreaks.findLastIndex((at) => at < offset) + 2;
+    let [low, high] = [0, this.lineBreaks.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((this.lineBreaks[middle] ?? offset) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low + 1;
   }
 
   register(node: Node): void {
@@ -74,7 +80,8 @@ export class Node implements Span {
   }
 
   child(field: string): Node | undefined {
-    return this.children.find((child) => child.field === field);
+    for (const child of this.children) if (child.field === field) return child;
+    return undefined;
   }
 
   contains(other: Span): boolean {
@@ -94,7 +101,8 @@ export class Node implements Span {
     const pending: Node[] = [this];
     for (let node = pending.pop(); node; node = pending.pop()) {
       found.push(node);
-      if (!prune?.(node)) for (const child of node.children.toReversed()) pending.push(child);
+      if (node.children.length === 0 || prune?.(node)) continue;
+      for (let at = node.children.length - 1; at >= 0; at--) pending.push(node.children[at] as Node);
     }
     return found;
   }
