@@ -14,8 +14,9 @@ const LAYERS = {
   view: ["model", "analysis"],
   handlers: ["model", "analysis"],
   runtime: [],
-  cli: ["model", "load", "handlers", "analysis", "config", "view"],
-  extension: ["model", "load", "handlers", "analysis", "config", "view"],
+  live: ["model", "importers", "load", "analysis"],
+  cli: ["model", "load", "live", "handlers", "analysis", "config", "view"],
+  extension: ["model", "load", "live", "handlers", "analysis", "config", "view"],
 };
 /** These also run in the webview. */
 const BROWSER_SAFE = ["model", "analysis"];

@@ -1,0 +1,26 @@
+/** A transcript as a list shows it, from a look at its start alone. */
+export interface Run {
+  path: string;
+  /** Such as "Claude Code", "Codex" or "Recording". */
+  agent: string;
+  /** Text from the transcript. Null if its start has none. */
+  title: string | null;
+  /** When it or one of its subagents was last written, in milliseconds since 1970. */
+  modified: number;
+  /** Subagents that have files of their own. */
+  subagents: Run[];
+}
+
+/** What only reading a whole run can tell. */
+export interface RunFigures {
+  turns: number;
+  /** Null while there is no turn. */
+  peak: { tokens: number; estimated: boolean } | null;
+}
+
+/** A run that was written this recently is taken to be going on. */
+export const ACTIVE_FOR_MS = 2 * 60_000;
+
+export function isActive({ modified }: Pick<Run, "modified">, now = Date.now()): boolean {
+  return now - modified < ACTIVE_FOR_MS;
+}
