@@ -1,0 +1,26 @@
+import * as vscode from "vscode";
+import type { RunScope } from "./worker/protocol";
+
+export const SCOPE_SETTINGS = ["contextBudget.runs", "files.exclude", "search.exclude"];
+
+/** The workspace's folders, grouped so that those with the same settings are listed in one pass. */
+export function runScopes(): RunScope[] {
+  const scopes = new Map<string, RunScope>();
+  for (const folder of vscode.workspace.workspaceFolders ?? []) {
+    if (folder.uri.scheme !== "file") continue;
+    const settings = settingsOf(folder);
+    const key = JSON.stringify(settings);
+    scopes.set(key, { ...settings, folders: [...(scopes.get(key)?.folders ?? []), folder.uri.fsPath] });
+  }
+  return [...scopes.values()];
+}
+
+function settingsOf(folder: vscode.WorkspaceFolder): Omit<RunScope, "folders"> {
+  const settings = vscode.workspace.getConfiguration(undefined, folder);
+  const glob = settings.get("contextBudget.runs.glob");
+  const excludes = { ...settings.get<object>("files.exclude"), ...settings.get<object>("search.exclude") };
+  return {
+    glob: typeof glob === "string" && glob.trim() ? glob.trim() : undefined,
+    excludes: Object.entries(excludes).flatMap(([pattern, isOn]) => (isOn === true ? [pattern] : [])),
+  };
+}

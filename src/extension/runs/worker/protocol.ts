@@ -1,0 +1,20 @@
+import type { Run, RunFigures } from "../../../live/run";
+
+/** Workspace folders that share their settings. */
+export interface RunScope {
+  folders: string[];
+  glob: string | undefined;
+  excludes: string[];
+}
+
+export interface RunListing {
+  /** Newest first. */
+  runs: Run[];
+  /** Where runs were looked for. */
+  places: string[];
+}
+
+export interface RunMethods {
+  list: (scopes: RunScope[]) => Promise<RunListing>;
+  figures: (path: string) => Promise<RunFigures>;
+}
