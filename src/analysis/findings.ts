@@ -35,9 +35,12 @@ export function findFaults(transcript: Transcript, budgets: Budgets): Finding[] 
     }));
 }
 
-function overBudgetMessage({ tool, tokens, basis, budget, prompts, carriedTokens }: ResultProfile): string {
-  const estimated = basis === "estimated";
-  const size = `${tool} returned ${exactTokens(tokens, estimated)} tokens, over its budget of ${exactTokens(budget)}`;
-  if (prompts === 0) return `${size}. No prompt in this file holds it.`;
-  return `${size}. Carried by ${plural(prompts, "prompt")}: ${shortTokens(carriedTokens, estimated)} tokens.`;
+export function overBudgetSize({ tool, tokens, basis, budget }: ResultProfile): string {
+  return `${tool} returned ${exactTokens(tokens, basis === "estimated")} tokens, over its budget of ${exactTokens(budget)}.`;
+}
+
+function overBudgetMessage(result: ResultProfile): string {
+  const { basis, prompts, carriedTokens } = result;
+  if (prompts === 0) return `${overBudgetSize(result)} No prompt in this file holds it.`;
+  return `${overBudgetSize(result)} Carried by ${plural(prompts, "prompt")}: ${shortTokens(carriedTokens, basis === "estimated")} tokens.`;
 }

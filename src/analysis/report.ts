@@ -44,7 +44,7 @@ export function buildReport(transcript: Transcript, budgets: Budgets): Report {
   };
 }
 
-function reportTurn(turn: ComposedTurn): ReportTurn {
+export function reportTurn(turn: ComposedTurn): ReportTurn {
   return {
     index: turn.index,
     model: turn.model,

@@ -8,6 +8,10 @@ export function inert(text: string): string {
   return text.replace(UNSAFE, "\ufffd");
 }
 
+export function printError(message: string): void {
+  console.error(message.split("\n").map(inert).join("\n"));
+}
+
 export function printJson(value: unknown): void {
   const escaped = JSON.stringify(value).replace(
     UNSAFE,

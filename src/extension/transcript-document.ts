@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import { DEFAULT_BUDGETS, mergeBudgets, type BudgetLayer, type Budgets } from "../analysis/budgets";
 import { plural } from "../analysis/wording";
@@ -8,6 +9,9 @@ import type { BlockAddress } from "../view/protocol";
 import type { BudgetSource } from "./budget-source";
 import { failureMessage, failureTrace } from "./failures";
 import { WorkerClient } from "./worker/client";
+
+/** Each update sends the whole transcript to the view, so a burst of writes becomes one. */
+const UPDATE_PAUSE_MS = 500;
 
 export type DocumentState =
   | { status: "loading"; fraction: number }
@@ -21,7 +25,7 @@ export interface Services {
   log: vscode.LogOutputChannel;
 }
 
-/** One open transcript: read once, by a worker of its own, however many panels show it. */
+/** One open transcript: read and followed by a worker of its own, however many panels show it. */
 export class TranscriptDocument implements vscode.CustomDocument {
   state: DocumentState = { status: "loading", fraction: 0 };
   budgets: Budgets = DEFAULT_BUDGETS;
@@ -74,6 +78,7 @@ export class TranscriptDocument implements vscode.CustomDocument {
         `Read ${this.name} as ${format} in ${Math.round(performance.now() - started)} ms: ${counts}`,
       );
       this.setState({ status: "loaded", transcript });
+      void this.follow(worker);
     } catch (error) {
       if (this.worker === worker) this.fail(error);
     }
@@ -104,6 +109,16 @@ export class TranscriptDocument implements vscode.CustomDocument {
     this.budgetSubscription.dispose();
     this.changed.fire("closed");
     this.changed.dispose();
+  }
+
+  private async follow(worker: WorkerClient): Promise<void> {
+    for (;;) {
+      // The call fails when the worker is stopped, and a crash is reported where the worker is made.
+      const transcript = await worker.call("nextUpdate").catch(() => undefined);
+      if (!transcript || this.worker !== worker) return;
+      this.setState({ status: "loaded", transcript });
+      await setTimeout(UPDATE_PAUSE_MS);
+    }
   }
 
   private async rereadBudgets(): Promise<void> {

@@ -20,6 +20,7 @@ export interface RecordSink {
 const [TAB, LF, CR, SPACE, QUOTE, COMMA, COLON] = [0x09, 0x0a, 0x0d, 0x20, 0x22, 0x2c, 0x3a];
 const [OPEN_BRACKET, BACKSLASH, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE] = [0x5b, 0x5c, 0x5d, 0x7b, 0x7d];
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+const CUT_OFF = "The record is cut off: the file ends in the middle of it.";
 const NOT_JSON = "The record is not valid JSON.";
 
 /** A record whose end has not been found yet. */
@@ -59,15 +60,22 @@ export class RecordSplitter {
     this.advance();
   }
 
+  /** What would be wrong if the file ended here. */
+  get unfinished(): { message: string; line: number } | null {
+    if (this.open) return { message: CUT_OFF, line: this.open.line };
+    return this.openLists > 0
+      ? { message: "The file is cut off: its array is never closed.", line: this.line }
+      : null;
+  }
+
   end(): void {
-    const cutInRecord = this.open !== null;
+    const unclosedArray = this.open ? null : this.unfinished;
     while (this.open) {
-      this.abandon(this.open, "The record is cut off: the file ends in the middle of it.");
+      this.abandon(this.open, CUT_OFF);
       this.advance();
     }
-    if (!cutInRecord && this.openLists > 0) {
-      this.sink.problem("The file is cut off: its array is never closed.", this.line);
-    }
+    if (unclosedArray) this.sink.problem(unclosedArray.message, unclosedArray.line);
+    this.openLists = 0;
   }
 
   private append(chunk: Uint8Array): void {

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { DraftThread } from "../model/draft";
-import { InputError } from "../model/input-error";
+import { InputError, UnfinishedInputError } from "../model/input-error";
 import type { Warning } from "../model/transcript";
 import type { Format, Importer, SideFile } from "./format";
 import { FORMATS } from "./formats";
@@ -69,7 +69,12 @@ export class TranscriptReader {
   draft(): DraftTranscript {
     if (!this.recognised) throw this.refusal();
     const { format, importer } = this.recognised;
-    return { format, files: this.files, threads: importer.threads(), warnings: this.warnings.list() };
+    return { format, files: [...this.files], threads: importer.threads(), warnings: this.allWarnings() };
+  }
+
+  private allWarnings(): Warning[] {
+    const { unfinished } = this.splitter;
+    return [...this.warnings.list(), ...(unfinished ? [unfinished] : [])];
   }
 
   private readOwnRecord(record: RawRecord): void {
@@ -122,12 +127,14 @@ export class TranscriptReader {
   }
 
   private refusal(): InputError {
-    const [problem] = this.warnings.list();
+    const [problem] = this.allWarnings();
     let cause = "It holds no records.";
     if (problem) cause = `Line ${problem.line ?? 1}: ${problem.message}`;
     else if (this.waiting.length > 0) cause = "It is JSON of another kind.";
     const supported = FORMATS.map(({ description }) => `  - ${description}`).join("\n");
-    return new InputError(
+    // Logs open with bookkeeping records, which have a type and show no format.
+    const mayBecomeOne = this.warnings.count === 0 && this.waiting.every(({ value }) => "type" in value);
+    return new (mayBecomeOne ? UnfinishedInputError : InputError)(
       `${basename(this.path)} is not a transcript that Context Budget can read. ${cause}\nSupported formats:\n${supported}`,
     );
   }

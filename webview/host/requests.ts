@@ -38,7 +38,8 @@ function useReply(
       stopListening();
     };
   }, [host, thread, subject]);
-  return latest?.thread === thread && latest.subject === subject ? latest.reply : null;
+  // A growing thread is asked about again, and keeps its last reply meanwhile.
+  return latest?.thread.id === thread.id && latest.subject === subject ? latest.reply : null;
 }
 
 function unanswered(reply: Reply | null): Answer<never> {

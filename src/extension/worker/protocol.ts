@@ -8,6 +8,8 @@ export interface WorkerMethods {
   looksLikeTranscript: (path: string) => Promise<boolean>;
   /** `payload` and `search` then answer from this transcript. */
   load: (path: string) => Promise<Transcript>;
+  /** Answers once the file has changed since the last answer. */
+  nextUpdate: () => Promise<Transcript>;
   payload: (threadId: string, blockId: number) => Promise<string>;
   search: (threadId: string, query: string) => Promise<number[]>;
 }
