@@ -23,10 +23,17 @@ const targets: Record<string, () => Promise<unknown>> = {
     bundleForNode({
       extension: "src/extension/main.ts",
       worker: "src/extension/worker/main.ts",
+      "live-worker": "src/extension/live/worker/main.ts",
       "handler-worker": "src/extension/handlers/worker/main.ts",
+      "runs-worker": "src/extension/runs/worker/main.ts",
+      record: "src/extension/runs/record-entry.ts",
     }),
   webview: () =>
-    bundle({ entryPoints: { webview: "webview/main.tsx" }, target: "es2022", loader: { ".svg": "text" } }),
+    bundle({
+      entryPoints: { webview: "webview/main.tsx", live: "webview/live/main.tsx" },
+      target: "es2022",
+      loader: { ".svg": "text" },
+    }),
   runtime: async () => (await import("./build-runtime")).buildRuntime(),
   schema: async () => {
     await mkdir("dist", { recursive: true });

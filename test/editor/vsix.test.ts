@@ -7,8 +7,14 @@ test("the VSIX holds the bundles and the example, and no sources or other transc
   expect(files.filter((file) => !/^(media\/[\w-]+\.png|README\.md)$/.test(file)).sort()).toEqual([
     "LICENSE",
     "dist/budget.schema.json",
+    "dist/cli.js",
     "dist/extension.js",
     "dist/handler-worker.js",
+    "dist/live-worker.js",
+    "dist/live.css",
+    "dist/live.js",
+    "dist/record.js",
+    "dist/runs-worker.js",
     "dist/runtime/paging.cjs",
     "dist/runtime/paging.mjs",
     "dist/runtime/paging.py",
@@ -21,6 +27,7 @@ test("the VSIX holds the bundles and the example, and no sources or other transc
     "dist/webview.js",
     "dist/worker.js",
     "examples/research-agent/transcript.json",
+    "media/activity-bar.svg",
     "package.json",
   ]);
 });

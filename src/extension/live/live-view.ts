@@ -1,0 +1,92 @@
+import * as vscode from "vscode";
+import type { LiveHostMessage, LiveViewMessage } from "../../view/live-protocol";
+import { editorPage } from "../../view/page";
+import type { ChartEditor } from "../chart-editor";
+import { failureMessage, failureTrace } from "../failures";
+import type { HandlerLocator } from "../handlers/locator";
+import { withoutLinks } from "../plain-text";
+import type { RunList } from "../runs/run-list";
+import type { LiveSession } from "./live-session";
+import { openChart } from "./open-chart";
+import { parseLiveViewMessage } from "./view-messages";
+
+export const LIVE_VIEW_ID = "contextBudget.live";
+
+export interface LiveViewServices {
+  dist: vscode.Uri;
+  runList: RunList;
+  charts: ChartEditor;
+  locator: HandlerLocator;
+  log: vscode.LogOutputChannel;
+}
+
+/** Passes messages between the side panel's webview and the session. */
+export class LiveView implements vscode.WebviewViewProvider {
+  constructor(
+    private readonly session: LiveSession,
+    private readonly services: LiveViewServices,
+  ) {}
+
+  resolveWebviewView(view: vscode.WebviewView): void {
+    const { dist, runList } = this.services;
+    const { webview } = view;
+    const sendState = (): void => {
+      const message: LiveHostMessage = { type: "state", state: this.session.state };
+      if (view.visible) void webview.postMessage(message);
+    };
+    const subscriptions = vscode.Disposable.from(
+      this.session.onDidChange(sendState),
+      view.onDidChangeVisibility(() => this.session.setOnShow(view.visible)),
+      webview.onDidReceiveMessage((message: unknown) => void this.receive(message, sendState)),
+    );
+    view.onDidDispose(() => {
+      subscriptions.dispose();
+      this.session.setOnShow(false);
+    });
+
+    const asset = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
+    webview.options = { enableScripts: true, localResourceRoots: [dist] };
+    webview.html = editorPage({
+      scriptUri: asset("live.js"),
+      styleUri: asset("live.css"),
+      cspSource: webview.cspSource,
+    });
+    runList.start();
+    this.session.setOnShow(view.visible);
+  }
+
+  private async receive(raw: unknown, sendState: () => void): Promise<void> {
+    try {
+      const message = parseLiveViewMessage(raw);
+      if (!message) throw new Error("The live view sent a message that is not valid.");
+      await this.handle(message, sendState);
+    } catch (error) {
+      this.services.log.warn(`A request from the live view failed: ${failureTrace(error)}`);
+      void vscode.window.showErrorMessage(withoutLinks(failureMessage(error)));
+    }
+  }
+
+  private async handle(message: LiveViewMessage, sendState: () => void): Promise<void> {
+    const { runList, charts, locator } = this.services;
+    const { path } = this.session;
+    switch (message.type) {
+      case "ready":
+        sendState();
+        return;
+      case "retry":
+        this.session.retry();
+        return;
+      case "unpin":
+        runList.unpin();
+        return;
+      case "openChart":
+        if (path) await openChart(charts, path);
+        return;
+      case "openResult":
+        if (path) await openChart(charts, path, message);
+        return;
+      case "openHandler":
+        return locator.open(message.tool);
+    }
+  }
+}

@@ -1,0 +1,45 @@
+import * as vscode from "vscode";
+import type { ChartEditor } from "../chart-editor";
+import { failureMessage, failureTrace } from "../failures";
+import { withoutLinks } from "../plain-text";
+import type { LiveSession, RunAlert } from "./live-session";
+import { alertMessage } from "./messages";
+import { openChart } from "./open-chart";
+
+const SETTING = "contextBudget.live.notify";
+const OPEN = "Open Chart";
+const TURN_OFF = "Turn Off Notifications";
+
+export function notifyOncePerRun(
+  session: LiveSession,
+  charts: ChartEditor,
+  log: vscode.LogOutputChannel,
+): vscode.Disposable {
+  const notified = new Set<string>();
+
+  async function notify({ path, title, alert }: RunAlert): Promise<void> {
+    if (notified.has(path) || vscode.workspace.getConfiguration().get(SETTING) === false) return;
+    notified.add(path);
+    const choice = await vscode.window.showWarningMessage(alertMessage(title, alert), OPEN, TURN_OFF);
+    if (choice === OPEN) await openChart(charts, path, alert.kind === "result" ? alert.result : undefined);
+    if (choice === TURN_OFF) await turnOff();
+  }
+
+  return session.onDidAlert((alert) => {
+    notify(alert).catch((error: unknown) => {
+      log.warn(`A notification's button failed: ${failureTrace(error)}`);
+      void vscode.window.showErrorMessage(withoutLinks(failureMessage(error)));
+    });
+  });
+}
+
+/** In the workspace if that is where they were turned on, because its value would win. */
+async function turnOff(): Promise<void> {
+  const settings = vscode.workspace.getConfiguration();
+  const { Global, Workspace } = vscode.ConfigurationTarget;
+  await settings.update(
+    SETTING,
+    false,
+    settings.inspect(SETTING)?.workspaceValue === true ? Workspace : Global,
+  );
+}

@@ -1,0 +1,38 @@
+// The messages between the live view and the editor. Both sides compile against this file.
+import type { LiveSummary } from "../analysis/live-summary";
+import type { BlockAddress } from "./protocol";
+
+export interface LiveRun {
+  /** Text from the transcript, or else the file's name. */
+  title: string;
+  agent: string;
+  active: boolean;
+  pinned: boolean;
+}
+
+export type LiveReading =
+  | { status: "loading" }
+  /** The file is gone or is no transcript yet. It is still followed. */
+  | { status: "waiting"; message: string }
+  | { status: "failed"; message: string }
+  | { status: "ready"; summary: LiveSummary };
+
+export interface LiveState {
+  run: LiveRun;
+  reading: LiveReading;
+}
+
+/** The state is null when there is no run to follow. */
+export interface LiveHostMessage {
+  type: "state";
+  state: LiveState | null;
+}
+
+export type LiveViewMessage =
+  /** Sent on every load of the page: the host answers with its present state. */
+  | { type: "ready" }
+  | { type: "retry" }
+  | { type: "unpin" }
+  | { type: "openChart" }
+  | ({ type: "openResult" } & BlockAddress)
+  | { type: "openHandler"; tool: string };

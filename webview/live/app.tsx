@@ -1,0 +1,93 @@
+import type { VNode } from "preact";
+import { plural } from "../../src/analysis/wording";
+import type { LiveReading, LiveRun } from "../../src/view/live-protocol";
+import { PaletteContext, useLivePalette } from "../theme/palette";
+import { post, useLiveState } from "./editor";
+import { Feed } from "./feed";
+import { Gauge, Outlook, Parts } from "./gauge";
+import { TurnChart } from "./turn-chart";
+
+export function LiveApp(): VNode {
+  const state = useLiveState();
+  const turnCount = state?.reading.status === "ready" ? (state.reading.summary.turns.at(-1)?.index ?? 0) : 0;
+  return (
+    <PaletteContext.Provider value={useLivePalette()}>
+      <main data-testid="live" data-turns={turnCount}>
+        {state === null && (
+          <p class="muted" data-testid="live-status">
+            No run to follow yet. Start an agent in this folder, and its context appears here as it grows.
+          </p>
+        )}
+        {state && <RunHeader run={state.run} turnCount={turnCount} />}
+        {state && <Reading reading={state.reading} />}
+      </main>
+    </PaletteContext.Provider>
+  );
+}
+
+function RunHeader({ run, turnCount }: { run: LiveRun; turnCount: number }): VNode {
+  return (
+    <header>
+      <h1 class="clip" title={run.title}>
+        {run.title}
+      </h1>
+      <p class="clip small muted" data-testid="run-state">
+        <span class={run.active ? "dot active" : "dot"} aria-hidden />
+        {[
+          run.active ? "Live" : "Idle",
+          run.agent,
+          ...(turnCount > 0 ? [plural(turnCount, "turn")] : []),
+        ].join(" · ")}
+      </p>
+      {run.pinned && (
+        <p class="small muted" data-testid="pinned">
+          Pinned ·{" "}
+          <button class="link" title="Unpin this run" onClick={() => post({ type: "unpin" })}>
+            Follow the newest run
+          </button>
+        </p>
+      )}
+    </header>
+  );
+}
+
+function Reading({ reading }: { reading: LiveReading }): VNode {
+  switch (reading.status) {
+    case "loading":
+      return <Status text="Reading the run…" />;
+    case "waiting":
+      return <Status text="Waiting for the run's file." detail={reading.message} />;
+    case "failed":
+      return (
+        <>
+          <Status text="This run could not be followed." detail={reading.message} />
+          <button class="link" onClick={() => post({ type: "retry" })}>
+            Try again
+          </button>
+        </>
+      );
+    case "ready": {
+      const { summary } = reading;
+      const turn = summary.turns.at(-1);
+      if (!turn) return <Status text="Waiting for the first model call." />;
+      return (
+        <>
+          <Gauge turn={turn} budget={summary.contextBudget} />
+          <Outlook forecast={summary.forecast} />
+          <Parts turn={turn} estimatedParts={summary.estimatedParts} />
+          <TurnChart turns={summary.turns} budget={summary.contextBudget} />
+          <Feed summary={summary} />
+        </>
+      );
+    }
+  }
+}
+
+function Status({ text, detail }: { text: string; detail?: string }): VNode {
+  return (
+    <div role="status" data-testid="live-status">
+      <p>{text}</p>
+      {detail && <p class="small muted">{detail}</p>}
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+import type { VNode } from "preact";
+import type { LiveResult, LiveSummary } from "../../src/analysis/live-summary";
+import { exactTokens, shortTokens } from "../../src/analysis/wording";
+import { summarizeArguments } from "../common/arguments";
+import { isEstimate, severity } from "../common/figures";
+import { Icon } from "../common/icon";
+import { post } from "./editor";
+import { resultLink } from "./result-link";
+
+export function Feed({ summary }: { summary: LiveSummary }): VNode {
+  const { feed, resultCount, overBudgetCount } = summary;
+  return (
+    <details open>
+      <summary>Tool results</summary>
+      <p class="small muted" data-testid="feed-count">
+        {resultCount === 0
+          ? "None yet."
+          : `${exactTokens(overBudgetCount)} of ${exactTokens(resultCount)} over budget`}
+        {feed.length < resultCount && ` · latest ${feed.length} shown`}
+      </p>
+      <ul class="feed">
+        {feed.map((result) => (
+          <FeedRow key={`${result.threadId}#${result.blockId}`} result={result} />
+        ))}
+      </ul>
+    </details>
+  );
+}
+
+function FeedRow({ result }: { result: LiveResult }): VNode {
+  const { tool, tokens, budget, overBudget, argumentsPreview } = result;
+  return (
+    <li data-testid="feed-row" data-over-budget={overBudget ? "true" : undefined}>
+      <button class="result" {...resultLink(result)}>
+        <span class="clip">{tool}</span>
+        <span class="number">
+          {overBudget && <Icon name={severity(result)} />} {shortTokens(tokens, isEstimate(result))}
+        </span>
+        <span class="clip small muted">{summarizeArguments(argumentsPreview)}</span>
+        <span class="number small muted">{origin(result)}</span>
+      </button>
+      {overBudget && (
+        <p class="caption small">
+          <span class="muted">Over its budget of {shortTokens(budget)}</span>
+          <button
+            class="link"
+            title={`Open the handler of ${tool}`}
+            onClick={() => post({ type: "openHandler", tool })}
+          >
+            Open handler
+          </button>
+        </p>
+      )}
+    </li>
+  );
+}
+
+function origin({ inMainThread, turn, isError }: LiveResult): string {
+  const mainPlace = turn > 0 ? `turn ${exactTokens(turn)}` : "earlier";
+  return (isError ? "failed · " : "") + (inMainThread ? mainPlace : "other thread");
+}
