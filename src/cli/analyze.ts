@@ -4,7 +4,8 @@ import { loadTranscript } from "../load/transcript";
 import { InputError } from "../model/input-error";
 import { writeHtml } from "./html";
 import { budgetsFor, parseTokens } from "./options";
-import { printJson } from "./terminal";
+import { newestRun } from "./runs";
+import { inert, printJson } from "./terminal";
 import { textReport } from "./text-report";
 
 interface AnalyzeOptions {
@@ -18,7 +19,7 @@ export function addAnalyzeCommand(program: Command): void {
   program
     .command("analyze")
     .description("show what filled the context at each turn")
-    .argument("<file>", "a transcript")
+    .argument("[file]", "a transcript; without one, this folder's newest run")
     .option("--json", "print the report as JSON")
     .addOption(new Option("--budget <tokens>", "the budget for one tool result").argParser(parseTokens))
     .option("--html <out>", "also write the chart as one self-contained page")
@@ -26,8 +27,10 @@ export function addAnalyzeCommand(program: Command): void {
     .action(analyze);
 }
 
-async function analyze(file: string, options: AnalyzeOptions): Promise<void> {
+async function analyze(named: string | undefined, options: AnalyzeOptions): Promise<void> {
   if (options.includeText && options.html === undefined) throw new InputError("--include-text needs --html.");
+  const file = named ?? (await newestRun());
+  if (named === undefined) console.error(`Reading the newest run: ${inert(file)}`);
   const budgets = await budgetsFor(file, { toolResult: options.budget });
   const loaded = await loadTranscript(file);
   if (options.html !== undefined)

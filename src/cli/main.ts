@@ -4,6 +4,7 @@ import { version } from "../../package.json";
 import { InputError } from "../model/input-error";
 import { addAnalyzeCommand } from "./analyze";
 import { addHandlerCommands } from "./handler-commands";
+import { addRunsCommand } from "./runs";
 import { inert } from "./terminal";
 
 const BAD_INPUT = 2;
@@ -13,6 +14,7 @@ const program = new Command("context-budget")
   .version(version)
   .exitOverride();
 addAnalyzeCommand(program);
+addRunsCommand(program);
 addHandlerCommands(program);
 
 // A reader such as `head` may close the pipe early.

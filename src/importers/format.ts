@@ -14,6 +14,18 @@ export interface Format {
   createImporter(): Importer;
   /** Other files that belong to the transcript at `path`, given its first recognised record. */
   sideFiles?(path: string, first: JsonObject): Promise<SideFile[]>;
+  /** For a format that one program writes: how a list of runs names it, and what a record tells that list. */
+  listing?: { agent: string; facts(record: JsonObject): RunFacts };
+}
+
+/** Of each, the first that a file's records give holds. */
+export interface RunFacts {
+  title?: string | undefined;
+  /** The folder that the agent was started in. */
+  cwd?: string | undefined;
+  id?: string | undefined;
+  /** The `id` of the run whose subagent this is. */
+  parentId?: string | undefined;
 }
 
 export interface SideFile {

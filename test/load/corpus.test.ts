@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { openFile } from "../support/transcripts";
 
 const CORPUS = join(import.meta.dirname, "../../../shared/corpus");
-const FORMATS = ["claude-code", "exchanges", "messages"];
+const FORMATS = ["claude-code", "codex", "exchanges", "messages"];
 /** These lists stop at a user message or a result, and that unanswered request is a turn. */
 const OPEN_ENDED = /^messages\/(?!openai-github-research)/;
 

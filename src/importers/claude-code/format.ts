@@ -2,7 +2,7 @@
 import type { DraftThread } from "../../model/draft";
 import type { Format, Importer, RecordContext } from "../format";
 import { asArray, asCount, asObject, asString, asText, isObject, type JsonObject } from "../json";
-import { echoedRecord, piecesOf, readAssistant } from "./records";
+import { echoedRecord, piecesOf, readAssistant, runFacts } from "./records";
 import { START, type Point, type SessionThread } from "./session-thread";
 import { findSubagentFiles } from "./side-files";
 import { ThreadDirectory } from "./thread-directory";
@@ -17,6 +17,7 @@ export const claudeCode: Format = {
   pieces: (record) => piecesOf(echoedRecord(record) ?? record),
   createImporter: () => new ClaudeCodeImporter(),
   sideFiles: findSubagentFiles,
+  listing: { agent: "Claude Code", facts: runFacts },
 };
 
 /** Records that say nothing about the context. */

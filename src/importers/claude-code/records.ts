@@ -2,7 +2,8 @@
 import type { Piece } from "../../model/piece";
 import { readAnthropicMessage, readAnthropicReply } from "../dialects/anthropic";
 import type { Reply } from "../dialects/dialect";
-import { asObject, asText, isObject, type JsonObject } from "../json";
+import type { RunFacts } from "../format";
+import { asObject, asString, asText, isObject, type JsonObject } from "../json";
 
 /** Some versions repeat a subagent's records inside `progress` records of the thread that started it. */
 export function echoedRecord(record: JsonObject): JsonObject | undefined {
@@ -27,6 +28,19 @@ export function piecesOf(record: JsonObject): Piece[] {
     default:
       return [];
   }
+}
+
+/** Slash commands, and what an editor says about its open files. */
+const NO_TITLE = /^\s*<(command-|local-command-|ide_)/;
+
+export function runFacts(record: JsonObject): RunFacts {
+  const pieces = record.type === "user" ? userPieces(record) : [];
+  const sessionId = asString(record.sessionId);
+  return {
+    title: pieces.find(({ kind, text }) => kind === "user" && !NO_TITLE.test(text))?.text,
+    cwd: asString(record.cwd),
+    ...(record.isSidechain === true && "agentId" in record ? { parentId: sessionId } : { id: sessionId }),
+  };
 }
 
 const COMMAND_OUTPUT = /^<(local-command-std(out|err)|task-notification)>/;

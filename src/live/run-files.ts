@@ -1,0 +1,104 @@
+// Where the files of runs are kept.
+import { readdir } from "node:fs/promises";
+import { join, posix, resolve, win32 } from "node:path";
+import { glob } from "tinyglobby";
+import { IGNORED_GLOBS } from "../load/source-globs";
+
+export interface RunFile {
+  path: string;
+  /** Whether a run that says it was started in `cwd` is one of this workspace. */
+  belongs(cwd: string | undefined): boolean;
+}
+
+export interface Search {
+  /** Where it looked, in words for the user. */
+  places: string[];
+  files: RunFile[];
+}
+
+/** Claude Code cuts a longer folder name here, and adds a hash. */
+const MAX_PROJECT_NAME = 200;
+/** A walk slower than this is not repeated on every call, so that a huge workspace costs little. */
+const SLOW_WALK_MS = 250;
+const REST_PER_WALK = 20;
+
+const slowWalks = new Map<string, { paths: string[]; until: number }>();
+
+async function find(cwd: string, patterns: string[], ignore: string[] = []): Promise<string[]> {
+  const found = await glob(patterns, { cwd, ignore, expandDirectories: false, followSymbolicLinks: false });
+  return found.map((file) => resolve(cwd, file));
+}
+
+const anywhere = (path: string): RunFile => ({ path, belongs: () => true });
+
+export async function workspaceFiles(folder: string, pattern: string, excludes: string[]): Promise<Search> {
+  const key = JSON.stringify([folder, pattern, excludes]);
+  const started = Date.now();
+  let walk = slowWalks.get(key);
+  if (!walk || walk.until < started) {
+    const paths = await find(folder, [pattern], [...IGNORED_GLOBS, ...excludes]);
+    const took = Date.now() - started;
+    walk = { paths, until: Date.now() + REST_PER_WALK * took };
+    if (took > SLOW_WALK_MS) slowWalks.set(key, walk);
+    else slowWalks.delete(key);
+  }
+  return { places: [join(folder, pattern)], files: walk.paths.map(anywhere) };
+}
+
+export async function recordingFiles(folder: string): Promise<Search> {
+  const place = join(folder, ".context-budget", "runs");
+  return { places: [place], files: (await find(place, ["*.jsonl"])).map(anywhere) };
+}
+
+export async function claudeCodeFiles(configFolder: string, folder: string): Promise<Search> {
+  const projects = join(configFolder, "projects");
+  const name = folder
+    .normalize()
+    .replace(/[\\/]+$/, "")
+    .replace(/[^a-zA-Z0-9]/g, "-");
+  const isCut = name.length > MAX_PROJECT_NAME;
+  // The editor writes a drive letter in lower case, and a shell in upper case.
+  const stem = name.slice(0, MAX_PROJECT_NAME).toLowerCase();
+  const files: RunFile[] = [];
+  for (const project of await readdir(projects).catch(() => [])) {
+    if (!project.toLowerCase().startsWith(stem)) continue;
+    // Different folders can have one name, so the log has the last word.
+    const belongs = (cwd: string | undefined): boolean =>
+      cwd === undefined ? project.length === name.length : isWithin(folder, cwd);
+    const paths = await find(join(projects, project), ["*.jsonl", "*/subagents/**/agent-*.jsonl"]);
+    for (const path of paths) files.push({ path, belongs });
+  }
+  return { places: [join(projects, isCut ? `${name.slice(0, MAX_PROJECT_NAME)}-*` : name)], files };
+}
+
+export async function codexFiles(codexHome: string, folders: string[]): Promise<Search> {
+  const places = ["sessions", "archived_sessions"].map((name) => join(codexHome, name));
+  const found = await Promise.all(places.map((place) => find(place, ["**/*.jsonl", "**/*.jsonl.zst"])));
+  const paths = new Set(found.flat());
+  const belongs = (cwd: string | undefined): boolean =>
+    cwd !== undefined && folders.some((folder) => isWithin(folder, cwd));
+  const files = [...paths]
+    // Both exist while a log is being compressed.
+    .filter((path) => !(path.endsWith(".zst") && paths.has(path.slice(0, -".zst".length))))
+    .map((path) => ({ path, belongs }));
+  return { places, files };
+}
+
+export function isWindowsPath(path: string): boolean {
+  return /^([a-z]:[\\/]|\\\\)/i.test(path);
+}
+
+function isWithin(folder: string, cwd: string): boolean {
+  const outer = comparable(folder);
+  return comparable(cwd).startsWith(outer);
+}
+
+/** One spelling for each folder, ending in a separator. */
+function comparable(path: string): string {
+  if (!isWindowsPath(path)) return posix.normalize(`${path.normalize()}/`);
+  const plain = path
+    .normalize()
+    .replace(/^\\\\\?\\UNC\\/i, "\\\\")
+    .replace(/^\\\\\?\\/, "");
+  return win32.normalize(`${plain}\\`).toLowerCase();
+}

@@ -1,0 +1,43 @@
+import { Decompress } from "fzstd";
+
+export const MAX_DECOMPRESSED_BYTES = 512 * 1024 * 1024;
+/** Four bytes can stand for 128 kB, so the limit is checked after each small step. */
+const STEP_BYTES = 4096;
+const MAGIC = Buffer.from([0x28, 0xb5, 0x2f, 0xfd]);
+
+export function isZstd(start: Uint8Array): boolean {
+  return MAGIC.equals(start.subarray(0, MAGIC.length));
+}
+
+/** Decompresses no further than the caller reads. */
+export async function* decompressZstd(
+  chunks: AsyncIterable<Uint8Array>,
+  limit = MAX_DECOMPRESSED_BYTES,
+): AsyncGenerator<Uint8Array> {
+  const blocks: Uint8Array[] = [];
+  let size = 0;
+  const stream = new Decompress((block) => {
+    size += block.length;
+    if (size > limit) throw new RangeError(`it decompresses to more than the limit of ${limit / 2 ** 20} MB`);
+    blocks.push(block);
+  });
+  const push = (bytes: Uint8Array, isLast: boolean): Uint8Array[] => {
+    try {
+      stream.push(bytes, isLast);
+    } catch (error) {
+      throw size > limit ? error : new Error(`its zstd data is damaged (${(error as Error).message})`);
+    }
+    return blocks.splice(0);
+  };
+  for await (const chunk of chunks) {
+    for (let start = 0; start < chunk.length; start += STEP_BYTES)
+      yield* push(chunk.subarray(start, start + STEP_BYTES), false);
+  }
+  yield* push(new Uint8Array(), true);
+}
+
+export async function decompressWhole(chunks: AsyncIterable<Uint8Array>, limit?: number): Promise<Buffer> {
+  const blocks: Uint8Array[] = [];
+  for await (const block of decompressZstd(chunks, limit)) blocks.push(block);
+  return Buffer.concat(blocks);
+}
