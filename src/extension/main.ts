@@ -7,16 +7,21 @@ import { HandlerInspector } from "./handlers/inspector";
 import { HandlerLocator } from "./handlers/locator";
 import { registerHandlerFeatures } from "./handlers/register";
 import { RunHistory } from "./handlers/run-history";
+import { registerLiveView } from "./live/register";
 import { openTranscript } from "./open-command";
 import { OpenTranscripts } from "./open-transcripts";
 import { PayloadDocuments } from "./payload-documents";
 import { reportProblems } from "./problems";
 import { followResultLinks } from "./result-links";
+import { registerRuns } from "./runs/register";
+import { RunList } from "./runs/run-list";
 
-/** Only registers. Nothing is read until a transcript or a source file is open. */
-export function activate({ extensionUri, subscriptions }: vscode.ExtensionContext): void {
+/** Only registers. Runs are listed, and files are parsed, in worker threads. */
+export function activate({ extensionUri, subscriptions, workspaceState }: vscode.ExtensionContext): void {
   const dist = vscode.Uri.joinPath(extensionUri, "dist");
   const workerScript = vscode.Uri.joinPath(dist, "worker.js").fsPath;
+  const runsScript = vscode.Uri.joinPath(dist, "runs-worker.js").fsPath;
+  const recordScript = vscode.Uri.joinPath(dist, "record.js").fsPath;
   const example = vscode.Uri.joinPath(extensionUri, "examples/research-agent/transcript.json");
 
   const log = vscode.window.createOutputChannel("Context Budget", { log: true });
@@ -25,7 +30,9 @@ export function activate({ extensionUri, subscriptions }: vscode.ExtensionContex
   const payloads = new PayloadDocuments();
   const inspector = new HandlerInspector(vscode.Uri.joinPath(dist, "handler-worker.js").fsPath, log);
   const runs = new RunHistory(transcripts, example);
-  const charts = new ChartEditor(dist, transcripts, payloads, new HandlerLocator(inspector), log);
+  const locator = new HandlerLocator(inspector);
+  const charts = new ChartEditor(dist, transcripts, payloads, locator, log);
+  const runList = new RunList(runsScript, log);
 
   subscriptions.push(
     log,
@@ -33,11 +40,14 @@ export function activate({ extensionUri, subscriptions }: vscode.ExtensionContex
     transcripts,
     inspector,
     runs,
+    runList,
     payloads.register(),
     charts.register(),
     reportProblems(transcripts),
     followResultLinks(charts, log),
     registerHandlerFeatures({ inspector, runs, budgetSource, charts }),
+    registerRuns({ runList, workerScript: runsScript, recordScript, workspaceState }),
+    registerLiveView({ dist, runList, budgetSource, charts, locator, log }),
     vscode.commands.registerCommand("contextBudget.open", (uri: unknown) =>
       openTranscript(uri, charts, workerScript),
     ),

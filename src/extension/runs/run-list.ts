@@ -1,18 +1,22 @@
-import { dirname, isAbsolute, join } from "node:path";
+import { dirname } from "node:path";
 import * as vscode from "vscode";
 import { isActive } from "../../live/run";
 import { failureMessage, failureTrace } from "../failures";
-import { WorkerClient } from "../worker/client";
 import { FolderHints } from "./folder-hints";
 import { Following, type Followed } from "./following";
+import { RunLister } from "./run-lister";
 import { runScopes, SCOPE_SETTINGS } from "./scopes";
-import type { RunListing, RunMethods } from "./worker/protocol";
+import type { RunListing } from "./worker/protocol";
 
-/** The pause between looks, and how many times a look's own cost it lasts at least. */
+/**
+ * The pause between looks: at least `pauseMs`, and `timesCost` times what a recent look took.
+ * In view that is the quickest look, so that a busy moment does not slow the list.
+ */
 const PACE = {
-  hinted: { pauseMs: 500, timesCost: 10 },
-  watched: { pauseMs: 3000, timesCost: 50 },
-  background: { pauseMs: 15_000, timesCost: 500 },
+  hinted: { pauseMs: 500, timesCost: 10, pick: Math.min },
+  focused: { pauseMs: 3000, timesCost: 50, pick: Math.min },
+  unfocused: { pauseMs: 5000, timesCost: 100, pick: Math.min },
+  hidden: { pauseMs: 15_000, timesCost: 200, pick: Math.max },
 };
 /** The folders of this many runs are watched. An older run that goes on again is found by the poll. */
 const WATCHED_RUNS = 10;
@@ -35,7 +39,7 @@ export class RunList implements vscode.Disposable {
   private readonly following = new Following();
   private readonly hints = new FolderHints(() => this.hint());
   private readonly subscriptions: { dispose(): unknown }[] = [this.changed, this.followedChanged, this.hints];
-  private client: WorkerClient<RunMethods> | undefined;
+  private readonly lister: RunLister;
   private state: "new" | "waiting" | "looking" | "disposed" = "new";
   private timer: NodeJS.Timeout | undefined;
   private isHinted = false;
@@ -45,9 +49,11 @@ export class RunList implements vscode.Disposable {
   private followedState: string | undefined;
 
   constructor(
-    private readonly workerScript: string,
+    workerScript: string,
     private readonly log: vscode.LogOutputChannel,
-  ) {}
+  ) {
+    this.lister = new RunLister(workerScript);
+  }
 
   start(): void {
     if (this.state !== "new") return;
@@ -89,7 +95,7 @@ export class RunList implements vscode.Disposable {
   dispose(): void {
     this.state = "disposed";
     clearTimeout(this.timer);
-    this.client?.stop("The window is closing.");
+    this.lister.dispose();
     vscode.Disposable.from(...this.subscriptions).dispose();
   }
 
@@ -103,10 +109,9 @@ export class RunList implements vscode.Disposable {
     if (this.state !== "waiting") return;
     clearTimeout(this.timer);
     if (!this.isHinted && !vscode.workspace.workspaceFolders?.length) return;
-    const unhinted = this.isShown && vscode.window.state.focused ? PACE.watched : PACE.background;
-    const { pauseMs, timesCost } = this.isHinted ? PACE.hinted : unhinted;
-    // The least of a few, so that a cold start or a busy moment does not slow the list.
-    const pause = Math.max(pauseMs, timesCost * Math.min(...this.recentCostsMs));
+    const shown = vscode.window.state.focused ? PACE.focused : PACE.unfocused;
+    const { pauseMs, timesCost, pick } = this.isHinted ? PACE.hinted : this.isShown ? shown : PACE.hidden;
+    const pause = Math.max(pauseMs, timesCost * pick(...this.recentCostsMs));
     this.timer = setTimeout(() => void this.look(), Math.max(0, this.lastLookEnded + pause - Date.now()));
   }
 
@@ -114,9 +119,10 @@ export class RunList implements vscode.Disposable {
     this.state = "looking";
     this.isHinted = false;
     const scopes = runScopes();
+    const isColdStart = !this.listing;
     const started = performance.now();
     try {
-      this.listing = scopes.length > 0 ? await this.worker.call("list", scopes) : { runs: [], places: [] };
+      this.listing = await this.lister.list(scopes);
       this.failure = undefined;
     } catch (error) {
       if (this.isDisposed) return;
@@ -125,7 +131,7 @@ export class RunList implements vscode.Disposable {
       this.failure = failure;
     }
     if (this.isDisposed) return;
-    this.recentCostsMs = [...this.recentCostsMs.slice(-2), performance.now() - started];
+    if (!isColdStart) this.recentCostsMs = [...this.recentCostsMs.slice(-2), performance.now() - started];
     this.lastLookEnded = Date.now();
     this.state = "waiting";
     this.watch(scopes.flatMap(({ folders }) => folders));
@@ -136,8 +142,8 @@ export class RunList implements vscode.Disposable {
   private watch(workspaceFolders: string[]): void {
     const { runs = [], places = [] } = this.listing ?? {};
     this.hints.watchOnly([
-      ...workspaceFolders.map((folder) => join(folder, ".context-budget", "runs")),
-      ...places.filter((place) => isAbsolute(place) && !/[*{]/.test(place)),
+      ...workspaceFolders,
+      ...places.filter((place) => !place.includes("*")),
       ...runs.slice(0, WATCHED_RUNS).map(({ path }) => dirname(path)),
     ]);
   }
@@ -153,11 +159,5 @@ export class RunList implements vscode.Disposable {
 
   private get isDisposed(): boolean {
     return this.state === "disposed";
-  }
-
-  private get worker(): WorkerClient<RunMethods> {
-    return (this.client ??= new WorkerClient(this.workerScript, {
-      onCrash: () => (this.client = undefined),
-    }));
   }
 }

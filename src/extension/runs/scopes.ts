@@ -20,7 +20,7 @@ function settingsOf(folder: vscode.WorkspaceFolder): Omit<RunScope, "folders"> {
   const glob = settings.get("contextBudget.runs.glob");
   const excludes = { ...settings.get<object>("files.exclude"), ...settings.get<object>("search.exclude") };
   return {
-    glob: typeof glob === "string" && glob.trim() ? glob.trim() : undefined,
+    glob: typeof glob === "string" ? glob.trim() : undefined,
     excludes: Object.entries(excludes).flatMap(([pattern, isOn]) => (isOn === true ? [pattern] : [])),
   };
 }

@@ -15,6 +15,6 @@ export interface RunListing {
 }
 
 export interface RunMethods {
-  list: (scopes: RunScope[]) => Promise<RunListing>;
+  list: (scope: RunScope) => Promise<RunListing>;
   figures: (path: string) => Promise<RunFigures>;
 }

@@ -1,0 +1,58 @@
+import * as vscode from "vscode";
+
+const LAST_COMMAND_KEY = "record.lastCommand.v1";
+
+/** Asks for an agent's command, and runs it through the recorder in a terminal. */
+export async function recordRun(entryScript: string, workspaceState: vscode.Memento): Promise<void> {
+  if (!vscode.workspace.isTrusted) {
+    return refuse("Record a Run starts a command, so it needs a trusted workspace.", {
+      title: "Manage Workspace Trust",
+      command: "workbench.trust.manage",
+    });
+  }
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  if (folders.length === 0) {
+    return refuse("Open the agent's folder first. The recording is saved there.", {
+      title: "Open Folder",
+      command: "vscode.openFolder",
+    });
+  }
+  const folder =
+    folders.length === 1
+      ? folders[0]
+      : await vscode.window.showWorkspaceFolderPick({ placeHolder: "The folder to start the agent in" });
+  if (!folder) return;
+
+  const last = workspaceState.get(LAST_COMMAND_KEY);
+  const line = await vscode.window.showInputBox({
+    title: "Record a Run",
+    prompt:
+      "The command that starts your agent. Its calls to Anthropic and OpenAI are saved in .context-budget/runs.",
+    placeHolder: "node agent.js",
+    value: typeof last === "string" ? last : "",
+    ignoreFocusOut: true,
+  });
+  if (!line?.trim()) return;
+  await workspaceState.update(LAST_COMMAND_KEY, line);
+  await vscode.tasks.executeTask(recordingTask(entryScript, folder, line));
+}
+
+/** A task, because its terminal stays open when the command ends. */
+function recordingTask(entryScript: string, folder: vscode.WorkspaceFolder, line: string): vscode.Task {
+  const shell = vscode.env.shell || (process.platform === "win32" ? "cmd.exe" : "/bin/sh");
+  // Encoded, because the editor would replace `${…}` in a task's arguments.
+  const encoded = [shell, line].map((text) => Buffer.from(text).toString("base64url"));
+  const execution = new vscode.ProcessExecution(process.execPath, [entryScript, ...encoded], {
+    cwd: folder.uri.fsPath,
+    env: { ELECTRON_RUN_AS_NODE: "1" },
+  });
+  const task = new vscode.Task({ type: "process" }, folder, "Record a Run", "Context Budget", execution, []);
+  task.presentationOptions = { echo: false, focus: true, clear: true, panel: vscode.TaskPanelKind.Dedicated };
+  return task;
+}
+
+async function refuse(message: string, remedy: vscode.Command): Promise<void> {
+  if (await vscode.window.showWarningMessage(message, remedy.title)) {
+    await vscode.commands.executeCommand(remedy.command);
+  }
+}

@@ -1,0 +1,61 @@
+import { homedir } from "node:os";
+import { sep } from "node:path";
+import * as vscode from "vscode";
+import { isActive, type Run } from "../../live/run";
+import { withoutIcons } from "../plain-text";
+import type { Reading } from "./figure-cache";
+import { rowDescription, rowTitle, runFacts } from "./run-text";
+
+const { Collapsed, None } = vscode.TreeItemCollapsibleState;
+
+export function runItem(run: Run, reading: Reading | undefined, isPinned: boolean): vscode.TreeItem {
+  const isLive = isActive(run);
+  const states = [...(isLive ? ["live"] : []), ...(isPinned ? ["pinned"] : [])];
+  return {
+    id: run.path,
+    label: rowTitle(run),
+    description: rowDescription(run, reading),
+    collapsibleState: run.subagents.length > 0 ? Collapsed : None,
+    iconPath: new vscode.ThemeIcon(
+      isPinned ? "pinned" : isLive ? "circle-filled" : "graph",
+      isLive ? new vscode.ThemeColor("charts.green") : undefined,
+    ),
+    contextValue: isPinned ? "pinnedRun" : "run",
+    accessibilityInformation: { label: [...runFacts(run, reading), ...states].join(", ") },
+    command: { title: "Open Chart", command: "contextBudget.open", arguments: [vscode.Uri.file(run.path)] },
+  };
+}
+
+/** Written as text, so a title's Markdown stays inert. */
+export function runTooltip(run: Run, reading: Reading | undefined): vscode.MarkdownString {
+  const lines = [
+    ...runFacts(run, reading),
+    `Last written ${new Date(run.modified).toLocaleString(vscode.env.language)}`,
+    shortPath(run.path),
+  ];
+  return new vscode.MarkdownString().appendCodeblock(lines.join("\n").replaceAll("`", "'"), "text");
+}
+
+/** Rows, because a welcome view's text is fixed and cannot name the places. */
+export function emptyItems(places: string[]): vscode.TreeItem[] {
+  const action = (title: string, command: string, icon: string): vscode.TreeItem => ({
+    label: title,
+    iconPath: new vscode.ThemeIcon(icon),
+    command: { title, command },
+  });
+  return [
+    action("Record a Run", "contextBudget.record", "record"),
+    action("Open the Example", "contextBudget.openExample", "graph"),
+    ...places.map((place) => ({
+      label: "Looked in",
+      description: withoutIcons(shortPath(place)),
+      tooltip: place,
+      iconPath: new vscode.ThemeIcon("search"),
+    })),
+  ];
+}
+
+function shortPath(path: string): string {
+  const home = homedir();
+  return path.startsWith(home + sep) ? `~${path.slice(home.length)}` : path;
+}

@@ -1,0 +1,38 @@
+import { basename } from "node:path";
+import { exactTokens, plural, shortTokens } from "../../analysis/wording";
+import type { Run } from "../../live/run";
+import { plainLabel } from "../plain-text";
+import type { Reading } from "./figure-cache";
+
+/** A row is one line, so a longer title would push the figures out of a side panel. */
+const MAX_ROW_TITLE = 20;
+
+export const runTitle = ({ title, path }: Run): string => plainLabel(title?.trim() || basename(path));
+
+export function rowTitle(run: Run): string {
+  const characters = Array.from(runTitle(run));
+  if (characters.length <= MAX_ROW_TITLE) return characters.join("");
+  return `${characters
+    .slice(0, MAX_ROW_TITLE - 1)
+    .join("")
+    .trimEnd()}…`;
+}
+
+export function rowDescription(run: Run, reading: Reading | undefined): string {
+  const agent = plainLabel(run.agent);
+  if (!reading) return agent;
+  if ("failure" in reading) return `unreadable · ${agent}`;
+  const { turns, peak } = reading;
+  const size = peak ? [shortTokens(peak.tokens, peak.estimated)] : [];
+  return [plural(turns, "turn"), ...size, agent].join(" · ");
+}
+
+/** For a hover and a screen reader. */
+export function runFacts(run: Run, reading: Reading | undefined): string[] {
+  const facts = [runTitle(run), plainLabel(run.agent)];
+  if (!reading) return facts;
+  if ("failure" in reading) return [...facts, reading.failure];
+  const { turns, peak } = reading;
+  const size = peak ? `, peak ${exactTokens(peak.tokens, peak.estimated)} tokens` : "";
+  return [...facts, plural(turns, "turn") + size];
+}

@@ -1,0 +1,89 @@
+import { afterEach, describe, expect, test, vi } from "vitest";
+import manifest from "../../package.json";
+import { FigureCache } from "../../src/extension/runs/figure-cache";
+import { Following } from "../../src/extension/runs/following";
+import { rowDescription, rowTitle } from "../../src/extension/runs/run-text";
+import { shellCommand } from "../../src/extension/runs/shell-command";
+import { DEFAULT_RUN_GLOB } from "../../src/live/runs";
+
+const NOW = 1_000_000_000;
+const run = (path, secondsAgo = 0, rest = {}) => ({
+  path,
+  agent: "Codex",
+  title: null,
+  modified: NOW - secondsAgo * 1000,
+  subagents: [],
+  ...rest,
+});
+
+describe("the followed run", () => {
+  test("stays while two agents write in turn, and moves when a run starts or it goes quiet", () => {
+    const following = new Following();
+    const choose = (...runs) => following.choose(runs, NOW)?.run.path;
+    expect(choose()).toBeUndefined();
+    expect(choose(run("a", 500), run("b", 900))).toBe("a");
+    expect(choose(run("b"), run("a", 500))).toBe("b");
+    expect(choose(run("a"), run("b", 5))).toBe("a");
+    expect(choose(run("b"), run("a", 5))).toBe("a");
+    expect(choose(run("b"), run("c", 1), run("a", 5))).toBe("c");
+    expect(choose(run("b"), run("a", 5), run("c", 121))).toBe("b");
+  });
+
+  test("is the pinned one, even a subagent, for as long as that exists", () => {
+    const following = new Following();
+    const helper = run("helper", 900);
+    following.pinnedPath = "helper";
+    const runs = [run("new"), run("old", 900, { subagents: [helper] })];
+    expect(following.choose(runs, NOW)).toEqual({ run: helper, pinned: true });
+    expect(following.choose([run("new")], NOW)).toEqual({ run: run("new"), pinned: false });
+  });
+});
+
+describe("figures", () => {
+  afterEach(() => vi.useRealTimers());
+
+  test("are read in order, once per change, and a growing run waits its turn", async () => {
+    vi.useFakeTimers();
+    const reads = [];
+    const cache = new FigureCache(async (path) => ({ turns: reads.push(path), peak: null }), vi.fn());
+    cache.want([run("a", 9), run("b", 20)]);
+    await vi.advanceTimersByTimeAsync(0);
+    for (const secondsAgo of [8, 7, 6]) cache.want([run("a", secondsAgo), run("b", 20)]);
+    await vi.advanceTimersByTimeAsync(1000);
+    expect(reads).toEqual(["a", "b"]);
+    await vi.advanceTimersByTimeAsync(60_000);
+    expect(reads).toEqual(["a", "b", "a"]);
+    expect(cache.get("a")).toEqual({ turns: 3, peak: null });
+  });
+
+  test("of an unreadable run do not hold up the rest", async () => {
+    const read = async (path) =>
+      path === "bad" ? Promise.reject(new Error("no")) : { turns: 1, peak: null };
+    const cache = new FigureCache(read, vi.fn());
+    cache.want([run("bad"), run("good")]);
+    await expect.poll(() => rowDescription(run("good"), cache.get("good"))).toBe("1 turn · Codex");
+    expect(rowDescription(run("bad"), cache.get("bad"))).toBe("unreadable · Codex");
+  });
+});
+
+test("a row marks an estimate, and keeps a title to one inert line", () => {
+  const peak = { tokens: 52_310, estimated: true };
+  expect(rowDescription(run("a"), { turns: 12, peak })).toBe("12 turns · ~52.3k · Codex");
+  expect(rowTitle(run("a", 0, { title: "$(bug)\nfix the failing build" }))).toBe("$ (bug) fix the fai…");
+  expect(rowTitle(run("logs/run.json"))).toBe("run.json");
+});
+
+test("a command line reaches the shell as it was typed", () => {
+  const line = 'node "my agent.js" && echo done';
+  expect(shellCommand("/bin/zsh", line)).toEqual({ argv: ["/bin/zsh", "-c", line], env: {} });
+  expect(shellCommand("C:\\Windows\\System32\\CMD.EXE", line)).toEqual({
+    argv: ["C:\\Windows\\System32\\CMD.EXE", "/d", "/c", "%CONTEXT_BUDGET_COMMAND%"],
+    env: { CONTEXT_BUDGET_COMMAND: line },
+  });
+});
+
+test("the editor and the terminal look for the same files by default", () => {
+  expect(manifest.contributes.configuration.properties["contextBudget.runs.glob"].default).toBe(
+    DEFAULT_RUN_GLOB,
+  );
+});
