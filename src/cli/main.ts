@@ -4,8 +4,10 @@ import { version } from "../../package.json";
 import { InputError } from "../model/input-error";
 import { addAnalyzeCommand } from "./analyze";
 import { addHandlerCommands } from "./handler-commands";
+import { addRecordCommand } from "./record";
 import { addRunsCommand } from "./runs";
-import { inert } from "./terminal";
+import { printError } from "./terminal";
+import { addWatchCommand } from "./watch";
 
 const BAD_INPUT = 2;
 
@@ -15,7 +17,9 @@ const program = new Command("context-budget")
   .exitOverride();
 addAnalyzeCommand(program);
 addRunsCommand(program);
+addWatchCommand(program);
 addHandlerCommands(program);
+addRecordCommand(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
@@ -28,6 +32,6 @@ program.parseAsync().catch((error: unknown) => {
     return;
   }
   const message = error instanceof InputError ? error.message : `Unexpected error: ${String(error)}`;
-  console.error(message.split("\n").map(inert).join("\n"));
+  printError(message);
   process.exitCode = BAD_INPUT;
 });

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { readFile, rm, writeFile } from "node:fs/promises";
+import { appendFile, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Locator } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
@@ -48,6 +48,7 @@ describe.runIf(canRunCodeServer())("the installed extension", () => {
         "run.jsonl": syntheticLog(),
         "run.associated.jsonl": syntheticLog(),
         "no-extension": syntheticLog(),
+        "growing.jsonl": "",
         "recipe.json": '{ "flour": 500 }',
       },
       // Viewing needs no trust, so all of this runs in Restricted Mode.
@@ -60,6 +61,21 @@ describe.runIf(canRunCodeServer())("the installed extension", () => {
     expect(editor.consoleErrors.splice(0).filter((text) => OUR_ERRORS.test(text))).toEqual([]);
   });
   afterAll(() => editor?.stop());
+
+  test("follows a file that grows, and keeps its selection and zoom", async () => {
+    const lines = syntheticLog([...CALLS, ...CALLS]).split(/(?<=\n)/);
+    await writeFile(editor.path("growing.jsonl"), lines.slice(0, 12).join(""));
+    const chart = await editor.openTranscript(editor.path("growing.jsonl"));
+    await clickMark(chart, (await marksOf(chart))[0].turn);
+    await expect.poll(detailTitle).toBe("fetch_report");
+    await chart.press("+");
+    const zoom = () => editor.view.getByTestId("reset-zoom").innerText();
+    const [range] = /\d+–\d+/.exec(await zoom());
+
+    await appendFile(editor.path("growing.jsonl"), lines.slice(12).join(""));
+    await expect.poll(() => chart.getAttribute("data-turns")).toBe("11");
+    expect([await detailTitle(), await zoom()]).toEqual(["fetch_report", expect.stringContaining(range)]);
+  });
 
   test("draws the chart, marks the results over budget, and selects one on a click", async () => {
     const chart = await openLog();
