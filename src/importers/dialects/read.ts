@@ -33,7 +33,7 @@ export function readReply(body: unknown): Reply | undefined {
   return firstReading((dialect) => dialect.readStream(events));
 }
 
-function parseEvents(stream: string): unknown[] {
+export function parseEvents(stream: string): unknown[] {
   const events: unknown[] = [];
   createParser({ onEvent: ({ data }) => events.push(parseJson(data)) }).feed(`${stream}\n\n`);
   return events;

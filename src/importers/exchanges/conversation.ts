@@ -52,7 +52,7 @@ export class Conversation {
 
     if (inherited === null) {
       if (this.history.replace(fromLastSummary(exchange.history))) this.builder.note("trimming");
-    } else {
+    } else if (!this.isRepeat(exchange.history, inherited)) {
       if (inherited < this.length) this.builder.note("rewind");
       this.history.truncate(inherited);
       this.append(exchange.history, false);
@@ -70,6 +70,18 @@ export class Conversation {
 
   draft(): DraftThread {
     return this.builder.draft(this.awaited);
+  }
+
+  /** Whether the history already ends in this request, as it does for a retry. */
+  private isRepeat(pieces: SentPiece[], inherited: number): boolean {
+    const unanswered = this.history.entries.slice(inherited);
+    return (
+      unanswered.length === pieces.length &&
+      unanswered.every(
+        ({ fingerprint, block }, position) =>
+          fingerprint === pieces[position]?.fingerprint && block.firstTurn > this.builder.turns.length,
+      )
+    );
   }
 
   private append(pieces: SentPiece[], isReply: boolean): void {

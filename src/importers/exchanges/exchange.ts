@@ -27,11 +27,15 @@ export function isExchange(record: JsonObject): boolean {
   return historyOf(requestBody(record)) !== undefined;
 }
 
+export function isModelCall(url: string, body: JsonObject): boolean {
+  return historyOf(body) !== undefined && !NOT_A_CALL.test(url);
+}
+
 /** Undefined for traffic that is not a model call. */
 export function readExchange(record: JsonObject): Exchange | undefined {
   const url = asText(record.url);
   const body = requestBody(record);
-  if (!historyOf(body) || NOT_A_CALL.test(url)) return undefined;
+  if (!isModelCall(url, body)) return undefined;
   const { model, setup, history } = readRequest(body);
   const previousMessageId = asString(asObject(body.thread).previous_message_id);
   const response = record.sse ?? record.response ?? null;

@@ -1,0 +1,61 @@
+import type { DraftThread } from "../../model/draft";
+import type { Piece } from "../../model/piece";
+import { fingerprintOf } from "../fingerprint";
+import type { RecordContext } from "../format";
+import { Conversation } from "./conversation";
+import type { Exchange } from "./exchange";
+import { SPOKEN, type SentPiece } from "./tracked-list";
+
+export function sentPiece(piece: Piece, context: RecordContext): SentPiece {
+  return { ...context.place(piece), fingerprint: fingerprintOf(piece) };
+}
+
+/** Sorts interleaved exchanges into threads. */
+export class Conversations {
+  private readonly all: Conversation[] = [];
+  /** The latest conversation to hold each message, which keeps the search for a request's thread short. */
+  private readonly holders = new Map<string, Conversation>();
+  private readonly responses = new Map<string, { conversation: Conversation; length: number }>();
+
+  /** The conversation that the request goes on with, or a new one. */
+  find(exchange: Exchange<SentPiece>, context: RecordContext): Conversation {
+    const previous = this.responses.get(exchange.previousResponseId ?? "");
+    if (previous) return previous.conversation;
+    if (exchange.previousResponseId) {
+      context.warn(
+        "The request continues a response that is not in this file. That history counts as unlogged.",
+      );
+    }
+    const candidates = new Set(
+      exchange.history.flatMap(({ fingerprint }) => this.holders.get(fingerprint) ?? []),
+    );
+    const [best] = [...candidates]
+      .map((conversation) => ({ conversation, kinship: conversation.kinship(exchange) }))
+      .sort((a, b) => b.kinship - a.kinship);
+    if (best?.kinship) return best.conversation;
+    const conversation = new Conversation(`conversation-${this.all.length + 1}`);
+    this.all.push(conversation);
+    return conversation;
+  }
+
+  /** An exchange whose reply was awaited may be added again once it has one. */
+  add(exchange: Exchange<SentPiece>, conversation: Conversation): void {
+    const { previousResponseId, reply } = exchange;
+    conversation.add(exchange, this.responses.get(previousResponseId ?? "")?.length ?? null);
+
+    const replyPieces = typeof reply === "object" ? reply.pieces : [];
+    for (const { kind, fingerprint } of [...exchange.history, ...replyPieces]) {
+      if (SPOKEN.includes(kind)) this.holders.set(fingerprint, conversation);
+    }
+    if (typeof reply === "object" && reply.id)
+      this.responses.set(reply.id, { conversation, length: conversation.length });
+  }
+
+  threads(): DraftThread[] {
+    const drafts = this.all.map((conversation) => conversation.draft());
+    const called = drafts.filter(({ turns }) => turns.length > 0);
+    // Agents often open with a one-off call, such as for a title.
+    const main = called.find(({ turns }) => turns.length > 1) ?? called[0] ?? drafts[0];
+    return main ? [{ ...main, id: "main" }, ...called.filter((draft) => draft !== main)] : [];
+  }
+}

@@ -1,0 +1,34 @@
+// The lines of a recording, as the recorder writes them. docs/recording.md describes them.
+import type { JsonObject } from "../json";
+
+export const RECORDING_FORMAT = "context-budget-recording";
+export const RECORDING_VERSION = 1;
+
+export interface HeaderLine {
+  format: typeof RECORDING_FORMAT;
+  version: typeof RECORDING_VERSION;
+  command: string;
+  time: string;
+}
+
+export type Item = { tool: JsonObject } | { system: unknown } | { message: JsonObject };
+
+/** Stands for `count` items of an earlier call, from the position `start` in all that it sent. */
+export type Repeat = [call: number, start: number, count: number];
+
+export interface RequestLine {
+  type: "request";
+  call: number;
+  time: string;
+  path: string;
+  settings: JsonObject;
+  items: Array<Item | Repeat>;
+  /** Calls that no later line repeats from. */
+  forget: number[];
+}
+
+/** The response's JSON or its stream's events, or why there is none. */
+export type Outcome =
+  { body: JsonObject | JsonObject[] } | { failure: "error" | "dropped" | "aborted" | "unreadable" };
+
+export type ResponseLine = { type: "response"; call: number; time: string; status: number | null } & Outcome;

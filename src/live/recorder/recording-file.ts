@@ -1,0 +1,58 @@
+import { appendFileSync, closeSync, existsSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve, sep } from "node:path";
+import { InputError } from "../../model/input-error";
+
+const RUNS_FOLDER = join(".context-budget", "runs");
+const SCRIPT = /^[\w.-]+\.([cm]?[jt]sx?|py|rb|sh|ps1|go|php|jar)$/i;
+
+/** The program and its script. Other arguments may hold keys. */
+export function commandName([program = "", ...rest]: string[]): string {
+  const script = rest
+    .filter((argument) => !/^-|[=\s]|:\/\//.test(argument))
+    .map((argument) => basename(argument))
+    .find((name) => SCRIPT.test(name));
+  const name = /^[\w.+-]*/.exec(basename(program))?.[0] ?? "";
+  return script ? `${name} ${script}` : name;
+}
+
+/** A new file that only its owner can read. */
+export class RecordingFile {
+  private constructor(
+    readonly path: string,
+    private readonly descriptor: number,
+  ) {}
+
+  /** At `out`, else under a free name in the folder's runs. */
+  static create(folder: string, command: string, out?: string): RecordingFile {
+    const time = new Date().toISOString().slice(0, 19).replaceAll(":", "-");
+    const stem = join(RUNS_FOLDER, `${time}-${command.replace(/[^\w-]+/g, "-").slice(0, 60)}`);
+    for (let attempt = 1; ; attempt++) {
+      const path = resolve(folder, out ?? `${stem}${attempt > 1 ? `-${attempt}` : ""}.jsonl`);
+      try {
+        prepareFolder(dirname(path));
+        return new RecordingFile(path, openSync(path, "ax", 0o600));
+      } catch (error) {
+        const { code, syscall, message } = error as NodeJS.ErrnoException;
+        if (code !== "EEXIST" || syscall !== "open")
+          throw new InputError(`Cannot create the recording: ${message}`);
+        if (out !== undefined) throw new InputError(`${out} already exists. Give --out a new name.`);
+      }
+    }
+  }
+
+  /** Unbuffered, so that a kill costs at most the line being written. */
+  append(line: string): void {
+    appendFileSync(this.descriptor, `${line}\n`);
+  }
+
+  close({ remove }: { remove: boolean }): void {
+    closeSync(this.descriptor);
+    if (remove) rmSync(this.path, { force: true });
+  }
+}
+
+function prepareFolder(folder: string): void {
+  mkdirSync(folder, { recursive: true });
+  const ignoreFile = join(folder, ".gitignore");
+  if (folder.endsWith(sep + RUNS_FOLDER) && !existsSync(ignoreFile)) writeFileSync(ignoreFile, "*\n");
+}

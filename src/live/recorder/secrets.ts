@@ -1,0 +1,79 @@
+// Keeps keys out of a recording: those in known fields, and known values wherever they turn up.
+import type { IncomingMessage } from "node:http";
+import { unescape } from "node:querystring";
+import { isObject, type JsonObject } from "../../importers/json";
+import type { Environment } from "./upstreams";
+
+const REMOVED = "[removed]";
+/** Shorter values are placeholders such as "ollama", which may also be words of the conversation. */
+const MIN_LENGTH = 8;
+const SECRET_NAME = /(auth|authorization|key|token|secrets?|password|cookie|signature|credentials?|^sig)$/i;
+const SECRET_VARIABLE = /(^|_)(API_?KEY|ACCESS_KEY|SECRET_KEY|TOKEN|SECRET|PASSWORD)$/i;
+/** The shape of Anthropic's and OpenAI's keys. */
+const PROVIDER_KEY = /\bsk-(?:(?:ant|proj|svcacct|admin)-[\w-]{20,}|[A-Za-z0-9]{40,})/g;
+/** The model reads these parts of a definition, and a parameter may well be called "token". */
+const SCHEMA_FIELDS = new Set([
+  "input_schema",
+  "parameters",
+  "parametersJsonSchema",
+  "output_schema",
+  "input_examples",
+]);
+
+export class Secrets {
+  /** The longest first, since one may hold another. */
+  private values: string[] = [];
+
+  constructor(env: Environment, upstreams: URL[]) {
+    for (const [name, value] of Object.entries(env)) if (SECRET_VARIABLE.test(name)) this.add(value);
+    for (const { username, password, search } of upstreams) {
+      this.add(unescape(password || username));
+      this.addFromQuery(search);
+    }
+  }
+
+  addFromRequest({ headers, url = "" }: IncomingMessage): void {
+    for (const [name, value] of Object.entries(headers)) {
+      if (SECRET_NAME.test(name) && !name.endsWith("idempotency-key")) this.add(value);
+    }
+    this.addFromQuery(/\?.*/.exec(url)?.[0] ?? "");
+  }
+
+  /** A tool's or MCP server's definition without its credentials, which are remembered. */
+  strip(definition: JsonObject): JsonObject {
+    const kept = Object.entries(definition).flatMap(([name, value]): Array<[string, unknown]> => {
+      if (SCHEMA_FIELDS.has(name)) return [[name, value]];
+      if (name === "headers" || SECRET_NAME.test(name)) {
+        if (isObject(value)) this.strip(value);
+        else this.add(value);
+        return [];
+      }
+      if (/url$/i.test(name) && typeof value === "string")
+        return [[name, URL.canParse(value) ? new URL(value).origin : REMOVED]];
+      const inner = (part: unknown): unknown => (isObject(part) ? this.strip(part) : part);
+      return [[name, Array.isArray(value) ? value.map(inner) : inner(value)]];
+    });
+    return Object.fromEntries(kept);
+  }
+
+  /** The value as JSON, with no known key in any of its strings. */
+  stringify(value: unknown): string {
+    return JSON.stringify(value, (_name, part: unknown) =>
+      typeof part === "string"
+        ? this.values
+            .reduce((text, secret) => text.replaceAll(secret, REMOVED), part)
+            .replace(PROVIDER_KEY, REMOVED)
+        : part,
+    );
+  }
+
+  private addFromQuery(query: string): void {
+    for (const [name, value] of new URLSearchParams(query)) if (SECRET_NAME.test(name)) this.add(value);
+  }
+
+  private add(value: unknown): void {
+    const secret = typeof value === "string" ? value.replace(/^(Bearer|Basic) +/i, "").trim() : "";
+    if (secret.length >= MIN_LENGTH && !this.values.includes(secret))
+      this.values = [...this.values, secret].sort((a, b) => b.length - a.length);
+  }
+}
