@@ -6,7 +6,7 @@ import type { Format, RunFacts } from "../importers/format";
 import { FORMATS } from "../importers/formats";
 import { asObjects, asString, type JsonObject } from "../importers/json";
 import { RecordSplitter } from "../importers/record-splitter";
-import { decompressZstd, isZstd } from "../load/zstd";
+import { decompressZstd, isZstd, narrowWindow } from "../load/zstd";
 import { previewOf } from "../model/piece";
 
 export interface RunStart extends RunFacts {
@@ -38,8 +38,10 @@ async function* textOf(file: FileHandle): AsyncGenerator<Uint8Array> {
   async function* chunks(): AsyncGenerator<Uint8Array> {
     for (let chunk = first; chunk.length > 0; chunk = await readChunk()) yield chunk;
   }
-  if (isZstd(first)) yield* decompressZstd(chunks());
-  else if (!getBOMEncoding(first)?.startsWith("utf-16")) yield* chunks();
+  if (isZstd(first)) {
+    narrowWindow(first, START_BYTES);
+    yield* decompressZstd(chunks());
+  } else if (!getBOMEncoding(first)?.startsWith("utf-16")) yield* chunks();
   else yield Buffer.from(legacyHookDecode(Buffer.concat([first, await readChunk(2 * START_BYTES)])));
 }
 

@@ -9,6 +9,17 @@ export function isZstd(start: Uint8Array): boolean {
   return MAGIC.equals(start.subarray(0, MAGIC.length));
 }
 
+const [FLAGS_AT, WINDOW_AT, HAS_NO_WINDOW] = [4, 5, 0x20];
+
+/**
+ * For a reader of only the first `bytes`, a power of two: nothing in them refers further back than that.
+ * Setting up the usual 2 MB window takes as long as decompressing the first block.
+ */
+export function narrowWindow(header: Buffer, bytes: number): void {
+  if (header.length <= WINDOW_AT || header.readUInt8(FLAGS_AT) & HAS_NO_WINDOW) return;
+  header.writeUInt8(Math.min(header.readUInt8(WINDOW_AT), (Math.log2(bytes) - 10) << 3), WINDOW_AT);
+}
+
 /** Decompresses no further than the caller reads. */
 export async function* decompressZstd(
   chunks: AsyncIterable<Uint8Array>,
