@@ -4,20 +4,10 @@ import { contextBudget, type Budgets } from "./budgets";
 import { composeTurns, type ComposedTurn } from "./composition";
 import { partEstimates } from "./estimates";
 import { forecast, type Forecast } from "./forecast";
-import { profileResults, type ResultProfile } from "./results";
+import { ThreadResults, type LiveResult } from "./live-results";
 
 export const CHART_TURNS = 60;
 export const FEED_LENGTH = 30;
-
-export interface LiveResult extends Pick<
-  ResultProfile,
-  "tool" | "argumentsPreview" | "turn" | "tokens" | "basis" | "budget" | "overBudget" | "isError"
-> {
-  threadId: string;
-  blockId: number;
-  /** False for a subagent or a side conversation. */
-  inMainThread: boolean;
-}
 
 export interface LiveTurn extends ComposedTurn {
   /** The largest over-budget result that this prompt is the first to hold. */
@@ -67,47 +57,37 @@ export class LiveSummarizer {
 
   summarize({ threads }: Transcript, budgets: Budgets): LiveSummary {
     const main = threads[0] as Thread;
-    const turns = composeTurns(main);
     // The main thread comes last: it takes up again when its subagents are done.
     const results = new Map(
-      threads.toReversed().map((thread) => [thread.id, profileResults(thread, budgets)]),
+      threads.toReversed().map((thread) => [thread.id, new ThreadResults(thread, thread === main, budgets)]),
     );
-    const atStart = this.noteArrivals(turns.length, results);
-    const live = (threadId: string, result: ResultProfile): LiveResult =>
-      liveResult(result, threadId, threadId === main.id);
+    const atStart = this.noteArrivals(main.turns.length, results);
+    const all = [...results.values()];
+    const fresh = all
+      .map((ofThread) => ofThread.firstOverBudgetFrom(atStart.results.get(ofThread.thread.id) ?? 0))
+      .find((result) => result !== undefined);
 
-    const overBudget = [...results].flatMap(([threadId, all]) =>
-      all.flatMap((result, position) => (result.overBudget ? { threadId, result, position } : [])),
-    );
-    const fresh = overBudget.find(
-      ({ threadId, position }) => position >= (atStart.results.get(threadId) ?? 0),
-    );
-    const marks = largestOverBudgetByTurn(results.get(main.id) ?? []);
+    // One more than is shown, to tell whether the first of those passed the budget.
+    const turns = composeTurns(lastTurns(main, CHART_TURNS + 1));
     const budget = contextBudget(budgets, turns.at(-1)?.window ?? null);
-    const partIsEstimate = partEstimates(main);
+    const marks = results.get(main.id)?.marksFrom(turns[0]?.index ?? 1);
     return {
-      turns: turns.slice(-CHART_TURNS).map((turn) => {
-        const marked = marks.get(turn.index);
-        return { ...turn, mark: marked ? live(main.id, marked) : null };
-      }),
-      estimatedParts: PARTS.filter((part) => partIsEstimate(part, turns.slice(-1))),
+      turns: turns.slice(-CHART_TURNS).map((turn) => ({ ...turn, mark: marks?.get(turn.index) ?? null })),
+      estimatedParts: estimatedParts(main),
       contextBudget: budget,
       forecast: forecast(turns, budget),
-      feed: this.arrivals.toReversed().flatMap(({ threadId, position }) => {
-        const result = results.get(threadId)?.[position];
-        return result ? live(threadId, result) : [];
-      }),
-      resultCount: [...results.values()].reduce((sum, { length }) => sum + length, 0),
-      overBudgetCount: overBudget.length,
-      alert: fresh
-        ? { kind: "result", result: live(fresh.threadId, fresh.result) }
-        : contextAlert(turns, atStart.turns, budgets),
+      feed: this.arrivals
+        .toReversed()
+        .flatMap(({ threadId, position }) => results.get(threadId)?.at(position) ?? []),
+      resultCount: all.reduce((sum, { count }) => sum + count, 0),
+      overBudgetCount: all.reduce((sum, { overBudgetCount }) => sum + overBudgetCount, 0),
+      alert: fresh ? { kind: "result", result: fresh } : contextAlert(turns, atStart.turns, budgets),
     };
   }
 
   /** Gives how much of the run was there at the start. */
-  private noteArrivals(turns: number, results: Map<string, ResultProfile[]>): Extent {
-    const now: Extent = { turns, results: new Map([...results].map(([id, { length }]) => [id, length])) };
+  private noteArrivals(turns: number, results: Map<string, ThreadResults>): Extent {
+    const now: Extent = { turns, results: new Map([...results].map(([id, { count }]) => [id, count])) };
     const hasShrunk =
       turns < this.seen.turns ||
       [...this.seen.results].some(([id, count]) => (now.results.get(id) ?? 0) < count);
@@ -125,17 +105,24 @@ export class LiveSummarizer {
   }
 }
 
-function liveResult(result: ResultProfile, threadId: string, inMainThread: boolean): LiveResult {
-  const { block, tool, argumentsPreview, turn, tokens, basis, budget, overBudget, isError } = result;
-  const place = { threadId, blockId: block.id, inMainThread };
-  return { ...place, tool, argumentsPreview, turn, tokens, basis, budget, overBudget, isError };
+/** The end of a thread, for `composeTurns`: blocks count their turns from its start, and turns keep their index. */
+function lastTurns(thread: Thread, count: number): Thread {
+  const skipped = Math.max(0, thread.turns.length - count);
+  const blocks = thread.blocks
+    .filter(({ lastTurn }) => lastTurn > skipped)
+    .map((block) => ({
+      ...block,
+      firstTurn: Math.max(1, block.firstTurn - skipped),
+      lastTurn: block.lastTurn - skipped,
+    }));
+  return { ...thread, turns: thread.turns.slice(skipped), blocks };
 }
 
-function largestOverBudgetByTurn(results: ResultProfile[]): Map<number, ResultProfile> {
-  const smallestFirst = results
-    .filter(({ overBudget, prompts }) => overBudget && prompts > 0)
-    .sort((a, b) => a.tokens - b.tokens);
-  return new Map(smallestFirst.map((result) => [result.block.firstTurn, result]));
+function estimatedParts(thread: Thread): Part[] {
+  const last = lastTurns(thread, 1);
+  const partIsEstimate = partEstimates(last);
+  const turns = composeTurns(last).map((turn) => ({ ...turn, index: 1 }));
+  return PARTS.filter((part) => partIsEstimate(part, turns));
 }
 
 /** The first new turn that is past the budget when the one before was not. */
@@ -143,7 +130,12 @@ function contextAlert(turns: ComposedTurn[], oldTurns: number, budgets: Budgets)
   const budgetOf = (turn: ComposedTurn): number => contextBudget(budgets, turn.window) ?? Infinity;
   const isPast = (turn: ComposedTurn | undefined): boolean =>
     turn !== undefined && turn.total > budgetOf(turn);
-  const passing = turns.slice(oldTurns).find((turn) => isPast(turn) && !isPast(turns[turn.index - 2]));
+  const passing = turns
+    .filter(
+      (turn, position) =>
+        isPast(turn) && (turn.index === 1 || (position > 0 && !isPast(turns[position - 1]))),
+    )
+    .find(({ index }) => index > oldTurns);
   if (!passing) return null;
   const estimated = passing.reportedInputTokens === null;
   return { kind: "context", tokens: passing.total, estimated, budget: budgetOf(passing) };

@@ -13,7 +13,7 @@ import { launchBrowser } from "../editor/harness/browser";
 import { canRun, requireChromium } from "../editor/harness/programs";
 
 /** Every test also checks that the page logged no error (a CSP violation is one) and asked for no URL. */
-export function useView() {
+export function useView(entry = "main.tsx") {
   let browser: Browser, folder: string, script: string, style: string;
   const faults: string[] = [];
 
@@ -21,7 +21,7 @@ export function useView() {
   else
     beforeAll(async () => {
       const { outputFiles } = await build({
-        entryPoints: [join(__dirname, "../../webview/main.tsx")],
+        entryPoints: [join(__dirname, "../../webview", entry)],
         bundle: true,
         minify: true,
         write: false,
@@ -61,8 +61,8 @@ export function useView() {
       return view;
     },
     /** The test plays the editor: `sent` holds the view's messages and `tell` answers. */
-    openInEditor: () =>
-      open(editorPage({ scriptUri: "view.js", styleUri: "view.css", cspSource: "file:" }), 1280, () => {
+    openInEditor: (width = 1280) =>
+      open(editorPage({ scriptUri: "view.js", styleUri: "view.css", cspSource: "file:" }), width, () => {
         window.sent = [];
         window.acquireVsCodeApi = () => ({
           postMessage: (message) => window.sent.push(message),

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
-import type { LiveResult, LiveSummary } from "../../src/analysis/live-summary";
+import type { LiveResult } from "../../src/analysis/live-results";
+import type { LiveSummary } from "../../src/analysis/live-summary";
 import { exactTokens, shortTokens } from "../../src/analysis/wording";
 import { summarizeArguments } from "../common/arguments";
 import { isEstimate, severity } from "../common/figures";

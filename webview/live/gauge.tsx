@@ -1,12 +1,13 @@
 import type { VNode } from "preact";
 import type { ComposedTurn } from "../../src/analysis/composition";
 import { forecastWords, type Forecast } from "../../src/analysis/forecast";
-import { percent, shortTokens } from "../../src/analysis/wording";
-import type { Part } from "../../src/model/transcript";
+import { PART_NAMES, percent, shortTokens } from "../../src/analysis/wording";
+import { PARTS, type Part } from "../../src/model/transcript";
 import { limitLabel } from "../chart/limits";
 import { isUnreported, turnTotal } from "../common/figures";
 import { Icon } from "../common/icon";
 import { PartList } from "../common/part-list";
+import { Swatch } from "../common/swatch";
 import { Painting } from "./painting";
 import { asPercent, stackOf } from "./stack";
 
@@ -67,10 +68,19 @@ export function Outlook({ forecast }: { forecast: Forecast }): VNode {
   );
 }
 
+/** Folded to its largest part, so that the chart and the feed fit in a short panel. */
 export function Parts({ turn, estimatedParts }: { turn: ComposedTurn; estimatedParts: Part[] }): VNode {
+  const { composition, total } = turn;
+  const largest = PARTS.reduce((a, b) => (composition[b] > composition[a] ? b : a));
+  const estimated = estimatedParts.includes(largest) || isUnreported(turn);
   return (
-    <details open>
-      <summary>Parts of the prompt</summary>
+    <details data-testid="parts">
+      <summary>
+        Parts{" "}
+        <span class="largest-part">
+          <Swatch part={largest} /> {PART_NAMES[largest]} {percent(composition[largest], total, estimated)}
+        </span>
+      </summary>
       <PartList turn={turn} partIsEstimate={(part) => estimatedParts.includes(part)} />
     </details>
   );

@@ -1,4 +1,4 @@
-import type { LiveResult } from "../../src/analysis/live-summary";
+import type { LiveResult } from "../../src/analysis/live-results";
 import { exactTokens } from "../../src/analysis/wording";
 import { isEstimate } from "../common/figures";
 import { post } from "./editor";

@@ -7,10 +7,14 @@ import type { LiveReading } from "../../../view/live-protocol";
 import { serve } from "../../worker/serve";
 import type { LiveUpdate, LiveWorkerMethods } from "./protocol";
 
+/** A file that is rewritten whole is unreadable for a moment, and the view must not blink. */
+const GRACE_MS = 500;
+
 const summarizer = new LiveSummarizer();
 let budgets = DEFAULT_BUDGETS;
 let transcript: Transcript | undefined;
 let isFirstReading = true;
+let grace: NodeJS.Timeout | undefined;
 let news: LiveUpdate | undefined;
 let wake: (() => void) | undefined;
 
@@ -25,18 +29,25 @@ function publishSummary(fileChanged: boolean): void {
     publish({ status: "ready", summary: summarizer.summarize(transcript, budgets) }, fileChanged);
 }
 
+function publishWaiting(message: string): void {
+  transcript = undefined;
+  summarizer.startEmpty();
+  publish({ status: "waiting", message }, false);
+}
+
 serve<LiveWorkerMethods>({
   follow(path, firstBudgets) {
     budgets = firstBudgets;
     followTranscript(path, {
       onUpdate(loaded) {
+        clearTimeout(grace);
         transcript = loaded.transcript;
         publishSummary(!isFirstReading);
       },
       onError({ message }) {
-        transcript = undefined;
-        summarizer.startEmpty();
-        publish({ status: "waiting", message }, false);
+        clearTimeout(grace);
+        if (transcript) grace = setTimeout(() => publishWaiting(message), GRACE_MS);
+        else publishWaiting(message);
       },
     });
     return Promise.resolve();

@@ -1,0 +1,110 @@
+import { expect, test } from "vitest";
+import { DEFAULT_BUDGETS } from "../../src/analysis/budgets";
+import { LiveSummarizer } from "../../src/analysis/live-summary";
+import { fiveTurns, longRun, pageData, ThreadSketch } from "../webview/synthetic";
+
+const summarize = (summarizer, sketches, budgets = {}) =>
+  summarizer.summarize(pageData(...sketches).document.transcript, { ...DEFAULT_BUDGETS, ...budgets });
+
+/** Turn 1 has 1,000 tokens, and each later turn adds a call of 20 and its result. */
+function reads(sizes, id = "main") {
+  const sketch = new ThreadSketch(id, sizes.length + 1);
+  sizes.forEach((tokens, position) => sketch.call(position + 1, "read", tokens, "{}"));
+  return sketch;
+}
+
+test("gives the turns, their marks and the results, newest first", () => {
+  const summary = summarize(new LiveSummarizer(), [fiveTurns()]);
+  expect(summary.turns.map(({ total, mark }) => [total, mark?.tokens])).toEqual([
+    [1100, undefined],
+    [6120, 5000],
+    [6640, undefined],
+    [9660, 3000],
+    [1300, undefined],
+  ]);
+  expect(
+    summary.feed.map(({ tool, turn, blockId, overBudget }) => [tool, turn, blockId, overBudget]),
+  ).toEqual([
+    ["write", 5, 9, true],
+    ["read", 3, 6, true],
+    ["search", 2, 4, false],
+    ["read", 1, 2, true],
+  ]);
+  expect(summary).toMatchObject({
+    contextBudget: 120_000,
+    estimatedParts: ["summary", "unlogged"],
+    forecast: { kind: "tooEarly" },
+    resultCount: 4,
+    overBudgetCount: 3,
+    alert: null,
+  });
+});
+
+test("is no larger for a long run than for a short one", () => {
+  const { turns, feed, resultCount } = summarize(new LiveSummarizer(), [longRun(1000)]);
+  expect([turns.length, turns[0].index, feed.length, feed[0].turn, resultCount]).toEqual([
+    60, 941, 30, 999, 2000,
+  ]);
+});
+
+test("the last turns of a long run hold what came before them, and can pass the budget", () => {
+  const summarizer = new LiveSummarizer();
+  const small = (count) => [reads(Array(count).fill(80))];
+  // Turn n has 900 + 100n tokens.
+  const { turns } = summarize(summarizer, small(99), { context: 11_000 });
+  expect([turns[0].index, turns[0].total, turns[59].total]).toEqual([41, 5000, 10_900]);
+  expect(turns[59].composition).toMatchObject({ toolResults: 7920, toolCalls: 1980, unlogged: 1000 });
+  expect(summarize(summarizer, small(105), { context: 11_000 }).alert).toMatchObject({ tokens: 11_100 });
+  expect(summarize(summarizer, small(300), { context: 2000 }).alert).toBeNull();
+});
+
+test("has nothing to show before the first turn", () => {
+  const summary = summarize(new LiveSummarizer(), [new ThreadSketch("main", 0)]);
+  expect(summary).toMatchObject({ turns: [], feed: [], contextBudget: null, alert: null });
+});
+
+test("lists the results of all threads in the order they were seen to come", () => {
+  const summarizer = new LiveSummarizer();
+  summarize(summarizer, [reads([10])]);
+  summarize(summarizer, [reads([10]), reads([20], "helper")]);
+  summarize(summarizer, [reads([10, 30]), reads([20], "helper")]);
+  const { feed, alert } = summarize(summarizer, [reads([10, 30]), reads([20, 4000], "helper")]);
+  expect(feed.map(({ tokens, inMainThread }) => [tokens, inMainThread])).toEqual([
+    [4000, false],
+    [30, true],
+    [20, false],
+    [10, true],
+  ]);
+  expect(alert).toMatchObject({ kind: "result", result: { threadId: "helper", blockId: 3 } });
+});
+
+test("alerts for a new result over budget, and never for one that was there", () => {
+  const summarizer = new LiveSummarizer();
+  expect(summarize(summarizer, [reads([5000, 900])]).alert).toBeNull();
+  expect(summarize(summarizer, [reads([5000, 900, 100])], { toolResult: 500 }).alert).toBeNull();
+  expect(summarize(summarizer, [reads([5000, 900, 100, 2001, 9000])]).alert).toMatchObject({
+    result: { tokens: 2001, budget: 2000 },
+  });
+});
+
+test("alerts when the context passes its budget, and not when it was past already", () => {
+  const [below, past] = [new LiveSummarizer(), new LiveSummarizer()];
+  const budgets = { context: 3000 };
+  summarize(below, [reads([980])], budgets);
+  expect(summarize(below, [reads([980, 980])], budgets).alert).toBeNull();
+  expect(summarize(below, [reads([980, 980, 80])], budgets).alert).toEqual({
+    kind: "context",
+    tokens: 3100,
+    estimated: false,
+    budget: 3000,
+  });
+  summarize(past, [reads([980, 980, 80])], budgets);
+  expect(summarize(past, [reads([980, 980, 80, 80])], budgets).alert).toBeNull();
+});
+
+test("takes all as new in a file that was empty at first, and nothing in one that got shorter", () => {
+  const summarizer = new LiveSummarizer();
+  summarizer.startEmpty();
+  expect(summarize(summarizer, [reads([3000, 10])]).alert).toMatchObject({ result: { tokens: 3000 } });
+  expect(summarize(summarizer, [reads([7000])])).toMatchObject({ alert: null, feed: [{ tokens: 7000 }] });
+});
