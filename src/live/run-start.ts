@@ -4,7 +4,7 @@ import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js
 import { parse as parseLeniently } from "jsonc-parser";
 import type { Format, RunFacts } from "../importers/format";
 import { FORMATS } from "../importers/formats";
-import { asObjects, asString, type JsonObject } from "../importers/json";
+import { asObjects, type JsonObject } from "../importers/json";
 import { RecordSplitter } from "../importers/record-splitter";
 import { decompressZstd, isZstd, narrowWindow } from "../load/zstd";
 import { previewOf } from "../model/piece";
@@ -78,8 +78,6 @@ class StartReader {
   private see(record: JsonObject): void {
     this.records++;
     if (this.start?.title) return;
-    if (record.format === "context-budget-recording")
-      return this.note("Recording", { title: asString(record.command) });
     this.format ??= FORMATS.find((format) => format.recognises(record));
     if (!this.format) return;
     const { listing } = this.format;

@@ -9,7 +9,7 @@ import { Conversations, sentPiece } from "../exchanges/conversations";
 import { readExchange, type Exchange } from "../exchanges/exchange";
 import type { SentPiece } from "../exchanges/tracked-list";
 import type { Format, Importer, RecordContext } from "../format";
-import { asArray, asCount, asObject, asObjects, type JsonObject } from "../json";
+import { asArray, asCount, asObject, asObjects, asString, type JsonObject } from "../json";
 import { RECORDING_FORMAT, RECORDING_VERSION } from "./lines";
 
 /** Far above any request. Repeats of repeats could otherwise double a list with each line. */
@@ -24,6 +24,7 @@ export const recording: Format = {
       ? asObjects(record.items).flatMap(piecesOfItem)
       : (readReply(record.body)?.pieces ?? []),
   createImporter: () => new RecordingImporter(),
+  listing: { agent: "Recording", facts: ({ command }) => ({ title: asString(command) }) },
 };
 
 function isHeader(record: JsonObject): boolean {
