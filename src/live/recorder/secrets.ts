@@ -5,8 +5,8 @@ import { isObject, type JsonObject } from "../../importers/json";
 import type { Environment } from "./upstreams";
 
 const REMOVED = "[removed]";
-/** Shorter values are placeholders such as "ollama", which may also be words of the conversation. */
-const MIN_LENGTH = 8;
+/** Short values and plain words, such as "ollama" or "postgres", may also be words of the conversation. */
+const PLACEHOLDER = /^(.{0,7}|[a-z]{8,15})$/;
 const SECRET_NAME = /(auth|authorization|key|token|secrets?|password|cookie|signature|credentials?|^sig)$/i;
 const SECRET_VARIABLE = /(^|_)(API_?KEY|ACCESS_KEY|SECRET_KEY|TOKEN|SECRET|PASSWORD)$/i;
 /** The shape of Anthropic's and OpenAI's keys. */
@@ -14,6 +14,7 @@ const PROVIDER_KEY = /\bsk-(?:(?:ant|proj|svcacct|admin)-[\w-]{20,}|[A-Za-z0-9]{
 /** The model reads these parts of a definition, and a parameter may well be called "token". */
 const SCHEMA_FIELDS = new Set([
   "input_schema",
+  "inputSchema",
   "parameters",
   "parametersJsonSchema",
   "output_schema",
@@ -73,7 +74,7 @@ export class Secrets {
 
   private add(value: unknown): void {
     const secret = typeof value === "string" ? value.replace(/^(Bearer|Basic) +/i, "").trim() : "";
-    if (secret.length >= MIN_LENGTH && !this.values.includes(secret))
+    if (!PLACEHOLDER.test(secret) && !this.values.includes(secret))
       this.values = [...this.values, secret].sort((a, b) => b.length - a.length);
   }
 }
