@@ -44,7 +44,9 @@ export async function startProxy(upstream: URL, events: ProxyEvents): Promise<Pr
     } catch {
       return refuse(response, 400, "The request is not valid HTTP.");
     }
-    const closed = new Promise((resolve) => response.once("close", resolve)).then(() => open.delete(closed));
+    const closed: Promise<unknown> = new Promise((resolve) => response.once("close", resolve)).then(() =>
+      open.delete(closed),
+    );
     open.add(closed);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -107,7 +109,7 @@ function forward(
       return;
     }
     response.flushHeaders();
-    incoming.on("end", () => response.addTrailers(incoming.trailers as Record<string, string>));
+    incoming.on("end", () => response.addTrailers(incoming.trailers));
     incoming.pipe(response);
     observer.response(incoming);
   });
