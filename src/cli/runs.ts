@@ -39,15 +39,18 @@ async function printRuns({ json }: { json?: boolean }): Promise<void> {
   const { runs, places } = await runsHere();
   const listed: ListedRun[] = [];
   for (const run of runs) listed.push(await listedRun(run, listed.length < RUNS_WITH_FIGURES));
-  if (json) return printJson({ version: 1, runs: listed, places });
+  if (json) printJson({ version: 1, runs: listed, places });
+  else console.log(runsText(listed, places));
+}
 
+function runsText(listed: ListedRun[], places: string[]): string {
   const lines = listed.length > 0 ? runTable(listed) : ["No run was found for this folder."];
   if (listed.length > RUNS_WITH_FIGURES)
     lines.push(
       "",
       `${plural(listed.length, "run")}. Turns and peak are read for the newest ${RUNS_WITH_FIGURES}.`,
     );
-  console.log([...lines, "", ...placeLines(places)].join("\n"));
+  return [...lines, "", ...placeLines(places)].join("\n");
 }
 
 async function listedRun(run: Run, withFigures: boolean): Promise<ListedRun> {

@@ -37,16 +37,19 @@ async function main(): Promise<void> {
     try {
       mkdirSync(join(home, folder), { recursive: true });
       for (let n = 0; n < LOGS; n++) writeFileSync(join(home, folder, `${n}.${extension}`), content);
-      const [first, again]: number[][] = [[], []];
+      const [first, processor, again]: number[][] = [[], [], []];
       for (let round = 0; round < ROUNDS; round++) {
         // Only the files of the latest call are remembered.
         await timeListing(join(home, "empty"), 0);
+        const before = process.cpuUsage();
         first.push(await timeListing(home, LOGS));
+        const { user, system } = process.cpuUsage(before);
+        processor.push((user + system) / 1000);
         again.push(await timeListing(home, LOGS));
       }
       const verdict = median(first) < TARGET_MS ? "under" : "OVER";
       console.log(
-        `${LOGS} logs, ${name}: ${median(first)} ms, ${verdict} the target of ${TARGET_MS} ms; ${median(again)} ms again`,
+        `${LOGS} logs, ${name}: ${median(first)} ms (${median(processor)} ms of CPU), ${verdict} the target of ${TARGET_MS} ms; ${median(again)} ms again`,
       );
     } finally {
       rmSync(home, { recursive: true });
