@@ -73,7 +73,8 @@ test("a row marks an estimate, and keeps a title to one inert line", () => {
   expect(rowTitle(run("logs/run.json"))).toBe("run.json");
 });
 
-test("a command line reaches the shell as it was typed", () => {
+test("plain words run directly, and any other line reaches the shell as it was typed", () => {
+  expect(shellCommand("/bin/zsh", " node  src/agent.js -v").argv).toEqual(["node", "src/agent.js", "-v"]);
   const line = 'node "my agent.js" && echo done';
   expect(shellCommand("/bin/zsh", line)).toEqual({ argv: ["/bin/zsh", "-c", line], env: {} });
   expect(shellCommand("C:\\Windows\\System32\\CMD.EXE", line)).toEqual({

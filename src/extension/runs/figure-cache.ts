@@ -4,7 +4,7 @@ import { failureMessage } from "../failures";
 export type Reading = RunFigures | { failure: string };
 
 /** A growing run is read again after this pause, or this many times what reading it took. */
-const REREAD = { pauseMs: 2000, timesCost: 10 };
+const REREAD = { pauseMs: 2000, timesCost: 5 };
 
 /** Reads runs for their figures in the background, one at a time, and again only when they change. */
 export class FigureCache {
