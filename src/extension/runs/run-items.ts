@@ -11,9 +11,8 @@ const { Collapsed, None } = vscode.TreeItemCollapsibleState;
 export function runItem(run: Run, reading: Reading | undefined, isPinned: boolean): vscode.TreeItem {
   const isLive = isActive(run);
   const states = [...(isLive ? ["live"] : []), ...(isPinned ? ["pinned"] : [])];
-  return {
+  return treeItem(rowTitle(run), {
     id: run.path,
-    label: rowTitle(run),
     description: rowDescription(run, reading),
     collapsibleState: run.subagents.length > 0 ? Collapsed : None,
     iconPath: new vscode.ThemeIcon(
@@ -23,7 +22,7 @@ export function runItem(run: Run, reading: Reading | undefined, isPinned: boolea
     contextValue: isPinned ? "pinnedRun" : "run",
     accessibilityInformation: { label: [...runFacts(run, reading), ...states].join(", ") },
     command: { title: "Open Chart", command: "contextBudget.open", arguments: [vscode.Uri.file(run.path)] },
-  };
+  });
 }
 
 /** Written as text, so a title's Markdown stays inert. */
@@ -38,21 +37,26 @@ export function runTooltip(run: Run, reading: Reading | undefined): vscode.Markd
 
 /** Rows, because a welcome view's text is fixed and cannot name the places. */
 export function emptyItems(places: string[]): vscode.TreeItem[] {
-  const action = (title: string, command: string, icon: string): vscode.TreeItem => ({
-    label: title,
-    iconPath: new vscode.ThemeIcon(icon),
-    command: { title, command },
-  });
+  const action = (title: string, command: string, icon: string): vscode.TreeItem =>
+    treeItem(title, {
+      iconPath: new vscode.ThemeIcon(icon),
+      command: { title, command },
+    });
   return [
     action("Record a Run", "contextBudget.record", "record"),
     action("Open the Example", "contextBudget.openExample", "graph"),
-    ...places.map((place) => ({
-      label: "Looked in",
-      description: withoutIcons(shortPath(place)),
-      tooltip: place,
-      iconPath: new vscode.ThemeIcon("search"),
-    })),
+    ...places.map((place) =>
+      treeItem("Looked in", {
+        description: withoutIcons(shortPath(place)),
+        tooltip: place,
+        iconPath: new vscode.ThemeIcon("search"),
+      }),
+    ),
   ];
+}
+
+function treeItem(label: string, details: Partial<vscode.TreeItem>): vscode.TreeItem {
+  return Object.assign(new vscode.TreeItem(label), details);
 }
 
 function shortPath(path: string): string {

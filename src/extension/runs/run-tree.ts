@@ -55,14 +55,15 @@ export class RunTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   getTreeItem(row: Row): vscode.TreeItem {
     if (typeof row !== "string") return row;
     const run = this.runs.get(row);
-    return run ? runItem(run, this.figures.get(row), row === this.pinnedPath) : { id: row, label: "" };
+    return run ? runItem(run, this.figures.get(row), row === this.pinnedPath) : new vscode.TreeItem("");
   }
 
   resolveTreeItem(item: vscode.TreeItem, row: Row): vscode.TreeItem {
     const run = typeof row === "string" && this.runs.get(row);
     if (!run) return item;
     this.readAlso(this.hovered, row);
-    return { ...item, tooltip: runTooltip(run, this.figures.get(run.path)) };
+    item.tooltip = runTooltip(run, this.figures.get(run.path));
+    return item;
   }
 
   refresh(): void {
