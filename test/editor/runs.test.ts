@@ -204,3 +204,25 @@ test.runIf(canRunCodeServer())("Restricted Mode lists runs, but refuses to recor
     await editor.stop();
   }
 });
+
+test.runIf(canRunCodeServer())("the status bar warns past the budget, and leads to the panel", async () => {
+  // The whole log peaks at 21,240 tokens, and its first two turns at 3,060.
+  const start = `${syntheticLog().split("\n").slice(0, 5).join("\n")}\n`;
+  const editor = await Editor.start({
+    settings: { "contextBudget.context": 20_000, "contextBudget.live.notify": false },
+    texts: { "run.jsonl": start },
+  });
+  try {
+    const item = editor.page.locator('.statusbar-item[id$="contextBudget.fill"]');
+    await expect.poll(() => item.innerText(), SLOWLY).toContain("3.06k");
+    expect(await item.getAttribute("class")).not.toContain("warning-kind");
+    await appendFile(editor.path("run.jsonl"), syntheticLog().slice(start.length));
+    await expect.poll(() => item.innerText(), SLOWLY).toContain("21.2k");
+    expect(await item.getAttribute("class")).toContain("warning-kind");
+    await item.click();
+    await editor.page.locator('[aria-label="Live Section"]').waitFor();
+    expect((await editor.notifications()).join()).not.toContain("budget");
+  } finally {
+    await editor.stop();
+  }
+});

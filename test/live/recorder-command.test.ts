@@ -171,5 +171,5 @@ test("names a command by its program and script alone", () => {
   expect(commandName(["/usr/bin/python3", "-u", "--key=a.js", "src/agent.py", "secret"])).toBe(
     "python3 agent.py",
   );
-  expect(commandName(["sh", "-c", "KEY=secret node a.js"])).toBe("sh");
+  expect(commandName(["sh", "-c", "KEY=secret node a.js; echo secret"])).toBe("sh a.js");
 });

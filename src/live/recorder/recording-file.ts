@@ -5,9 +5,10 @@ import { InputError } from "../../model/input-error";
 const RUNS_FOLDER = join(".context-budget", "runs");
 const SCRIPT = /^[\w.-]+\.([cm]?[jt]sx?|py|rb|sh|ps1|go|php|jar)$/i;
 
-/** The program and its script. Other arguments may hold keys. */
+/** The program and its script, also within a shell's line. Other arguments may hold keys. */
 export function commandName([program = "", ...rest]: string[]): string {
-  const script = rest
+  const words = rest[0] === "-c" ? rest.flatMap((line) => line.split(/[\s;&|]+/)) : rest;
+  const script = words
     .filter((argument) => !/^-|[=\s]|:\/\//.test(argument))
     .map((argument) => basename(argument))
     .find((name) => SCRIPT.test(name));
