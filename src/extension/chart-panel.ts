@@ -3,7 +3,7 @@ import { EXCERPT_LENGTH, type HostMessage, type RevealMessage, type ViewMessage 
 import { failureMessage, failureTrace } from "./failures";
 import type { HandlerLocator } from "./handlers/locator";
 import type { PayloadDocuments } from "./payload-documents";
-import { withoutLinks } from "./plain-text";
+import { showFailure } from "./show-failure";
 import type { TranscriptDocument } from "./transcript-document";
 import { parseViewMessage, requestIdOf } from "./view-messages";
 
@@ -52,7 +52,7 @@ export class ChartPanel {
     } catch (error) {
       this.log.warn(`A request from the view of ${this.document.name} failed: ${failureTrace(error)}`);
       const requestId = requestIdOf(raw);
-      if (requestId === undefined) void vscode.window.showErrorMessage(withoutLinks(failureMessage(error)));
+      if (requestId === undefined) showFailure(error);
       else this.post({ type: "requestFailed", requestId, message: failureMessage(error) });
     }
   }

@@ -3,6 +3,7 @@ import { readdir } from "node:fs/promises";
 import { join, posix, resolve, win32 } from "node:path";
 import { glob } from "tinyglobby";
 import { IGNORED_GLOBS } from "../load/source-globs";
+import { RUNS_FOLDER } from "./run";
 
 export interface RunFile {
   path: string;
@@ -46,7 +47,7 @@ export async function workspaceFiles(folder: string, pattern: string, excludes: 
 }
 
 export async function recordingFiles(folder: string): Promise<Search> {
-  const place = join(folder, ".context-budget", "runs");
+  const place = join(folder, RUNS_FOLDER);
   return { places: [place], files: (await find(place, ["*.jsonl"])).map(anywhere) };
 }
 

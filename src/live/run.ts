@@ -1,3 +1,8 @@
+import { join } from "node:path";
+
+/** Where a workspace folder keeps its recordings. */
+export const RUNS_FOLDER = join(".context-budget", "runs");
+
 /** A transcript as a list shows it, from a look at its start alone. */
 export interface Run {
   path: string;

@@ -2,9 +2,9 @@ import * as vscode from "vscode";
 import type { LiveHostMessage, LiveViewMessage } from "../../view/live-protocol";
 import { editorPage } from "../../view/page";
 import type { ChartEditor } from "../chart-editor";
-import { failureMessage, failureTrace } from "../failures";
+import { failureTrace } from "../failures";
 import type { HandlerLocator } from "../handlers/locator";
-import { withoutLinks } from "../plain-text";
+import { showFailure } from "../show-failure";
 import type { RunList } from "../runs/run-list";
 import type { LiveSession } from "./live-session";
 import { openChart } from "./open-chart";
@@ -28,7 +28,7 @@ export class LiveView implements vscode.WebviewViewProvider {
   ) {}
 
   resolveWebviewView(view: vscode.WebviewView): void {
-    const { dist, runList } = this.services;
+    const { dist } = this.services;
     const { webview } = view;
     const sendState = (): void => {
       const message: LiveHostMessage = { type: "state", state: this.session.state };
@@ -51,7 +51,6 @@ export class LiveView implements vscode.WebviewViewProvider {
       styleUri: asset("live.css"),
       cspSource: webview.cspSource,
     });
-    runList.start();
     this.session.setOnShow(view.visible);
   }
 
@@ -62,7 +61,7 @@ export class LiveView implements vscode.WebviewViewProvider {
       await this.handle(message, sendState);
     } catch (error) {
       this.services.log.warn(`A request from the live view failed: ${failureTrace(error)}`);
-      void vscode.window.showErrorMessage(withoutLinks(failureMessage(error)));
+      showFailure(error);
     }
   }
 

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { ChartEditor } from "../chart-editor";
-import { failureMessage, failureTrace } from "../failures";
-import { withoutLinks } from "../plain-text";
+import { failureTrace } from "../failures";
+import { showFailure } from "../show-failure";
 import type { LiveSession, RunAlert } from "./live-session";
 import { alertMessage } from "./messages";
 import { openChart } from "./open-chart";
@@ -28,7 +28,7 @@ export function notifyOncePerRun(
   return session.onDidAlert((alert) => {
     notify(alert).catch((error: unknown) => {
       log.warn(`A notification's button failed: ${failureTrace(error)}`);
-      void vscode.window.showErrorMessage(withoutLinks(failureMessage(error)));
+      showFailure(error);
     });
   });
 }

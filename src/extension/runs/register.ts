@@ -18,8 +18,6 @@ export function registerRuns({
   workspaceState,
 }: RunFeatures): vscode.Disposable {
   const tree = new RunTree(runList, workerScript);
-  // The status bar needs the list with the panel closed. With no folder open, this starts no thread and no poll.
-  runList.start();
 
   return vscode.Disposable.from(
     tree,

@@ -40,7 +40,7 @@ export class RunList implements vscode.Disposable {
   private readonly hints = new FolderHints(() => this.hint());
   private readonly subscriptions: { dispose(): unknown }[] = [this.changed, this.followedChanged, this.hints];
   private readonly lister: RunLister;
-  private state: "new" | "waiting" | "looking" | "disposed" = "new";
+  private state: "waiting" | "looking" | "disposed" = "waiting";
   private timer: NodeJS.Timeout | undefined;
   private isHinted = false;
   private isShown = false;
@@ -53,11 +53,6 @@ export class RunList implements vscode.Disposable {
     private readonly log: vscode.LogOutputChannel,
   ) {
     this.lister = new RunLister(workerScript);
-  }
-
-  start(): void {
-    if (this.state !== "new") return;
-    this.state = "waiting";
     this.subscriptions.push(
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.refresh()),
       vscode.workspace.onDidChangeConfiguration((event) => {
@@ -65,6 +60,7 @@ export class RunList implements vscode.Disposable {
       }),
       vscode.window.onDidChangeWindowState(() => this.schedule()),
     );
+    // The status bar needs the list with the panel closed. With no folder open, this starts no thread and no poll.
     this.refresh();
   }
 

@@ -68,7 +68,6 @@ export class RunTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
 
   refresh(): void {
     this.figures.forgetFailures();
-    this.list.start();
     this.list.refresh();
   }
 
@@ -82,7 +81,6 @@ export class RunTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   }
 
   private followVisibility(): void {
-    if (this.view.visible) this.list.start();
     this.list.setShown(this.view.visible);
     this.update();
   }

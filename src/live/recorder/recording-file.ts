@@ -1,8 +1,8 @@
 import { appendFileSync, closeSync, existsSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { InputError } from "../../model/input-error";
+import { RUNS_FOLDER } from "../run";
 
-const RUNS_FOLDER = join(".context-budget", "runs");
 const SCRIPT = /^[\w.-]+\.([cm]?[jt]sx?|py|rb|sh|ps1|go|php|jar)$/i;
 
 /** The program and its script, also within a shell's line. Other arguments may hold keys. */
