@@ -1,9 +1,10 @@
-import { access, constants, mkdir, writeFile } from "node:fs/promises";
-import { dirname, relative, sep } from "node:path";
+import { realpathSync, statSync } from "node:fs";
+import { relative, sep } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { handlerBudget, handlersNamed } from "../analysis/tool-names";
+import { applyChanges, type FileChange } from "../files/apply-changes";
 import type { FixKind, HandlerInfo, Rewrite } from "../handlers/types";
-import { cannot, readSource, type Source } from "../load/sources";
+import { readSource, type Source } from "../load/sources";
 import { InputError } from "../model/input-error";
 import { chooseFix, handlersIn } from "./handler-fixes";
 import { budgetsFor } from "./options";
@@ -23,9 +24,12 @@ export async function fixHandler(file: string, options: FixOptions): Promise<voi
   const fix = await chooseFix(source, handler, pageTokens, options.as);
   if ("reason" in fix) throw new InputError(`${handler.tool} in ${file}: ${fix.reason}`);
 
-  if (options.write) await write(source, fix.rewrite);
-  else printDiff(source, fix.rewrite);
+  const changes = changesFor(source, fix.rewrite);
+  if (options.write) await write(changes);
+  else printDiff(changes);
   for (const note of fix.rewrite.notes) console.error(inert(`Note: ${note}`));
+  if (statSync(file).nlink > 1)
+    console.error(inert(`Note: ${file} has hard links. One in another folder needs the helper there too.`));
 }
 
 function pickHandler(file: string, handlers: HandlerInfo[], name: string): HandlerInfo {
@@ -53,29 +57,29 @@ function rewritten(text: string, { edits }: Rewrite): string {
 }
 
 /** The helper comes first, so that the file never imports what is not there. */
-async function write({ path, text }: Source, rewrite: Rewrite): Promise<void> {
-  await access(path, constants.W_OK).catch(cannot("write", path));
+function changesFor({ path, text }: Source, rewrite: Rewrite): FileChange[] {
   const { helper } = rewrite;
-  if (helper) {
-    await mkdir(dirname(helper.path), { recursive: true }).catch(cannot("write", helper.path));
-    await writeFile(helper.path, helper.text, { flag: "wx" }).catch(cannot("write", helper.path));
-    console.error(inert(`Created ${relative(".", helper.path)}`));
-  }
-  // In place, which keeps its mode, owner and links.
-  await writeFile(path, rewritten(text, rewrite)).catch(cannot("write", path));
-  console.error(inert(`Changed ${path}`));
+  return [
+    ...(helper ? [{ path: helper.path, before: null, after: helper.text }] : []),
+    { path: realpathSync(path), before: text, after: rewritten(text, rewrite) },
+  ].map((change) => ({ ...change, path: relative(".", change.path) }));
 }
 
-function printDiff({ path, text }: Source, rewrite: Rewrite): void {
-  const { helper } = rewrite;
-  const diff =
-    patch(path, text, rewritten(text, rewrite)) + (helper ? patch(helper.path, null, helper.text) : "");
+async function write(changes: FileChange[]): Promise<void> {
+  await applyChanges(changes);
+  for (const { path, before } of changes)
+    console.error(inert(`${before === null ? "Created" : "Changed"} ${path}`));
+}
+
+/** The helper comes last here, since it is long and the same every time. */
+function printDiff(changes: FileChange[]): void {
+  const diff = changes.toReversed().map(patch).join("");
   // A pipe gets the exact bytes, or the patch would not apply.
   process.stdout.write(process.stdout.isTTY ? diff.replace(/[^\t\r\n]+/g, inert) : diff);
 }
 
-function patch(path: string, before: string | null, after: string): string {
-  const name = relative(".", path).replaceAll(sep, "/");
+function patch({ path, before, after }: FileChange): string {
+  const name = path.replaceAll(sep, "/");
   const oldName = before === null ? "/dev/null" : `a/${name}`;
   return createTwoFilesPatch(oldName, `b/${name}`, before ?? "", after, undefined, undefined, {
     context: 3,

@@ -15,11 +15,11 @@ export interface Source {
 }
 
 export async function readSource(path: string): Promise<Source> {
-  const stats = await stat(path).catch(cannot("read", path));
+  const stats = await stat(path).catch(cannotRead(path));
   if (!stats.isFile()) throw new InputError(`${path} is not a file.`);
   if (stats.size > MAX_SOURCE_BYTES)
     throw new InputError(`${path} is over the limit of ${MAX_SOURCE_BYTES / 1e6} MB for a source file.`);
-  const bytes = await readFile(path).catch(cannot("read", path));
+  const bytes = await readFile(path).catch(cannotRead(path));
   return isUtf8(bytes)
     ? { path, text: bytes.toString("utf8"), isUtf8: true }
     : { path, text: legacyHookDecode(bytes), isUtf8: false };
@@ -27,14 +27,14 @@ export async function readSource(path: string): Promise<Source> {
 
 /** The source files under `path`, or null when it is not a folder. */
 export async function sourcesUnder(path: string, excludes: string[] = []): Promise<string[] | null> {
-  if (!(await stat(path).catch(cannot("read", path))).isDirectory()) return null;
+  if (!(await stat(path).catch(cannotRead(path))).isDirectory()) return null;
   const found = await glob(SOURCE_GLOB, { cwd: path, ignore: [...IGNORED_GLOBS, ...excludes], dot: true });
   return found.sort().map((file) => join(path, file));
 }
 
-export function cannot(verb: "read" | "write", path: string): (error: unknown) => never {
+function cannotRead(path: string): (error: unknown) => never {
   return (error) => {
     const { code, message } = error as NodeJS.ErrnoException;
-    throw new InputError(`Cannot ${verb} ${path}: ${code === "ENOENT" ? "it does not exist." : message}`);
+    throw new InputError(`Cannot read ${path}: ${code === "ENOENT" ? "it does not exist." : message}`);
   };
 }

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { SOURCE_EXTENSIONS } from "../../src/handlers/syntax/parser";
 import { SOURCE_GLOB } from "../../src/load/source-globs";
 import { cli } from "../support/cli";
-import { scratchFolder } from "../support/transcripts";
+import { filesIn, scratchFolder } from "../support/transcripts";
 
 const SERVER = `from pathlib import Path
 
@@ -27,8 +27,6 @@ def ping() -> str:
 `;
 
 const listed = (folder, ...paths) => JSON.parse(cli(folder, "handlers", ...paths, "--json").stdout).handlers;
-const filesIn = (folder) =>
-  Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), "latin1")]));
 const fix = (folder, ...flags) => cli(folder, "fix", "server.py", "--tool", "read_note", ...flags);
 
 describe("handlers", () => {

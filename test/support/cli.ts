@@ -8,3 +8,11 @@ export function cli(folder, ...args) {
   const env = { PATH: process.env.PATH, HOME: folder, USERPROFILE: folder };
   return spawnSync(process.execPath, [CLI, ...args], { cwd: folder, env, encoding: "utf8" });
 }
+
+/** The same, with no file allowed to grow past this many KiB, as on a disk that fills up. */
+export function cliWithFileLimit(kibibytes, folder, ...args) {
+  const script = `ulimit -f ${kibibytes}; exec "$@"`;
+  const env = { PATH: process.env.PATH, HOME: folder };
+  const options = { cwd: folder, env, encoding: "utf8" };
+  return spawnSync("bash", ["-c", script, "-", process.execPath, CLI, ...args], options);
+}

@@ -1,5 +1,13 @@
 // Builds small synthetic transcripts, and opens them as a user's file would be.
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
@@ -99,3 +107,7 @@ export class Session {
     });
   }
 }
+
+/** Each file's bytes, one character for each, by its name. */
+export const filesIn = (folder, names = readdirSync(folder)) =>
+  Object.fromEntries(names.map((name) => [name, readFileSync(join(folder, name), "latin1")]));

@@ -1,7 +1,5 @@
 // Which fixes suit a handler, best first.
 import { isNamedForWriting } from "../../analysis/tool-effects";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { diffLines } from "diff";
 import { flowOf } from "../diagnose";
 import { hasSideEffects } from "../flow/effects";
@@ -86,10 +84,12 @@ function build(
   const { file } = original.anchor;
   if (choice.route === "same-tool" && original.hasOutputSchema)
     throw new Refusal("a later page would not fit its output schema");
-  const helper = helperPlaceFor(file);
+  const helper = helperPlaceFor(file, runtimeFolder);
   const text = rewrite(draft, { ...choice, pageTokens, helper });
 
-  const notes: string[] = [];
+  const notes = helper.cutShort.map(
+    (name) => `${name} is cut short, so this fix does not use it. Delete it unless another file imports it.`,
+  );
   if (original.framework === "by-hand") {
     notes.push(
       `Add an optional string ${PAGE_PARAMETER} to this tool's schema, and pass it to the function. Other callers get pages too.`,
@@ -111,9 +111,7 @@ function build(
     notes.push("The cut is gone. Check that no description or message still speaks of it.");
   return {
     edits: editsBetween(file.text, text),
-    helper: helper.exists
-      ? null
-      : { path: helper.path, text: readFileSync(join(runtimeFolder, helper.template), "utf8") },
+    helper: helper.text === null ? null : { path: helper.path, text: helper.text },
     notes,
   };
 }

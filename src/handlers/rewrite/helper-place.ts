@@ -1,5 +1,5 @@
 // Where the helper file goes, and how this file has to name it.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, extname, join, relative, resolve, sep } from "node:path";
 import { Refusal } from "../handler";
 import { HELPER_MODULES } from "../helper-names";
@@ -8,39 +8,75 @@ import type { SourceFile } from "../syntax/tree";
 
 export interface HelperPlace {
   path: string;
-  exists: boolean;
+  /** What to write there. Null when it is there already. */
+  text: string | null;
   /** Its source, in the runtime folder. */
   template: "paging.ts" | "paging.mjs" | "paging.cjs" | "paging.py";
   specifier: string;
   /** A Python file in a package that may be run directly too, where neither form of import works both ways. */
   alsoRunsAsScript?: boolean;
+  /** Helpers in the folder that were passed over, since they are cut short. */
+  cutShort: string[];
 }
 
 const SIGNATURE = "Context Budget paging helper";
 
-export function helperPlaceFor(file: SourceFile): HelperPlace {
-  const folder = dirname(resolve(file.path));
-  const own = extname(file.path).toLowerCase();
-  const extension = own.replace(/x$/, "");
-  const isOurs = (path: string): boolean => readText(path).slice(0, 500).includes(SIGNATURE);
+/** The last function of a version 1 helper, to its end. Edits seldom remove it, and a cut always does. */
+const VERSION_1_END = /^function onDisk\b[^]*^}|^def _folder\b[^]*^(\t| {2}| {4})return .*\r?\n/m;
+
+/** Whether a helper, which its user may have edited, was written to its end. `current` is today's text. */
+function isWhole(text: string, current: string): boolean {
+  if (text.startsWith(current.trimEnd())) return true;
+  if (current.startsWith(text)) return false;
+  return !text.includes(`${SIGNATURE}, version 1.`) || VERSION_1_END.test(text);
+}
+
+export function helperPlaceFor(file: SourceFile, runtimeFolder: string): HelperPlace {
+  const folder = dirname(realPathOf(file));
+  const extension = extname(file.path).toLowerCase().replace(/x$/, "");
+  const template = templateFor(file, folder);
+  const current = readFileSync(join(runtimeFolder, template), "utf8");
   const siblings = existsSync(folder) ? readdirSync(folder) : [];
+  const modules = importsOf(file).map(({ module }) => module);
+  const cutShort: string[] = [];
   const name = HELPER_MODULES.find((candidate) => {
-    if (isOurs(join(folder, candidate + extension))) return true;
-    // `./paging.js` can mean paging.ts, and `paging` a folder.
-    const rivals = siblings.filter((entry) => entry.toLowerCase().split(".")[0] === candidate);
-    const isImported = importsOf(file).some(({ module }) => module.split(".")[0] === candidate);
+    const text = readText(join(folder, candidate + extension));
+    if (text.slice(0, 500).includes(SIGNATURE)) {
+      if (isWhole(text, current)) return true;
+      cutShort.push(candidate + extension);
+    }
+    // `./paging.js` can mean paging.ts, and `paging` a folder. `paging.ts.123` is another fix's draft.
+    const rivals = siblings.filter(
+      (entry) =>
+        entry.toLowerCase().split(".")[0] === candidate && !entry.startsWith(`${candidate}${extension}.`),
+    );
+    const isImported = modules.some((module) => module.split(".")[0] === candidate);
     return (
       !isImported && rivals.every((entry) => entry.endsWith(".py") !== file.isPython && entry !== candidate)
     );
   });
   if (!name) throw new Refusal("every name for the helper file is taken in its folder");
+  const broken = cutShort.find((entry) =>
+    modules.some((module) => module.split(/[./]/).includes(basename(entry, extension))),
+  );
+  if (broken)
+    throw new Refusal(`the helper that it imports, ${broken}, is cut short and must be restored first`);
 
   const path = join(folder, name + extension);
-  const place = { path, exists: existsSync(path) };
-  if (file.isPython) return { ...place, template: "paging.py", ...pythonModule(file, folder, name) };
-  const specifier = `./${name}${importExtension(file, folder, extension)}`;
-  if (file.language === "typescript") return { ...place, template: "paging.ts", specifier };
-  return { ...place, template: isCommonJs(file, folder) ? "paging.cjs" : "paging.mjs", specifier };
+  const place = { path, text: existsSync(path) ? null : current, template, cutShort };
+  if (file.isPython) return { ...place, ...pythonModule(file, folder, name) };
+  return { ...place, specifier: `./${name}${importExtension(file, folder, extension)}` };
+}
+
+/** Node and Python look for a script's imports beside the real file, not beside a link to it. */
+function realPathOf({ path }: SourceFile): string {
+  return existsSync(path) ? realpathSync(path) : resolve(path);
+}
+
+function templateFor(file: SourceFile, folder: string): HelperPlace["template"] {
+  if (file.isPython) return "paging.py";
+  if (file.language === "typescript") return "paging.ts";
+  return isCommonJs(file, folder) ? "paging.cjs" : "paging.mjs";
 }
 
 function readText(path: string): string {
@@ -101,8 +137,7 @@ function pythonModule(
   const holds = (root: string, module: string): boolean => {
     const path = join(root, ...module.split("."));
     return (
-      (existsSync(`${path}.py`) && `${path}.py` !== resolve(file.path)) ||
-      existsSync(join(path, "__init__.py"))
+      (existsSync(`${path}.py`) && `${path}.py` !== realPathOf(file)) || existsSync(join(path, "__init__.py"))
     );
   };
   for (const root of foldersUp(folder).slice(0, 5)) {
@@ -126,7 +161,7 @@ function pythonModule(
 /** A folder needs no `__init__.py` to be imported as a package. */
 function isImportedFromAbove(file: SourceFile, folder: string): boolean {
   const above = dirname(folder);
-  const [module, own] = [basename(folder), basename(file.path, ".py")];
+  const [module, own] = [basename(folder), basename(realPathOf(file), ".py")];
   return (existsSync(above) ? readdirSync(above) : [])
     .filter((entry) => entry.endsWith(".py"))
     .map((entry) => readText(join(above, entry)))
