@@ -72,13 +72,30 @@ describe("over-budget", () => {
   ])("advises for %o: %s", (use, words) => expect(advice(use).remedy).toContain(words));
 
   test.each([
-    ["claude-code", "Bash", "CLAUDE.md", '{"env":{"BASH_MAX_OUTPUT_LENGTH":"8000"}}'],
+    ["claude-code", "Bash", "CLAUDE.md", undefined],
+    ["claude-code", "Read", "CLAUDE.md", undefined],
     ["claude-code", "mcp__docs__search", "CLAUDE.md", '{"env":{"MAX_MCP_OUTPUT_TOKENS":"2000"}}'],
-    ["gemini-cli", "run_shell_command", "GEMINI.md", '{"tools":{"truncateToolOutputThreshold":8000}}'],
+    ["gemini-cli", "run_shell_command", "GEMINI.md", undefined],
+    ["gemini-cli", "mcp_docs_search", "GEMINI.md", undefined],
+    ["opencode", "bash", "AGENTS.md", undefined],
+    ["opencode", "grep", "AGENTS.md", undefined],
     ["codex", "exec_command", "AGENTS.md", undefined],
   ])("gives lines to copy for %s's %s", (format, tool, file, setting) => {
     const [instruction, cap] = advice({ tool }, format).copy;
     expect([instruction.where, cap?.text]).toEqual([file, setting]);
+  });
+
+  test.each([
+    ["text", "Seen", {}, 2],
+    ["an image", [text("Seen"), png(10, 10)], {}, 1],
+    ["text under a larger budget", "Seen", { perTool: { mcp__browser__look: 9000 } }, 1],
+  ])("weighs the cap on all MCP tools when another returns %s", async (_name, answer, budgets, lines) => {
+    const steps = [
+      ["mcp__docs__search", {}, prose(3000)],
+      ["mcp__browser__look", {}, answer],
+    ];
+    const [thread] = (await open(request(steps))).transcript.threads;
+    expect(faults("over-budget", thread, budgets, "claude-code")[0].copy).toHaveLength(lines);
   });
 
   test("keeps a name that is a sentence out of the line to copy", () => {

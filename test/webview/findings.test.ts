@@ -41,7 +41,10 @@ test("a rule and tool are one row, which opens to its files, its remedy and a li
   await soon(() => view.text("finding-detail")).toMatch(/^Turn 3: .*Ignore it when/);
   await view.part("copy-line").last().click();
   expect(await view.sent("copy")).toEqual([
-    { type: "copy", text: '{"env":{"CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS":"2000"}}' },
+    {
+      type: "copy",
+      text: "Search a file before you read it, and read only the range of lines that you need.",
+    },
   ]);
 });
 

@@ -1,7 +1,7 @@
 import type { Cut } from "../../model/text-facts";
 import type { ResultProfile } from "../results";
 import { exactTokens, plural } from "../wording";
-import { CHARACTERS_PER_TOKEN, smallerResults } from "./remedies";
+import { smallerResults } from "./remedies";
 import { atResult, sizeText, type Fault, type Rule, type Run } from "./rule";
 
 const FATES: Record<Cut["how"], string> = {
@@ -50,6 +50,8 @@ function cutResults(run: Run, isMeant: (how: Cut["how"]) => boolean): Fault[] {
 
 /** A shorter result is mostly the agent's notice, and tells nothing of how densely the content tokenizes. */
 const LEAST_SAMPLE = 1500;
+/** Stands in where too little was shown to give a rate. */
+const CHARACTERS_PER_TOKEN = 4;
 
 /** Always an estimate: agents, too, only estimate tokens. */
 function wholeTokens({ tokens: seen }: ResultProfile, { size, shown }: Cut): number | null {

@@ -1,57 +1,22 @@
 // Page or clear what can be read again; summarise only what cannot; never cut ids, write receipts or errors.
 import { bareToolName, resultBudget } from "../budgets";
+import type { ResultProfile } from "../results";
 import { canBeReadAgain, isNamedForWriting } from "../tool-effects";
 import type { CopyLine, Remedy, Run } from "./rule";
 
 type Source = "shell" | "file" | "mcp" | "other";
 
-interface Agent {
-  instructions: string;
-  /** A setting that caps results at about this many tokens. Only one that leaves a way to the rest. */
-  cap?: (source: Source, tokens: number) => CopyLine | undefined;
-}
-
-/** For figures that an agent states or takes in characters. */
-export const CHARACTERS_PER_TOKEN = 4;
-
-const setting = (where: string, value: unknown): CopyLine => ({ where, text: JSON.stringify(value) });
-
-/** By format. Any other transcript is taken for the user's own agent. */
-const AGENTS: Partial<Record<string, Agent>> = {
-  "claude-code": {
-    instructions: "CLAUDE.md",
-    cap(source, tokens) {
-      const env = {
-        shell: { BASH_MAX_OUTPUT_LENGTH: String(tokens * CHARACTERS_PER_TOKEN) },
-        file: { CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS: String(tokens) },
-        mcp: { MAX_MCP_OUTPUT_TOKENS: String(tokens) },
-        other: undefined,
-      }[source];
-      return env && setting(".claude/settings.json", { env });
-    },
-  },
-  "gemini-cli": {
-    instructions: "GEMINI.md",
-    cap: (source, tokens) =>
-      source === "shell" || source === "mcp"
-        ? setting(".gemini/settings.json", {
-            tools: { truncateToolOutputThreshold: tokens * CHARACTERS_PER_TOKEN },
-          })
-        : undefined,
-  },
-  opencode: {
-    instructions: "AGENTS.md",
-    cap: (source, tokens) =>
-      source === "file"
-        ? undefined
-        : setting("opencode.json", { tool_output: { max_bytes: tokens * CHARACTERS_PER_TOKEN } }),
-  },
-  codex: { instructions: "AGENTS.md" },
-  pi: { instructions: "AGENTS.md" },
-  openhands: { instructions: "AGENTS.md" },
-  cline: { instructions: ".clinerules" },
-  "copilot-chat": { instructions: ".github/copilot-instructions.md" },
-  "swe-agent": { instructions: "the configuration's system_template" },
+/** Where each format's agent takes standing instructions. Any other transcript is taken for the user's own agent. */
+const INSTRUCTIONS: Partial<Record<string, string>> = {
+  "claude-code": "CLAUDE.md",
+  "gemini-cli": "GEMINI.md",
+  opencode: "AGENTS.md",
+  codex: "AGENTS.md",
+  pi: "AGENTS.md",
+  openhands: "AGENTS.md",
+  cline: ".clinerules",
+  "copilot-chat": ".github/copilot-instructions.md",
+  "swe-agent": "the configuration's system_template",
 };
 
 export function sourceOf(tool: string): Source {
@@ -62,7 +27,7 @@ export function sourceOf(tool: string): Source {
 
 /** A line for the agent's standing instructions. */
 export function instruction({ format }: Run, text: string): CopyLine[] {
-  return [{ where: AGENTS[format]?.instructions ?? "the system prompt", text }];
+  return [{ where: INSTRUCTIONS[format] ?? "the system prompt", text }];
 }
 
 /** A name goes into a line to copy only if it cannot carry instructions of its own. */
@@ -83,18 +48,14 @@ export function smallerResults(run: Run, tool: string, isError = false): Remedy 
 }
 
 function chooseRemedy(run: Run, tool: string, isError: boolean): Remedy {
-  const agent = AGENTS[run.format];
+  const isOwnAgent = INSTRUCTIONS[run.format] === undefined;
   const source = sourceOf(tool);
-  const cap = agent?.cap?.(source, resultBudget(run.budgets, tool));
-  const advise = (remedy: string, line: string, more = cap): Remedy => ({
-    remedy,
-    copy: [...instruction(run, line), ...(more ? [more] : [])],
-  });
+  const advise = (remedy: string, line: string): Remedy => ({ remedy, copy: instruction(run, line) });
 
   if (source === "shell")
     return advise(
       "Have long output saved to a file and searched there. A command may not be safe to run twice, so do not just cut it.",
-      "Send long command output to a file, then read the errors and the parts you need with grep or tail. Read files and diffs in parts.",
+      "Send long command output and its errors to a file, and print the exit status. Then search that file for failures and read its end. Read files and diffs in parts.",
     );
   if (isError)
     return {
@@ -108,12 +69,12 @@ function chooseRemedy(run: Run, tool: string, isError: boolean): Remedy {
     };
   // An editor that also shows files is long only when it does that.
   if (source === "file" || /editor/i.test(tool))
-    return agent
-      ? advise(
+    return isOwnAgent
+      ? PAGE
+      : advise(
           "Have the agent search first, and read only the lines that it needs.",
           "Search a file before you read it, and read only the range of lines that you need.",
-        )
-      : PAGE;
+        );
   if (!canBeReadAgain(tool))
     return {
       remedy:
@@ -123,13 +84,28 @@ function chooseRemedy(run: Run, tool: string, isError: boolean): Remedy {
         `Have ${safeName(tool)} write long output to a file, and return its path and a short summary.`,
       ),
     };
-  if (!agent) return PAGE;
-  return advise(
-    source === "mcp"
-      ? "If the server is yours, have the tool return one page and a reference to the rest. Otherwise have the agent ask for less."
-      : "Have the agent ask for less, and ask again when it needs more.",
-    `Call ${safeName(tool)} with a narrow query, a filter or a limit, and ask for more only when you need it.`,
-  );
+  if (isOwnAgent) return PAGE;
+  const line = `Call ${safeName(tool)} with a narrow query, a filter or a limit, and ask for more only when you need it.`;
+  if (source !== "mcp") return advise("Have the agent ask for less, and ask again when it needs more.", line);
+  const remedy =
+    "If the server is yours, have the tool return one page and a reference to the rest. Otherwise have the agent ask for less.";
+  const cap = mcpCap(run, resultBudget(run.budgets, tool));
+  return cap
+    ? { remedy: `${remedy} ${MCP_CAP_EFFECT}`, copy: [...instruction(run, line), cap] }
+    : advise(remedy, line);
+}
+
+const MCP_CAP_EFFECT =
+  "The setting moves any MCP tool's long text to a file. Leave it out if you use one that returns images: their text would be cut.";
+
+/** Offered only where it would have lost nothing. docs/rules.md says what was seen of the settings that we leave out. */
+function mcpCap({ format, results }: Run, tokens: number): CopyLine | undefined {
+  // The cap holds for every server. Only a result that is all text has `cautiousTokens`.
+  const isHarmed = ({ tool, block, budget }: ResultProfile): boolean =>
+    sourceOf(tool) === "mcp" && (block.cautiousTokens === undefined || budget > tokens);
+  if (format !== "claude-code" || results.some(isHarmed)) return undefined;
+  const env = { MAX_MCP_OUTPUT_TOKENS: String(tokens) };
+  return { where: ".claude/settings.json", text: JSON.stringify({ env }) };
 }
 
 const PAGE: Remedy = {
