@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:https";
 import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
@@ -9,7 +9,7 @@ import { startStandIn } from "../../examples/research-agent/stand-in/server";
 import { commandName } from "../../src/live/recorder/recording-file";
 import { CLI } from "../support/cli";
 import { openFile, scratchFolder } from "../support/transcripts";
-import { ask, inputsOf, json, KEY, message, serve, user } from "./recorder-support";
+import { ask, inputsOf, json, KEY, message, recordAgainst, serve, user } from "./recorder-support";
 
 const onPosix = test.skipIf(process.platform === "win32");
 const node = (script) => ["--", process.execPath, "-e", script];
@@ -114,19 +114,38 @@ onPosix("relays a signal to the command, and dies of the signal that killed it",
   }
 });
 
-onPosix("calls pass when the disk takes no more", async () => {
+onPosix("calls pass when the disk takes no more, and no half of a line stays", async () => {
   const limited = ["sh", "-c", 'ulimit -f 1; exec "$@"', "sh"];
   const large = callModel(ask([user("word ".repeat(1000))]));
+  const folder = scratchFolder();
   const run = await record(
-    scratchFolder(),
+    folder,
     (await serve(reply)).url,
-    node(`${large}.then(() => ${large})`),
+    ["--out", "run.jsonl", ...node(`${large}.then(() => ${large})`)],
     {},
     limited,
   );
 
   expect([run.stdout, run.status]).toEqual(["200\n200\n", 0]);
   expect(run.stderr).toMatch(/Recording has stopped.*incomplete/s);
+  expect(JSON.parse(readFileSync(join(folder, "run.jsonl"), "utf8"))).toMatchObject({ version: 1 });
+});
+
+onPosix("a full disk leaves no empty .gitignore for the next run to trust", async () => {
+  const folder = scratchFolder();
+  const full = ["sh", "-c", 'ulimit -f 0; exec "$@"', "sh"];
+
+  expect((await record(folder, (await serve(reply)).url, node(""), {}, full)).status).toBe(2);
+  expect(readdirSync(join(folder, ".context-budget/runs"))).toEqual([]);
+});
+
+onPosix("an unused recording is not removed once another file has its name", async () => {
+  const run = await recordAgainst(reply);
+  rmSync(run.path);
+  writeFileSync(run.path, "kept");
+  await run.stop();
+
+  expect(readFileSync(run.path, "utf8")).toBe("kept");
 });
 
 onPosix("reaches an HTTPS upstream only if its certificate is trusted", async () => {
@@ -155,6 +174,7 @@ onPosix("reaches an HTTPS upstream only if its certificate is trusted", async ()
 test.each([
   [["--out", "old.jsonl", ...node("console.log(1)")], /old.jsonl already exists/],
   [["--", "./no-such-agent"], /Cannot run .\/no-such-agent/],
+  [["--", "MY_API_KEY=a/hidden", "node"], /^(?!.*hidden).*Cannot run MY_API_KEY=…/s],
   [["--upstream", "nonsense", ...node("console.log(1)")], /--upstream must be a URL/],
 ])("refuses bad usage %#", async (args, cause) => {
   const folder = scratchFolder({ "old.jsonl": "kept" });

@@ -127,6 +127,28 @@ describe("passing through", () => {
     expect((await run.finish()).text).not.toContain("hidden");
   });
 
+  test("adds /v1 to the API's paths alone", async () => {
+    const run = await recordAgainst(reply);
+    for (const path of ["/", "/api/hello", "/messages?beta=true", "/models"])
+      await post(run.anthropic + path, {});
+
+    expect(run.requests.map(({ url }) => url)).toEqual([
+      "/",
+      "/api/hello",
+      "/v1/messages?beta=true",
+      "/v1/models",
+    ]);
+  });
+
+  test("keeps the last slash of a base URL, which a client may build on", async () => {
+    const run = await recordAgainst(reply, (url) => ({
+      env: { ANTHROPIC_BASE_URL: url, OPENAI_BASE_URL: `${url}/api/v1/` },
+    }));
+    await post(new URL("chat/completions", run.openAi), ask());
+
+    expect(run.requests).toMatchObject([{ url: "/api/v1/chat/completions" }]);
+  });
+
   test.each([
     ["", "/", "/v1"],
     ["/v1", "/", "/v1"],

@@ -43,6 +43,7 @@ export class CallLog {
 
   /** `prefix` is the upstream's own path, which may hold a key. */
   observe(request: IncomingMessage, prefix: string): CallObserver {
+    this.secrets.addFromRequest(request);
     const target = request.url?.split("?")[0] ?? "";
     if (request.method !== "POST" || !MODEL_ENDPOINT.test(target)) return IGNORE;
     const path = target.startsWith(`${prefix}/`) ? target.slice(prefix.length) : target;
@@ -55,9 +56,7 @@ export class CallLog {
     const logRequest = (): number | undefined => {
       clearTimeout(timer);
       logged ??= {
-        call: request.readableEnded
-          ? this.attempt(() => this.logRequest(request, sent, path, time))
-          : undefined,
+        call: request.readableEnded ? this.attempt(() => this.logRequest(sent, path, time)) : undefined,
       };
       return logged.call;
     };
@@ -73,15 +72,9 @@ export class CallLog {
     };
   }
 
-  private logRequest(
-    request: IncomingMessage,
-    sent: BodyCopy,
-    path: string,
-    time: string,
-  ): number | undefined {
+  private logRequest(sent: BodyCopy, path: string, time: string): number | undefined {
     const body = asObject(parseJson(sent.text()));
     if (!isModelCall(path, body)) return undefined;
-    this.secrets.addFromRequest(request);
     const call = ++this.calls;
     const items = this.repeats.shorten(call, itemsOf(body, this.secrets));
     this.write({ type: "request", call, time, path, settings: settingsOf(body), ...items });
@@ -94,7 +87,8 @@ export class CallLog {
   }
 
   private write(line: HeaderLine | RequestLine | ResponseLine): void {
-    const text = this.isBroken ? undefined : this.attempt(() => this.secrets.stringify(line));
+    const isStream = "body" in line && Array.isArray(line.body);
+    const text = this.isBroken ? undefined : this.attempt(() => this.secrets.stringify(line, isStream));
     if (text === undefined) return;
     try {
       this.append(text);

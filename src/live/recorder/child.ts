@@ -29,8 +29,9 @@ export async function runChild([program = "", ...rest]: string[], env: Environme
       child.on("exit", (code, signal) => resolve({ code, signal }));
       child.on("error", ({ code }: NodeJS.ErrnoException) => {
         const cause = code === "ENOENT" ? "there is no such program" : (code ?? "unknown cause");
+        // `KEY=value` is taken for the program where no shell reads the line.
         if (code === "ENOENT" || child.pid === undefined)
-          reject(new InputError(`Cannot run ${program}: ${cause}.`));
+          reject(new InputError(`Cannot run ${program.replace(/=.*/s, "=…")}: ${cause}.`));
       });
     });
   } finally {

@@ -6,7 +6,6 @@ import type { AddressInfo } from "node:net";
 import { unescape } from "node:querystring";
 import { urlToHttpOptions } from "node:url";
 import { refusalOf } from "./guard";
-import { prefixOf } from "./upstreams";
 
 export type Ending = "complete" | "dropped" | "aborted";
 
@@ -22,8 +21,7 @@ export interface ProxyEvents {
 }
 
 export interface Proxy {
-  /** Stands for the upstream's base URL, and has the same path. */
-  url: string;
+  origin: string;
   close(): Promise<void>;
 }
 
@@ -32,7 +30,11 @@ const HOP_BY_HOP =
   /^(connection|keep-alive|proxy-connection|proxy-authorization|upgrade|http2-settings|expect|host)$/i;
 const MAX_HEADER_BYTES = 256 * 1024;
 
-export async function startProxy(upstream: URL, events: ProxyEvents): Promise<Proxy> {
+export async function startProxy(
+  upstream: URL,
+  pathFor: (target: string) => string,
+  events: ProxyEvents,
+): Promise<Proxy> {
   const open = new Set<Promise<unknown>>();
   // The agent decides how long to wait. With no listener for CONNECT, Node closes such a connection.
   const options = { requestTimeout: 0, keepAliveTimeout: 0, maxHeaderSize: MAX_HEADER_BYTES };
@@ -40,7 +42,7 @@ export async function startProxy(upstream: URL, events: ProxyEvents): Promise<Pr
     const refusal = refusalOf(request);
     if (refusal) return refuse(response, ...refusal);
     try {
-      forward(request, response, upstream, events);
+      forward(request, response, upstream, pathFor(request.url ?? "/"), events);
     } catch {
       return refuse(response, 400, "The request is not valid HTTP.");
     }
@@ -51,7 +53,7 @@ export async function startProxy(upstream: URL, events: ProxyEvents): Promise<Pr
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${prefixOf(upstream)}`,
+    origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     close: async () => {
       server.close().closeAllConnections();
       await Promise.all(open);
@@ -69,10 +71,10 @@ function forward(
   request: IncomingMessage,
   response: ServerResponse,
   upstream: URL,
+  target: string,
   events: ProxyEvents,
 ): void {
   const { hostname, port } = urlToHttpOptions(upstream);
-  const target = request.url ?? "/";
   const outgoing = (upstream.protocol === "https:" ? https : http).request({
     hostname,
     port,

@@ -2,6 +2,7 @@ import { CallLog } from "./call-log";
 import { startProxy } from "./proxy";
 import { commandName, RecordingFile } from "./recording-file";
 import { Secrets } from "./secrets";
+import { routeFor } from "./route";
 import { prefixOf, supportingVariables, upstreamsFor, type Environment } from "./upstreams";
 
 export interface RecorderOptions {
@@ -32,7 +33,7 @@ export async function startRecorder(options: RecorderOptions): Promise<Recorder>
     if (!told.has(message)) options.tell(message);
     told.add(message);
   };
-  const secrets = new Secrets(env, Object.values(upstreams));
+  const secrets = new Secrets(env, Object.values(upstreams), options.command);
   const command = commandName(options.command);
   const file = RecordingFile.create(options.folder, command, out);
   const log = new CallLog((line) => file.append(line), secrets, tell);
@@ -41,11 +42,12 @@ export async function startRecorder(options: RecorderOptions): Promise<Recorder>
   const variables = supportingVariables(env);
   const proxies = await Promise.all(
     Object.entries(upstreams).map(async ([variable, upstream]) => {
-      const proxy = await startProxy(upstream, {
+      const route = routeFor(variable, upstream, options.upstream === undefined ? env[variable] : undefined);
+      const proxy = await startProxy(upstream, route.pathFor, {
         call: (request) => log.observe(request, prefixOf(upstream)),
         unreachable: (cause) => tell(`Cannot reach ${upstream.origin}: ${cause}.`),
       });
-      variables[variable] = proxy.url;
+      variables[variable] = proxy.origin + route.basePath;
       return proxy;
     }),
   );

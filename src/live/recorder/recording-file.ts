@@ -1,4 +1,13 @@
-import { appendFileSync, closeSync, existsSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  fstatSync,
+  ftruncateSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { InputError } from "../../model/input-error";
 import { RUNS_FOLDER } from "../run";
@@ -12,12 +21,14 @@ export function commandName([program = "", ...rest]: string[]): string {
     .filter((argument) => !/^-|[=\s]|:\/\//.test(argument))
     .map((argument) => basename(argument))
     .find((name) => SCRIPT.test(name));
-  const name = /^[\w.+-]*/.exec(basename(program))?.[0] ?? "";
+  const name = /^[\w.+-]*/.exec(basename(program.replace(/=.*/s, "")))?.[0] ?? "";
   return script ? `${name} ${script}` : name;
 }
 
 /** A new file that only its owner can read. */
 export class RecordingFile {
+  private size = 0;
+
   private constructor(
     readonly path: string,
     private readonly descriptor: number,
@@ -41,19 +52,38 @@ export class RecordingFile {
     }
   }
 
-  /** Unbuffered, so that a kill costs at most the line being written. */
+  /** Unbuffered, so that a kill costs at most the line being written. Nothing may follow a line that failed. */
   append(line: string): void {
-    appendFileSync(this.descriptor, `${line}\n`);
+    const bytes = Buffer.from(`${line}\n`);
+    try {
+      writeFileSync(this.descriptor, bytes);
+    } catch (error) {
+      // Windows cannot shorten a file that is open for appending. Readers skip the half line.
+      if (process.platform !== "win32") ftruncateSync(this.descriptor, this.size);
+      throw error;
+    }
+    this.size += bytes.length;
   }
 
+  /** A file that not even the header reached is removed too. */
   close({ remove }: { remove: boolean }): void {
+    const own = fstatSync(this.descriptor);
+    // The command may have put a file of its own at this path, or written into ours.
+    const isOurs = lstatSync(this.path, { throwIfNoEntry: false })?.ino === own.ino && own.size === this.size;
     closeSync(this.descriptor);
-    if (remove) rmSync(this.path, { force: true });
+    if (isOurs && (remove || this.size === 0)) rmSync(this.path);
   }
 }
 
 function prepareFolder(folder: string): void {
   mkdirSync(folder, { recursive: true });
   const ignoreFile = join(folder, ".gitignore");
-  if (folder.endsWith(sep + RUNS_FOLDER) && !existsSync(ignoreFile)) writeFileSync(ignoreFile, "*\n");
+  const isEmpty = (): boolean => !lstatSync(ignoreFile, { throwIfNoEntry: false })?.size;
+  // An empty one, which a kill may leave, would let recordings be committed. Appending replaces nothing.
+  if (!folder.endsWith(sep + RUNS_FOLDER) || !isEmpty()) return;
+  try {
+    writeFileSync(ignoreFile, "*\n", { flag: "a" });
+  } finally {
+    if (isEmpty()) rmSync(ignoreFile, { force: true });
+  }
 }

@@ -2,15 +2,17 @@
 import type { IncomingMessage } from "node:http";
 import { unescape } from "node:querystring";
 import { isObject, type JsonObject } from "../../importers/json";
+import { redactedJson, REMOVED, type Span } from "./redact";
 import type { Environment } from "./upstreams";
 
-const REMOVED = "[removed]";
 /** Short values and plain words, such as "ollama" or "postgres", may also be words of the conversation. */
 const PLACEHOLDER = /^(.{0,7}|[a-z]{8,15})$/;
 const SECRET_NAME = /(auth|authorization|key|token|secrets?|password|cookie|signature|credentials?|^sig)$/i;
 const SECRET_VARIABLE = /(^|_)(API_?KEY|ACCESS_KEY|SECRET_KEY|TOKEN|SECRET|PASSWORD)$/i;
+/** `NAME=value`, `--name=value` or `--name value`, also within a shell's line. */
+const NAMED_ARGUMENT = /(?<![\w-])(?:([\w-]+)=|--([\w-]+) +)(?=["']?([^\s"';&|$]+))/g;
 /** The shape of Anthropic's and OpenAI's keys. */
-const PROVIDER_KEY = /\bsk-(?:(?:ant|proj|svcacct|admin)-[\w-]{20,}|[A-Za-z0-9]{40,})/g;
+const PROVIDER_KEY = /(?<![A-Za-z\d])sk-(?:(?:ant|proj|svcacct|admin)-[\w-]{20,}|[A-Za-z0-9]{40,})/g;
 /** The model reads these parts of a definition, and a parameter may well be called "token". */
 const SCHEMA_FIELDS = new Set([
   "input_schema",
@@ -22,11 +24,12 @@ const SCHEMA_FIELDS = new Set([
 ]);
 
 export class Secrets {
-  /** The longest first, since one may hold another. */
-  private values: string[] = [];
+  private readonly values = new Set<string>();
 
-  constructor(env: Environment, upstreams: URL[]) {
+  constructor(env: Environment, upstreams: URL[], command: string[]) {
     for (const [name, value] of Object.entries(env)) if (SECRET_VARIABLE.test(name)) this.add(value);
+    for (const [, assigned, flag = "", value] of command.join(" ").matchAll(NAMED_ARGUMENT))
+      if (SECRET_VARIABLE.test((assigned ?? flag).replaceAll("-", "_"))) this.add(value);
     for (const { username, password, search } of upstreams) {
       this.add(unescape(password || username));
       this.addFromQuery(search);
@@ -57,15 +60,10 @@ export class Secrets {
     return Object.fromEntries(kept);
   }
 
-  /** The value as JSON, with no known key in any of its strings. */
-  stringify(value: unknown): string {
-    return JSON.stringify(value, (_name, part: unknown) =>
-      typeof part === "string"
-        ? this.values
-            .reduce((text, secret) => text.replaceAll(secret, REMOVED), part)
-            .replace(PROVIDER_KEY, REMOVED)
-        : part,
-    );
+  /** The value as JSON, with no key in it. The strings of a stream's events are read as the text that they add up to. */
+  stringify(value: unknown, isStream: boolean): string {
+    const known = (text: string): Span[] => [...this.values].flatMap((secret) => placesOf(secret, text));
+    return redactedJson(value, [known, shapedLikeKeys], isStream);
   }
 
   private addFromQuery(query: string): void {
@@ -74,7 +72,18 @@ export class Secrets {
 
   private add(value: unknown): void {
     const secret = typeof value === "string" ? value.replace(/^(Bearer|Basic) +/i, "").trim() : "";
-    if (!PLACEHOLDER.test(secret) && !this.values.includes(secret))
-      this.values = [...this.values, secret].sort((a, b) => b.length - a.length);
+    if (!PLACEHOLDER.test(secret)) this.values.add(secret);
   }
+}
+
+function placesOf(secret: string, text: string): Span[] {
+  const spans: Span[] = [];
+  for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length))
+    spans.push([at, at + secret.length]);
+  return spans;
+}
+
+function shapedLikeKeys(text: string): Span[] {
+  if (!text.includes("sk-")) return [];
+  return [...text.matchAll(PROVIDER_KEY)].map(({ 0: key, index }) => [index, index + key.length]);
 }

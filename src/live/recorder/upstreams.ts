@@ -5,6 +5,7 @@ export type Environment = Record<string, string | undefined>;
 export type BaseUrlVariable = "ANTHROPIC_BASE_URL" | "OPENAI_BASE_URL";
 export type Upstreams = Record<BaseUrlVariable, URL>;
 
+export const ANTHROPIC_API = "https://api.anthropic.com";
 const PROXY_VARIABLES = ["HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy", "HTTPS_PROXY", "https_proxy"];
 
 /** The flag, else the base URLs that are set, else the providers. */
@@ -13,11 +14,11 @@ export function upstreamsFor(env: Environment, flag?: string): Upstreams {
     const read = (name: BaseUrlVariable, provider: string): URL =>
       parseUrl(env[name]?.trim() || provider, name);
     return {
-      ANTHROPIC_BASE_URL: read("ANTHROPIC_BASE_URL", "https://api.anthropic.com"),
+      ANTHROPIC_BASE_URL: read("ANTHROPIC_BASE_URL", ANTHROPIC_API),
       OPENAI_BASE_URL: read("OPENAI_BASE_URL", "https://api.openai.com/v1"),
     };
   }
-  // Anthropic's clients add /v1 to a base URL, and OpenAI's expect it there.
+  // As the providers' own SDKs take them. `routeFor` serves the clients that differ.
   const [anthropic, openAi] = [parseUrl(flag, "--upstream"), parseUrl(flag, "--upstream")];
   anthropic.pathname = prefixOf(anthropic).replace(/\/v1$/, "");
   if (!/\/v\d[^/]*(\/|$)/.test(openAi.pathname)) openAi.pathname = `${prefixOf(openAi)}/v1`;
