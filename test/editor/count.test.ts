@@ -40,6 +40,10 @@ test.runIf(canRunCodeServer())(
     await toast("refused the key (401)").getByRole("button", { name: "Forget Key" }).click();
     await toast("no longer has an Anthropic API key").waitFor();
 
+    // The editor keeps a progress toast for 800 ms, and drops a fourth toast within that time.
+    // Until this one has gone, its Cancel button could be taken for that of the next count.
+    await toast("Counting turn 6").waitFor({ state: "detached" });
+
     let wasAborted = false;
     counter.intercept = (response) => response.on("close", () => (wasAborted = true));
     await answer("Send");

@@ -45,9 +45,9 @@ const SAVES = {
 };
 const figures = ({ format, threads, warnings }) => ({ format, threads, warnings: warnings.length });
 
-describe.skipIf(samples.length === 0).each(samples.map((path) => [path.slice(CORPUS.length + 1), path]))(
-  "%s",
-  (_name, path) => {
+// A table with no row declares no suite, so the skip goes around it.
+describe.skipIf(samples.length === 0)("real transcripts", () => {
+  describe.each(samples.map((path) => [path.slice(CORPUS.length + 1), path]))("%s", (_name, path) => {
     test("reads the same however it was saved", async () => {
       const text = readFileSync(path, "utf8");
       const clean = figures(await open(text));
@@ -62,5 +62,5 @@ describe.skipIf(samples.length === 0).each(samples.map((path) => [path.slice(COR
       );
       expect(said).toContain("cut off");
     });
-  },
-);
+  });
+});
