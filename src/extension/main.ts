@@ -19,12 +19,13 @@ import { PayloadDocuments } from "./payload-documents";
 import { reportProblems } from "./problems";
 import { followResultLinks } from "./result-links";
 import { registerRanking } from "./runs/ranking";
+import { LastCommand } from "./runs/last-command";
 import { registerRuns } from "./runs/register";
 import { RunList } from "./runs/run-list";
 
 /** Only registers. Runs are listed, and files are parsed, in worker threads. */
 export function activate(context: vscode.ExtensionContext): void {
-  const { extensionUri, subscriptions, workspaceState, secrets, globalStorageUri } = context;
+  const { extensionUri, subscriptions, secrets, globalStorageUri } = context;
   const dist = vscode.Uri.joinPath(extensionUri, "dist");
   const workerScript = vscode.Uri.joinPath(dist, "worker.js").fsPath;
   const runsScript = vscode.Uri.joinPath(dist, "runs-worker.js").fsPath;
@@ -56,7 +57,7 @@ export function activate(context: vscode.ExtensionContext): void {
     followResultLinks(charts, log),
     registerHandlerFeatures({ inspector, runs, budgetSource, charts }),
     registerContextEditing(inspector, chosenStrategy),
-    registerRuns({ runList, workerScript: runsScript, recordScript, workspaceState }),
+    registerRuns({ runList, workerScript: runsScript, recordScript, lastCommand: new LastCommand(context) }),
     registerCounting({ charts, secrets, cacheFolder: globalStorageUri.fsPath, log }),
     registerRanking({ runList, workerScript: runsScript, budgetSource, charts }),
     registerCompare({ dist, workerScript, runList, budgetSource, charts, log }),

@@ -78,6 +78,8 @@ describe.runIf(canRunCodeServer())("the side panel", () => {
       settings: {
         "terminal.integrated.env.linux": env,
         "terminal.integrated.env.osx": env,
+        // Draws the terminal as text that a test can read.
+        "terminal.integrated.gpuAcceleration": "off",
         "search.exclude": { "old-runs": true },
       },
     });
@@ -188,6 +190,23 @@ describe.runIf(canRunCodeServer())("the side panel", () => {
     await editor.runCommand("Context Budget: Record a Run");
     await expect.poll(() => editor.quickInput.inputValue()).toBe(line);
     await editor.page.keyboard.press("Escape");
+  });
+
+  test("a command that fails leaves no key in the terminal, nor in the agent's environment", async () => {
+    const line = "MY_API_KEY=dummy-key-0123456789 true; env > seen; exit 3";
+    await editor.runCommand("Context Budget: Record a Run");
+    await editor.page.locator(".quick-input-title", { hasText: "Record a Run" }).waitFor();
+    await editor.quickInput.fill(line);
+    await editor.quickInput.press("Enter");
+
+    const terminal = async () =>
+      (await editor.page.locator(".xterm-rows:visible").innerText()).replace(/\s/g, "");
+    await expect.poll(terminal, SLOWLY).toContain("exitcode:3");
+    await screenshots("failed-command");
+    for (const text of [await terminal(), await readFile(editor.path("seen"), "utf8")]) {
+      expect(text).not.toContain("dummy-key-0123456789");
+      expect(text).not.toContain(Buffer.from(line).toString("base64url"));
+    }
   });
 });
 

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-
-const LAST_COMMAND_KEY = "record.lastCommand.v1";
+import type { LastCommand } from "./last-command";
+import { TASK_VARIABLE } from "./shell-command";
 
 /** Asks for an agent's command, and runs it through the recorder in a terminal. */
-export async function recordRun(entryScript: string, workspaceState: vscode.Memento): Promise<void> {
+export async function recordRun(entryScript: string, lastCommand: LastCommand): Promise<void> {
   if (!vscode.workspace.isTrusted) {
     return refuse("Record a Run starts a command, so it needs a trusted workspace.", {
       title: "Manage Workspace Trust",
@@ -23,28 +23,27 @@ export async function recordRun(entryScript: string, workspaceState: vscode.Meme
       : await vscode.window.showWorkspaceFolderPick({ placeHolder: "The folder to start the agent in" });
   if (!folder) return;
 
-  const last = workspaceState.get(LAST_COMMAND_KEY);
   const line = await vscode.window.showInputBox({
     title: "Record a Run",
     prompt:
       "The command that starts your agent. Its calls to Anthropic and OpenAI are saved in .context-budget/runs.",
     placeHolder: "node agent.js",
-    value: typeof last === "string" ? last : "",
+    value: await lastCommand.read(),
     ignoreFocusOut: true,
   });
   if (!line?.trim()) return;
-  await workspaceState.update(LAST_COMMAND_KEY, line);
+  await lastCommand.save(line);
   await vscode.tasks.executeTask(recordingTask(entryScript, folder, line));
 }
 
 /** A task, because its terminal stays open when the command ends. */
 function recordingTask(entryScript: string, folder: vscode.WorkspaceFolder, line: string): vscode.Task {
   const shell = vscode.env.shell || (process.platform === "win32" ? "cmd.exe" : "/bin/sh");
-  // Encoded, because the editor would replace `${…}` in a task's arguments.
+  // Encoded, because the editor would replace `${…}` in a task's environment.
   const encoded = [shell, line].map((text) => Buffer.from(text).toString("base64url"));
-  const execution = new vscode.ProcessExecution(process.execPath, [entryScript, ...encoded], {
+  const execution = new vscode.ProcessExecution(process.execPath, [entryScript], {
     cwd: folder.uri.fsPath,
-    env: { ELECTRON_RUN_AS_NODE: "1" },
+    env: { ELECTRON_RUN_AS_NODE: "1", [TASK_VARIABLE]: encoded.join(".") },
   });
   const task = new vscode.Task({ type: "process" }, folder, "Record a Run", "Context Budget", execution, []);
   task.presentationOptions = { echo: false, focus: true, clear: true, panel: vscode.TaskPanelKind.Dedicated };

@@ -1,10 +1,11 @@
-// Runs the CLI's `record` on the editor's own Node: record.js SHELL LINE, both in base64url.
+// Runs the CLI's `record` on the editor's own Node.
 import { createRequire } from "node:module";
-import { shellCommand } from "./shell-command";
+import { shellCommand, TASK_VARIABLE } from "./shell-command";
 
-const [shell = "", line = ""] = process.argv
-  .slice(2)
+const [shell = "", line = ""] = (process.env[TASK_VARIABLE] ?? "")
+  .split(".")
   .map((text) => Buffer.from(text, "base64url").toString());
+Reflect.deleteProperty(process.env, TASK_VARIABLE);
 const { argv, env } = shellCommand(shell, line);
 
 // Left set, it would turn any Electron program that the command starts into a bare Node.

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { LastCommand } from "./last-command";
 import { recordRun } from "./record-command";
 import type { RunList } from "./run-list";
 import { RunTree } from "./run-tree";
@@ -7,7 +8,7 @@ interface RunFeatures {
   runList: RunList;
   workerScript: string;
   recordScript: string;
-  workspaceState: vscode.Memento;
+  lastCommand: LastCommand;
 }
 
 /** The Runs view and its commands. */
@@ -15,7 +16,7 @@ export function registerRuns({
   runList,
   workerScript,
   recordScript,
-  workspaceState,
+  lastCommand,
 }: RunFeatures): vscode.Disposable {
   const tree = new RunTree(runList, workerScript);
 
@@ -25,7 +26,7 @@ export function registerRuns({
       const kind = runList.followed && (runList.followed.pinned ? "pinnedRun" : "run");
       void vscode.commands.executeCommand("setContext", "contextBudget.followed", kind);
     }),
-    vscode.commands.registerCommand("contextBudget.record", () => recordRun(recordScript, workspaceState)),
+    vscode.commands.registerCommand("contextBudget.record", () => recordRun(recordScript, lastCommand)),
     vscode.commands.registerCommand("contextBudget.refreshRuns", () => tree.refresh()),
     vscode.commands.registerCommand("contextBudget.pinRun", (row: unknown) => {
       const path = typeof row === "string" ? row : runList.followed?.run.path;

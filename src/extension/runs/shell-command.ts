@@ -1,5 +1,7 @@
 import { win32 } from "node:path";
 
+/** Holds `SHELL.LINE`, both in base64url. Not arguments, which the editor prints when a task fails. */
+export const TASK_VARIABLE = "CONTEXT_BUDGET_TASK";
 const LINE_VARIABLE = "CONTEXT_BUDGET_COMMAND";
 
 const PLAIN_WORDS = /^[\w./ -]+$/;
