@@ -8,10 +8,10 @@ const LAYERS = {
   model: [],
   files: ["model"],
   importers: ["model"],
-  tokens: ["model"],
+  tokens: ["model", "runtime"],
   load: ["model", "importers", "tokens"],
   analysis: ["model"],
-  simulate: ["model", "analysis"],
+  simulate: ["model", "analysis", "runtime"],
   config: ["model", "analysis"],
   view: ["model", "analysis", "simulate"],
   handlers: ["model", "analysis", "simulate"],
@@ -48,7 +48,7 @@ const LAYERS = {
   ],
 };
 /** These also run in the webview. */
-const BROWSER_SAFE = ["model", "analysis", "simulate"];
+const BROWSER_SAFE = ["model", "analysis", "simulate", "runtime"];
 
 const TOOLKIT = { regex: "^@vscode/webview-ui-toolkit", message: "Use webview/toolkit.tsx." };
 const NODE = { regex: "^node:", message: "This code also runs in the webview." };

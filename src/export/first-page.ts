@@ -1,15 +1,10 @@
 import type { Block } from "../model/transcript";
 import { validToolName } from "../requests/outline";
-import { paginate, paginateList } from "../runtime/paging";
+import { pageValue } from "../runtime/pager";
+import { memoryStore } from "../runtime/stores";
 
-/** What the paging helper would return for this result. Its reference leads nowhere, since nothing is kept on disk. */
+/** What a fixed tool would return for this result. Its reference leads nowhere, since the store is thrown away. */
 export function firstPage(text: string, { label, facts }: Block, tokens: number): string {
-  const store = process.env.CONTEXT_BUDGET_STORE;
-  process.env.CONTEXT_BUDGET_STORE = "off";
-  try {
-    return (facts?.isList ? paginateList : paginate)(text, validToolName(label), tokens);
-  } finally {
-    if (store === undefined) delete process.env.CONTEXT_BUDGET_STORE;
-    else process.env.CONTEXT_BUDGET_STORE = store;
-  }
+  const options = { tokens, guide: true, store: memoryStore() };
+  return pageValue(text, validToolName(label), facts?.isList === true, options) as string;
 }

@@ -1,55 +1,10 @@
 import type { DraftBlock } from "../model/draft";
 import type { Media } from "../model/piece";
 import type { TextShape } from "../model/text-shape";
+import { WEIGHTS } from "../runtime/weights";
 import type { Counts, PdfFacts } from "./counts";
 import { mediaTokens, pageTokens } from "./media";
 import type { ModelTraits, Tokenizer } from "./models";
-
-/** Tokens for each feature of a text, fitted on tool results. */
-const WEIGHTS: Record<Tokenizer, Omit<TextShape, "length">> = {
-  claude: {
-    words: 0.86,
-    lowerCase: 0.04,
-    upperCase: 0.22,
-    humps: 1.16,
-    numbers: 1.27,
-    digits: 0.28,
-    punctuationRuns: 1.1,
-    punctuationChanges: 0.11,
-    lineBreakRuns: 1.77,
-    spaceRuns: 0.35,
-    tabRuns: 0.33,
-    nonAscii: 0.6,
-  },
-  "claude-4.7": {
-    words: 0.32,
-    lowerCase: 0.26,
-    upperCase: 0.73,
-    humps: 1.13,
-    numbers: 1.53,
-    digits: 0.2,
-    punctuationRuns: 1.26,
-    punctuationChanges: 0.14,
-    lineBreakRuns: 0.77,
-    spaceRuns: 2.69,
-    tabRuns: 0.23,
-    nonAscii: 0.59,
-  },
-  o200k: {
-    words: 1.06,
-    lowerCase: 0.02,
-    upperCase: 0.23,
-    humps: 0.62,
-    numbers: 1.38,
-    digits: 0.16,
-    punctuationRuns: 0.61,
-    punctuationChanges: 0,
-    lineBreakRuns: 0.59,
-    spaceRuns: 0.94,
-    tabRuns: 0.45,
-    nonAscii: 1.83,
-  },
-};
 
 /** What the provider wraps around a call, beyond its arguments. */
 const CALL_FRAMING: Record<Tokenizer, number> = { claude: 66, "claude-4.7": 81, o200k: 11 };
