@@ -1,14 +1,36 @@
-// Finds, or installs from conda-forge, the Python frameworks. They do not solve as one environment.
+// Finds, or installs, the Python frameworks: the interpreters from conda-forge, the packages from PyPI.
 import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { requireSystem } from "../editor/harness/programs";
 
-const PACKAGES = {
-  "python-frameworks": ["python=3.12", "mcp=1.28.1", "anthropic=1.4.0", "openai-agents=0.10.5", "mypy"],
-  "python-fastmcp": ["python=3.12", "fastmcp=3.1.0", "langchain-core=1.2.20", "mypy"],
-  "python-oldest": ["python=3.9"],
+// The date holds still the packages that these depend on.
+const COMMON = ["mypy==2.5.0", "pyright==1.1.414", "--exclude-newer=2026-12-26T00:00:00Z"];
+
+// The first two differ in the major versions of `mcp` and `fastmcp`.
+const ENVIRONMENTS = {
+  "python-frameworks": {
+    conda: ["python=3.12", "uv"],
+    pypi: [
+      "mcp==1.30.0",
+      "fastmcp==3.4.17",
+      "anthropic==2.25.0",
+      "openai==3.76.1",
+      "openai-agents==0.28.0",
+      "google-genai==3.12.0",
+      "pydantic-ai-slim[mcp]==2.82.0",
+      "claude-agent-sdk==0.2.205",
+      // Its wheel holds a large program that the tests never start.
+      "--no-binary=claude-agent-sdk",
+      ...COMMON,
+    ],
+  },
+  "python-fastmcp": {
+    conda: ["python=3.12", "uv"],
+    pypi: ["mcp==2.4.1", "fastmcp==4.2.11", "langchain==1.7.1", "langchain-anthropic==1.9.3", ...COMMON],
+  },
+  "python-oldest": { conda: ["python=3.9"], pypi: [] },
 };
 
 const prefixOf = (name) =>
@@ -17,18 +39,17 @@ export const pythonIn = (name) => join(prefixOf(name), "bin", "python");
 
 export function requireEnvironments() {
   requireSystem("linux", "darwin");
-  for (const [name, packages] of Object.entries(PACKAGES)) {
-    if (existsSync(pythonIn(name))) continue;
-    console.log(`Installing ${packages.join(" ")} into ${prefixOf(name)}`);
-    execFileSync("micromamba", [
-      "create",
-      "-y",
-      "-q",
-      "-p",
-      prefixOf(name),
-      "-c",
-      "conda-forge",
-      ...packages,
-    ]);
+  for (const [name, { conda, pypi }] of Object.entries(ENVIRONMENTS)) {
+    const prefix = prefixOf(name);
+    const pins = [...conda, ...pypi].join(" ");
+    // Written last, so an install that was interrupted has none.
+    const receipt = join(prefix, "pins.txt");
+    if (existsSync(receipt) && readFileSync(receipt, "utf8") === pins) continue;
+    console.log(`Installing ${pins} into ${prefix}`);
+    rmSync(prefix, { recursive: true, force: true });
+    execFileSync("micromamba", ["create", "-y", "-q", "-p", prefix, "-c", "conda-forge", ...conda]);
+    const install = ["pip", "install", "-q", "--compile-bytecode", "--python", pythonIn(name), ...pypi];
+    if (pypi.length > 0) execFileSync(join(prefix, "bin", "uv"), install);
+    writeFileSync(receipt, pins);
   }
 }
