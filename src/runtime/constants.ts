@@ -19,6 +19,9 @@ export const MOST_CHARACTERS_PER_TOKEN = 8;
 export const MAX_RESULTS = 500;
 export const MAX_SIZE = 64_000_000;
 
+/** Every id is sized as this one, which costs more than most, so that where a page ends is not left to chance. */
+export const COSTLY_ID = "a1b2c3d4e5f6a7b8c9d0e1f2a3b4c5d6";
+
 export const LIST_ITEMS = 5;
 /** In characters: a list item's text, the end of a log, and the text on each side of a match. */
 export const SNIPPET = 200;

@@ -31,7 +31,7 @@ const CLASS_NAMES = Object.keys(CLASSES);
 const LINE_BREAK = CLASS_NAMES.indexOf("lineBreak");
 const OTHER = CLASS_NAMES.indexOf("other");
 
-/** The profiler's features, as pairs. It cannot see a repeat, so it is a little above the profiler's estimate. */
+/** The profiler's features, as pairs. On ASCII text it gives the profiler's own estimate. */
 function claudeCosts(weights: (typeof WEIGHTS)[Family]): Costs {
   const groupOf = (name: string): string =>
     name.replace(/^(lower\d|upper)$/, "letter").replace(/quote|joiner/, "punctuation");
@@ -47,10 +47,13 @@ function claudeCosts(weights: (typeof WEIGHTS)[Family]): Costs {
     digit: weights.digits,
     punctuation: weights.punctuationChanges,
   };
+  const repeatOf = (name: string): number =>
+    name === "space" ? weights.spaceRuns : groupOf(name) === "punctuation" ? 0 : changeTo(name, name);
   const costOf = (last: string, next: string): number =>
+    next === "repeat" ? repeatOf(last) : changeTo(last, next);
+  const changeTo = (last: string, next: string): number =>
     (groupOf(last) === groupOf(next) ? 0 : (opening[groupOf(next)] ?? 0)) +
     (next === "upper" ? weights.upperCase : (each[groupOf(next)] ?? 0)) +
-    (next === "space" && last === "space" ? weights.spaceRuns : 0) +
     (next === "upper" && last.startsWith("lower") ? weights.humps : 0);
   return {
     pairs: CLASS_NAMES.flatMap((last) => CLASS_NAMES.map((next) => Math.round(100 * costOf(last, next)))),
@@ -79,12 +82,12 @@ export function escapedCosts({ pairs, scripts }: Costs): Costs {
   const pair = (last: string, next: string): number =>
     pairs[CLASS_NAMES.indexOf(last) * 16 + CLASS_NAMES.indexOf(next)] as number;
   const escaped = (last: string, next: string): number => {
-    const letter = ESCAPES[next];
-    return letter ? pair(last, "punctuation") + pair("punctuation", letter) : pair(last, next);
+    const [before, letter] = [ESCAPES[last] ?? last, ESCAPES[next === "repeat" ? last : next]];
+    return letter ? pair(before, "punctuation") + pair("punctuation", letter) : pair(before, next);
   };
   return {
     pairs: CLASS_NAMES.flatMap((last) =>
-      CLASS_NAMES.map((next) => Math.max(pair(last, next), escaped(ESCAPES[last] ?? last, next))),
+      CLASS_NAMES.map((next) => Math.max(pair(last, next), escaped(last, next))),
     ),
     scripts: [UNICODE_ESCAPE, ...scripts.slice(1)],
   };
@@ -109,17 +112,20 @@ function classify(unit: number): number {
 /** Every character of a result passes through here, so it only counts, and the costs are applied to the counts. */
 function countKinds(text: string, kinds: Uint8Array, counts: Int32Array): void {
   let last = LINE_BREAK;
+  let lastUnit = 0x10000;
   for (let at = 0, { length } = text; at < length; at++) {
-    let kind = kinds[text.charCodeAt(at)] as number;
+    const unit = text.charCodeAt(at);
+    let kind = kinds[unit] as number;
     if (kind > 15) {
-      if (kind === 255) kind = classify(text.charCodeAt(at));
+      if (kind === 255) kind = classify(unit);
       if (kind > 15) (counts[255 + (kind >> 4)] as number)++;
       kind &= 15;
     }
-    const pair = (last << 4) | kind;
-    (counts[pair] as number)++;
-    // A space (0) after a space or a run makes a run (1). A branch here would double the time.
-    last = kind | (((pair & 0xef) - 1) >>> 31);
+    // A space is class 0 and a repeat class 1. Branches here would double the time.
+    const repeats = ((unit ^ lastUnit) - 1) >>> 31;
+    (counts[(last << 4) | (kind & (repeats - 1)) | repeats] as number)++;
+    last = kind | (repeats & ((kind - 1) >>> 31));
+    lastUnit = unit;
   }
 }
 

@@ -72,7 +72,8 @@ export function listEnds(list: List, firstRoom: number, layout: Layout): number[
 }
 
 const memberOf = (text: string, part: Part): string => `${JSON.stringify(part.key)}:${sourceOf(text, part)}`;
-const snipped = (text: string): string => JSON.stringify(`${sliceWhole(text, 0, SNIPPET - 1)}…`);
+const snipped = (text: string, length = SNIPPET): string =>
+  JSON.stringify(`${sliceWhole(text, 0, length - 1)}…`);
 const STRING_OR_SPACE = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|\s+/g;
 
 /** The item with its texts cut or, if that is still large, its ids and its start. Numbers keep every digit. */
@@ -80,8 +81,9 @@ function shortItem(text: string, item: Part, { id, room, measure, isFull }: Layo
   const source = sourceOf(text, item);
   // A full page should show five items even beside its guide.
   const most = isFull ? room / (LIST_ITEMS + 2) : room * 0.9;
+  // No character costs six tokens, so a short form need not be measured.
   const fits = (form: string): boolean =>
-    form.length < most || (form.length < most * 8 && measure(form) <= most);
+    form.length * 6 < room || (form.length < most * 8 && measure(form) <= most);
   if (source.length <= SNIPPET && !source.includes("\n") && fits(source)) return source;
 
   let [key, cuts] = ["", 0];
@@ -105,6 +107,8 @@ function shortItem(text: string, item: Part, { id, room, measure, isFull }: Layo
     .filter((part) => !"[{".includes(text.charAt(part.start)))
     .filter((part) => isId(String(part.key), JSON.parse(sourceOf(text, part))))
     .map((part) => memberOf(text, part));
-  const brief = `{${[...ids, `"snippet":${snipped(short)}`, ref].join(",")}}`;
+  const briefOf = (length: number): string =>
+    `{${[...ids, `"snippet":${snipped(short, length)}`, ref].join(",")}}`;
+  const brief = fits(briefOf(SNIPPET)) ? briefOf(SNIPPET) : briefOf(SNIPPET / 4);
   return brief.length < fullest.length ? brief : fullest;
 }

@@ -1,7 +1,7 @@
 // Turns one text into a stored result and its first page, and serves the later ones.
-import { FRAMING, READER, UNTRUSTED, WRAPPING } from "./constants";
+import { COSTLY_ID, FRAMING, READER, UNTRUSTED, WRAPPING } from "./constants";
 import { pageEnd, pageEnds } from "./cut";
-import { measureFor, type Measure } from "./estimate";
+import { measureFor, type Measure, type Model } from "./estimate";
 import { guideTo, isFenced } from "./guide";
 import { parsedJson } from "./json-source";
 import { listEnds, listIn, listPage, type Layout } from "./lists";
@@ -59,8 +59,13 @@ export const roomAlone = ({ tokens, escaped }: Pick<StoredResult, "tokens" | "es
 /** With nothing known of the model, nothing is assumed of how a page reaches it. */
 export const knowsNoModel = ({ family, count }: Job): boolean => !family && !count;
 
+function measureUnder(id: string, model: Model, mayBeEscaped = false): Measure {
+  const measure = measureFor(model, mayBeEscaped);
+  return (text) => measure(text.includes(id) ? text.split(id).join(COSTLY_ID) : text);
+}
+
 function layoutOf(id: string, stored: StoredResult, count: Measure | undefined): Layout {
-  const measure = measureFor({ family: stored.family, count }, stored.escaped);
+  const measure = measureUnder(id, { family: stored.family, count }, stored.escaped);
   const longestHeader = headerOf(id, stored, stored.text.length, stored.text.length + 1);
   return {
     id,
@@ -93,26 +98,25 @@ export function firstPage(text: string, { room, keys, inJson }: Slot, job: Job, 
   const stored: StoredResult = {
     ...{ version: 2, tool, tokens, text, ends: [], family, scope, source },
     keys: keys.length > 0 ? keys : undefined,
-    escaped: knowsNoModel(job) || (inJson && tool !== READER) || undefined,
+    // The reader gives plain text, but a list's pages must all be measured alike.
+    escaped: knowsNoModel(job) || (inJson && (tool !== READER || job.asList)) || undefined,
     untrusted: job.untrusted ?? ((guide && isFenced(text)) || undefined),
   };
   const later = { ...layoutOf(id, stored, count), isFull: guide === true };
-  const measure = inJson ? measureFor(job, true) : later.measure;
+  const measure = inJson ? measureUnder(id, job, true) : later.measure;
   const roomAfter = (words: string): number =>
     room - measure(headerOf(id, stored, 1, text.length + 1, words));
 
   const json = guide || job.asList ? parsedJson(text) : undefined;
   const words = guide ? guideTo({ id, text, json, keys, tail }, roomAfter(" "), measure) : note;
   const list = job.asList && !tail && json !== undefined ? listIn(text) : undefined;
-  // A list's later pages are cut like its first, since an item is shortened by the room that it has.
-  const layout = { ...later, measure };
-  const itemEnds = list && listEnds(list, roomAfter(words), layout);
-  if (itemEnds) Object.assign(stored, { list: guide ? "full" : "five", escaped: inJson || stored.escaped });
+  const itemEnds = list && listEnds(list, roomAfter(words), later);
+  if (itemEnds) stored.list = guide ? "full" : "five";
   stored.ends =
     itemEnds ?? pageEnds(text, pageEnd(text, 0, roomAfter(words), measure), later.room, later.measure);
 
   const [end = 0] = stored.ends;
   if (stored.ends.length > 1 || itemEnds || guide) job.made.set(id, stored);
-  const body = list && itemEnds ? listPage(list, 0, end, true, layout) : text.slice(0, end);
+  const body = list && itemEnds ? listPage(list, 0, end, true, later) : text.slice(0, end);
   return give(headerOf(id, stored, 1, stored.ends.length, words) + body);
 }

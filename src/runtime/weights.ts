@@ -51,10 +51,13 @@ export type Family = keyof typeof WEIGHTS;
 // A page must not be over, where an estimate only has to be right on average. So pages have weights of their own
 // for o200k, in hundredths of a token, which are an upper bound on ordinary text. docs/paging.md has the method.
 
-/** The characters of each class. What follows two spaces follows a "run". Whatever is not listed is "other". */
+/**
+ * The characters of each class. Whatever is not listed is "other". A character that is the same as the one before
+ * is a "repeat", and is then followed as one of its own class. Only a repeated space is followed as a "repeat".
+ */
 export const CLASSES = {
   space: " ",
-  run: "",
+  repeat: "",
   lineBreak: "\r\n",
   tab: "\t",
   digit: "0123456789",
@@ -74,36 +77,36 @@ export const CLASSES = {
 
 /** A character of the column's class, after one of the row's. */
 export const O200K_PAIRS = [
-  [72, 0, 80, 80, 154, 60, 40, 90, 66, 80, 60, 60, 60, 60, 60, 60],
-  [0, 0, 80, 80, 200, 80, 80, 80, 130, 80, 80, 80, 80, 80, 80, 80],
-  [10, 0, 10, 92, 80, 120, 120, 80, 60, 80, 80, 80, 80, 80, 80, 80],
-  [10, 0, 80, 0, 80, 80, 80, 80, 60, 120, 30, 30, 30, 30, 30, 30],
-  [16, 0, 80, 70, 38, 80, 76, 94, 60, 80, 80, 80, 80, 80, 80, 80],
-  [0, 0, 80, 80, 112, 58, 120, 80, 60, 80, 48, 48, 48, 48, 48, 48],
-  [18, 0, 50, 80, 74, 120, 58, 0, 60, 92, 58, 58, 58, 58, 58, 58],
-  [10, 0, 80, 80, 80, 80, 72, 30, 60, 80, 80, 80, 80, 80, 80, 80],
-  [0, 0, 120, 80, 80, 48, 64, 0, 0, 16, 48, 48, 48, 48, 48, 48],
-  [38, 0, 80, 80, 100, 80, 120, 80, 60, 30, 40, 40, 40, 40, 40, 40],
-  [0, 0, 120, 80, 80, 88, 64, 0, 60, 16, 38, 2, 2, 2, 2, 30],
-  [0, 0, 120, 80, 80, 88, 64, 0, 60, 16, 22, 16, 2, 2, 2, 2],
-  [0, 0, 120, 80, 80, 88, 64, 0, 60, 16, 30, 2, 16, 2, 16, 100],
-  [0, 0, 120, 80, 80, 88, 64, 0, 60, 16, 2, 2, 2, 2, 2, 16],
-  [0, 0, 120, 80, 80, 88, 64, 0, 60, 16, 30, 2, 2, 16, 16, 100],
-  [0, 0, 120, 80, 80, 88, 64, 0, 60, 16, 52, 2, 22, 100, 100, 100],
+  [0, 120, 80, 80, 120, 60, 40, 92, 50, 80, 60, 60, 60, 60, 60, 60],
+  [10, 2, 80, 80, 198, 80, 80, 66, 120, 80, 70, 70, 70, 70, 70, 70],
+  [0, 8, 30, 120, 80, 120, 120, 80, 60, 80, 80, 80, 80, 80, 80, 80],
+  [10, 8, 80, 30, 80, 80, 80, 80, 60, 120, 30, 30, 30, 30, 30, 30],
+  [10, 36, 102, 70, 38, 80, 72, 120, 60, 96, 90, 90, 90, 90, 90, 90],
+  [10, 50, 80, 80, 96, 58, 120, 80, 60, 80, 46, 46, 46, 46, 46, 46],
+  [24, 16, 8, 80, 80, 120, 64, 0, 60, 98, 76, 76, 76, 76, 76, 76],
+  [10, 50, 80, 80, 80, 18, 62, 30, 60, 80, 80, 80, 80, 80, 80, 80],
+  [0, 0, 120, 80, 88, 22, 40, 0, 0, 64, 22, 22, 22, 22, 22, 22],
+  [74, 16, 80, 80, 82, 48, 80, 80, 60, 30, 10, 10, 10, 10, 10, 10],
+  [0, 26, 120, 80, 88, 90, 40, 0, 60, 64, 16, 2, 2, 2, 2, 28],
+  [0, 26, 120, 80, 88, 90, 40, 0, 60, 64, 16, 16, 2, 2, 2, 2],
+  [0, 26, 120, 80, 88, 90, 40, 0, 60, 64, 40, 4, 48, 2, 16, 100],
+  [0, 26, 120, 80, 88, 90, 40, 0, 60, 64, 2, 2, 2, 2, 2, 12],
+  [0, 26, 120, 80, 88, 90, 40, 0, 60, 64, 16, 2, 2, 16, 16, 100],
+  [0, 26, 120, 80, 88, 90, 40, 0, 60, 64, 74, 2, 24, 100, 100, 100],
 ];
 
 /** What an "other" character adds, by the first class that holds it. One past U+FFFF counts twice. */
 export const O200K_SCRIPTS: Array<[characters: string, weight: number]> = [
   ["\\x00-\\x7f", 100], // Control characters
   ["\\x80-\\u024f", 50], // Accented Latin
-  ["\\u0370-\\u03ff\\u0600-\\u06ff\\u1e00-\\u1eff", 32], // Greek, Arabic, Vietnamese
+  ["\\u0370-\\u03ff\\u0600-\\u06ff\\u1e00-\\u1eff", 36], // Greek, Arabic, Vietnamese
   ["еилмнопрстыьяв", 4],
-  ["а-яё", 54],
+  ["а-яё", 60],
   ["А-Я\\u0a00-\\u0dff\\u1000-\\u109f\\u1780-\\u17ff", 100], // Also most scripts of South Asia, Burmese, Khmer
   ["\\u0400-\\u052f", 140], // Cyrillic that Russian lacks
   ["\\u0530-\\u05ff\\u0900-\\u09ff\\u0e00-\\u0e7f\\u10a0-\\u10ff", 44], // Armenian, Hebrew, Hindi, Bengali, Thai, Georgian
-  ["\\u2500-\\u259f", 24], // Box drawing
-  ["\\u2000-\\u206f\\u3000-\\u30ff\\uac00-\\ud7af\\uff00-\\uff5e", 64], // Punctuation, kana, Hangul
+  ["\\u2500-\\u259f", 20], // Box drawing
+  ["\\u2000-\\u206f\\u3000-\\u30ff\\uac00-\\ud7af\\uff00-\\uff5e", 70], // Punctuation, kana, Hangul
   [
     // The commonest Chinese characters, which join into words.
     "的件用包个一是在以可文有软这不行使为中本要如数于和时系了它定版或统能发安会令到命来程置名些作其所器理" +
@@ -112,7 +115,7 @@ export const O200K_SCRIPTS: Array<[characters: string, weight: number]> = [
       "种但节变全都性只单间然解已类具每含改容且特及盘输取我题限必部级请认执样显编情修手等保区启无子值代正码" +
       "生没查得现备何位格实模回邮人完况非准读库主经见计移络源态注创布括语基整外小持册权明很员处须案给依构还" +
       "状试合端择换确复核别那操两述磁么护考允载始写功键电说先口导达默引化证义拟议密打记向虚好错点段决赖简看",
-    56,
+    54,
   ],
   ["\\u4e00-\\u9fff\\ud800-\\udfff", 132], // Other Chinese characters, emoji
   ["\\s\\S", 300],

@@ -5,6 +5,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, onTestFinished } from "vitest";
 import { shapeOf } from "../../src/importers/builder/shape";
 import { estimateText } from "../../src/tokens/estimate";
@@ -12,7 +13,7 @@ import { canRun } from "../editor/harness/programs";
 
 export const RUNTIME = join(import.meta.dirname, "../../dist/runtime");
 export const HEADER =
-  /^\[Page (\d+) of (\d+)\. (?:Next: call (\S+) with (the same arguments plus )?(\{.*\})|End)\]\n/;
+  /^\[Page (\d+) of (\d+)\. (?:Next: call (\S+) with (the same arguments plus )?(\{"page_ref":"[^"]*"\})|End)\](?: \[(.*)\])?\n/;
 export const UNKNOWN =
   "[Unknown or expired page_ref. Repeat the original call without page_ref if it is safe to run again.]";
 
@@ -59,19 +60,23 @@ export function start(language, env = {}) {
     expect(isIntact, "the input is not changed").toBe(true);
     return isSame ? args[0] : result;
   }
-  const readPage = (ref) => call("readPage", ref);
+  const readPage = (...args) => call("readPage", ...args);
   async function pagesFrom(first) {
     const pages = [first];
     for (let ref = nextRef(first); ref; ref = nextRef(pages.at(-1))) pages.push(await readPage(ref));
     return pages;
   }
+  const whole = async (first) => (await pagesFrom(first)).map(bodyOf).join("");
   return {
     home,
     readPage,
     pagesFrom,
+    usePager: (options) => call("usePager", options),
     paginate: (...args) => call("paginate", ...args),
     paginateList: (...args) => call("paginateList", ...args),
-    whole: async (first) => (await pagesFrom(first)).map(bodyOf).join(""),
+    whole,
+    /** The whole answer to a request about the result that `first` is a page of. */
+    ask: async (first, request) => whole(await readPage(`${idOf(first)}:${request}`)),
   };
 }
 
@@ -81,10 +86,19 @@ export function nextRef(page) {
   return hint && JSON.parse(hint).page_ref;
 }
 
+export const idOf = (page) => /[0-9a-f]{32}/.exec(page)[0];
+export const guideOf = (page) => HEADER.exec(page)[6];
 export const bodyOf = (page) => page.replace(HEADER, "");
 
-/** The product's own estimate in the heaviest family, with the heaviest framing: 23 + 15 / 2. */
+/**
+ * In the heaviest family, with the heaviest framing (23 + 15 / 2): o200k by its real tokenizer, and Claude, which
+ * has no public one, as the profiler would show it.
+ */
 export function tokensOf(value) {
-  const shape = shapeOf(typeof value === "string" ? value : JSON.stringify(value));
-  return Math.max(...["claude", "claude-4.7", "o200k"].map((family) => estimateText(shape, family))) + 30.5;
+  const text = typeof value === "string" ? value : JSON.stringify(value);
+  return Math.max(claudeTokensOf(text), o200kTokensOf(text)) + 30.5;
 }
+
+export const claudeTokensOf = (text) =>
+  Math.max(...["claude", "claude-4.7"].map((family) => estimateText(shapeOf(text), family)));
+export const o200kTokensOf = (text) => countTokens(text, { disallowedSpecial: new Set() });

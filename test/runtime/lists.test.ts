@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { bodyOf, LANGUAGES, start, tokensOf } from "./helpers";
+import { bodyOf, claudeTokensOf, LANGUAGES, start, tokensOf } from "./helpers";
 import { anyText, SEEDED, textOf } from "./texts";
 
 const BODY = textOf("prose", 9000);
@@ -32,7 +32,8 @@ describe.each(LANGUAGES)("paging a list in %s", (language) => {
     const property = fc.asyncProperty(fc.array(item, { maxLength: 7 }), async (others) => {
       const items = [HITS[0], ...others];
       const first = await helper.paginateList(JSON.stringify(items), "search", 1000);
-      for (const page of await helper.pagesFrom(first)) expect(tokensOf({ page })).toBeLessThanOrEqual(1000);
+      for (const page of await helper.pagesFrom(first))
+        expect(claudeTokensOf(page)).toBeLessThanOrEqual(1000);
       const shown = (await listsFrom(helper, first)).flatMap((list) => list.items);
       expect(shown).toHaveLength(items.length);
       for (const [index, short] of shown.entries()) {
@@ -53,13 +54,38 @@ describe.each(LANGUAGES)("paging a list in %s", (language) => {
     expect(paged).toEqual({ ...value, hits: [{ page: expect.stringMatching(/"total": ?12/) }] });
   });
 
-  test("an id too long for a double is not rounded", async () => {
+  test("no number is rounded, on a page or in an item", async () => {
     const helper = start(language);
-    const first = await helper.paginateList(
-      `[{"id":1234567890123456789,"body":${JSON.stringify(BODY)}}]`,
-      "search",
-    );
-    expect(first).toContain("1234567890123456789");
+    const numbers = '"id":1234567890123456789,"sum":1234567.123456789012345678,"rate":1.50,"far":1e400';
+    const item = `{${numbers},"body":${JSON.stringify(BODY)}}`;
+    const first = await helper.paginateList(`[${item},${item}]`, "search");
+    expect(first).toContain(numbers);
+    expect(await helper.ask(first, "item2")).toBe(item);
+    expect(await helper.ask(first, "path=[1].sum")).toBe("1234567.123456789012345678");
+  });
+
+  test("with a guide, short items fill their pages", async () => {
+    const helper = start(language);
+    const ids = Array.from({ length: 1000 }, (_, n) => `user:${n}`);
+    const first = await helper.paginateList(JSON.stringify(ids), "search", { guide: true });
+    const pages = await helper.pagesFrom(first);
+    expect(pages.length).toBeLessThanOrEqual(5);
+    expect(Math.max(...pages.map(tokensOf))).toBeLessThanOrEqual(2000);
+    expect(pages.flatMap((page) => JSON.parse(bodyOf(page)).items)).toEqual(ids);
+  });
+
+  test("with a guide, five large items are in sight, and a search reads them in full", async () => {
+    const helper = start(language);
+    const hits = Array.from({ length: 30 }, (_, id) => ({
+      id,
+      lines: BODY.split("\n\n").slice(0, 40),
+      body: `${BODY} needle-${id}.`,
+    }));
+    const first = await helper.paginateList(JSON.stringify(hits, null, 2), "search", { guide: true });
+    const shown = JSON.parse(bodyOf(first)).items.map(({ id }) => id);
+    expect(shown.slice(0, 5)).toEqual([0, 1, 2, 3, 4]);
+    expect(tokensOf(first)).toBeLessThanOrEqual(2000);
+    expect(await helper.ask(first, "find=needle-27.")).toMatch(/^1 match\n[^]*needle-27/);
   });
 
   test("anything else is paged plainly", async () => {

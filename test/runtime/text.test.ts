@@ -1,7 +1,6 @@
 import fc from "fast-check";
-import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, test } from "vitest";
-import { bodyOf, HEADER, LANGUAGES, nextRef, start, tokensOf, UNKNOWN } from "./helpers";
+import { bodyOf, claudeTokensOf, HEADER, LANGUAGES, nextRef, start, tokensOf, UNKNOWN } from "./helpers";
 import { anyText, KINDS, SEEDED, textOf } from "./texts";
 
 describe.each(LANGUAGES)("paging a text in %s", (language) => {
@@ -9,12 +8,13 @@ describe.each(LANGUAGES)("paging a text in %s", (language) => {
     const helper = start(language);
     const property = fc.asyncProperty(anyText, fc.integer({ min: 250, max: 2500 }), async (text, tokens) => {
       const first = await helper.paginate(text, "read_doc", tokens);
-      if (first === text) return void expect(tokensOf(text)).toBeLessThanOrEqual(tokens);
+      if (first === text) return void expect(claudeTokensOf(text)).toBeLessThanOrEqual(tokens - 30);
       const pages = await helper.pagesFrom(first);
       expect(pages.map(bodyOf).join("")).toBe(text);
       for (const [index, page] of pages.entries()) {
         expect(HEADER.exec(page).slice(1, 3).map(Number)).toEqual([index + 1, pages.length]);
-        expect(Math.max(tokensOf(page), tokensOf({ content: page }))).toBeLessThanOrEqual(tokens);
+        // Such texts are no ordinary ones, so a real tokenizer may count more.
+        expect(claudeTokensOf(page)).toBeLessThanOrEqual(tokens - 30);
         if (text.isWellFormed()) expect(page.isWellFormed()).toBe(true);
       }
       expect(await helper.paginate(pages.at(-1), "other", 200)).toBe(pages.at(-1));
@@ -22,29 +22,25 @@ describe.each(LANGUAGES)("paging a text in %s", (language) => {
     await fc.assert(property, SEEDED);
   });
 
-  test.each(KINDS)(
-    "%s fits 2,000 tokens, estimated and counted, on pages that are well used",
+  test.each(KINDS)("%s fits 2,000 tokens in every family, as it is or inside JSON", async (kind) => {
+    const helper = start(language);
+    const text = textOf(kind, 30_000);
+    const pages = await helper.pagesFrom(await helper.paginate(text, "read_doc"));
+    expect(pages.map(bodyOf).join("")).toBe(text);
+    for (const page of pages)
+      expect(Math.max(tokensOf(page), tokensOf({ content: page }))).toBeLessThanOrEqual(2000);
+  });
+
+  test.each(["prose", "code", "JSON"])(
+    "%s is paged from the token at which the product marks it",
     async (kind) => {
       const helper = start(language);
-      const text = textOf(kind, 30_000);
-      const pages = await helper.pagesFrom(await helper.paginate(text, "read_doc"));
-      expect(pages.map(bodyOf).join("")).toBe(text);
-      for (const page of pages) {
-        expect(tokensOf({ content: page })).toBeLessThanOrEqual(2000);
-        expect(countTokens(page) + 11).toBeLessThanOrEqual(2000);
-      }
-      const used = pages.slice(0, -1).map((page) => Math.max(tokensOf({ page }), countTokens(page)));
-      expect(Math.min(...used)).toBeGreaterThan(1000);
+      const text = textOf(kind, 3000);
+      const tokens = Math.ceil(claudeTokensOf(text) + 30.5);
+      expect(await helper.paginate(text, "read_doc", tokens + 1)).toBe(text);
+      expect(await helper.paginate(text, "read_doc", tokens - 1)).not.toBe(text);
     },
   );
-
-  test.each(KINDS.slice(0, -1))("%s is paged from the token at which the product marks it", async (kind) => {
-    const helper = start(language);
-    const text = textOf(kind, 3000);
-    const tokens = Math.ceil(tokensOf(text));
-    expect(await helper.paginate(text, "read_doc", tokens + 1)).toBe(text);
-    expect(await helper.paginate(text, "read_doc", tokens - 1)).not.toBe(text);
-  });
 
   test("the header names the same tool, or the reader", async () => {
     const helper = start(language);

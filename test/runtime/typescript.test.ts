@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { runInNewContext } from "node:vm";
 import ts from "typescript";
 import { expect, test, vi } from "vitest";
-import { paginate } from "../../src/runtime/paging";
+import { createPager, paginate } from "../../src/runtime/paging";
 import { HEADER, nextRef, RUNTIME } from "./helpers";
 import { textOf } from "./texts";
 
@@ -39,6 +39,44 @@ test("an instance keeps its class, and its dates and bytes", () => {
   expect(paginate(new Report(), "run")).toStrictEqual(
     Object.assign(new Report(), { log: expect.stringMatching(HEADER) }),
   );
+});
+
+test("an instance with private fields still works, and its methods see the page", async () => {
+  class Report {
+    #runs = 2;
+    log = LOG;
+    get runs() {
+      return this.#runs;
+    }
+    async again() {
+      return ++this.#runs;
+    }
+    render() {
+      return this.log;
+    }
+  }
+  const paged = paginate(Object.freeze(new Report()), "run");
+  expect(paged).toBeInstanceOf(Report);
+  expect([paged.runs, await paged.again(), paged.runs]).toEqual([2, 3, 3]);
+  expect(paged.render()).toMatch(HEADER);
+  expect(Object.keys(paged)).toEqual(["log"]);
+});
+
+test("an asynchronous store has the result before the page is given, and its failure is told", async () => {
+  const saved = new Map();
+  const later = () => new Promise((resolve) => setTimeout(resolve));
+  const store = {
+    get: (id) => later().then(() => JSON.parse(saved.get(id))),
+    set: (id, result) => later().then(() => saved.set(id, JSON.stringify(result))),
+  };
+  const first = await createPager({ store }).paginate(Promise.resolve(LOG));
+  const onError = vi.fn();
+  const replica = createPager({ store, onError });
+  expect(await replica.readPage(nextRef(first))).toMatch(/^\[Page 2 of/);
+  saved.clear();
+  expect(await replica.readPage(nextRef(first))).toMatch(/Try the same page_ref again/);
+  expect(onError).toHaveBeenCalledOnce();
+  await expect(replica.paginate(Promise.reject(new Error("gone")))).rejects.toThrow("gone");
 });
 
 test("rows that hold a BigInt are paged", () => {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { HEADER, LANGUAGES, start, tokensOf } from "./helpers";
+import { claudeTokensOf, HEADER, LANGUAGES, start, tokensOf } from "./helpers";
 import { anyText, SEEDED, textOf } from "./texts";
 
 const LOG = textOf("code", 30_000);
@@ -39,7 +39,7 @@ describe.each(LANGUAGES)("paging a value in %s", (language) => {
     const helper = start(language);
     const property = fc.asyncProperty(anyRecord, async (value) => {
       const paged = await helper.paginate(value, "run");
-      expect(tokensOf(paged)).toBeLessThanOrEqual(2000);
+      expect(claudeTokensOf(JSON.stringify(paged))).toBeLessThanOrEqual(2000);
       expect(await restore(helper, paged, value)).toEqual(value);
       expect(await helper.paginate(paged, "run")).toBe(paged);
     });
@@ -134,7 +134,7 @@ describe.each(LANGUAGES)("paging a value in %s", (language) => {
     },
   );
 
-  test("any structuredContent fits, with no new key or type", async () => {
+  test("any structuredContent is whole or holds a header, with no new key or type", async () => {
     const helper = start(language);
     function expectSameSchema(trimmed, original) {
       expect([typeof trimmed, Array.isArray(trimmed)]).toEqual([typeof original, Array.isArray(original)]);
@@ -144,9 +144,82 @@ describe.each(LANGUAGES)("paging a value in %s", (language) => {
     }
     const property = fc.asyncProperty(anyRecord, async (structuredContent) => {
       const paged = await helper.paginate({ content: [text(LOG)], structuredContent }, "run");
-      expect(tokensOf(paged)).toBeLessThanOrEqual(2000);
       expectSameSchema(paged.structuredContent, structuredContent);
+      const json = JSON.stringify(paged.structuredContent);
+      if (json === JSON.stringify(structuredContent)) return;
+      expect(json).toMatch(/"\[Page 1 of \d+\. /);
+      expect(claudeTokensOf(JSON.stringify(paged))).toBeLessThanOrEqual(2000);
     });
     await fc.assert(property, SEEDED);
+  });
+
+  test("structured rows with no place for a header stay whole, and with one lead to the rest", async () => {
+    const helper = start(language);
+    const structuredContent = { rows: ROWS };
+    const result = { content: [text(JSON.stringify(structuredContent))], structuredContent };
+    expect(await helper.paginate(result, "read_page")).toEqual({
+      content: [text(expect.stringMatching(HEADER))],
+      structuredContent,
+    });
+
+    const paged = await helper.paginate(result, "read_page", { guide: true, pageField: "page" });
+    const { rows, page } = paged.structuredContent;
+    expect(tokensOf(paged)).toBeLessThanOrEqual(2000);
+    expect(rows).toEqual(ROWS.slice(0, rows.length));
+    for (const first of [page, paged.content[0].text]) {
+      expect(JSON.parse(await helper.whole(first))).toEqual(structuredContent);
+      expect(await helper.ask(first, "path=rows[320].title")).toBe('"Row 320"');
+    }
+  });
+
+  test("what the model never sees is left alone", async () => {
+    const helper = start(language);
+    const page = expect.stringMatching(HEADER);
+    const message = { type: "tool", tool_call_id: "call_1", content: LOG, artifact: { raw: PROSE } };
+    expect(await helper.paginate(message, "run")).toEqual({ ...message, content: page });
+    const brief = { ...message, content: "Done" };
+    expect(await helper.paginate(brief, "run")).toBe(brief);
+    const result = { content: [text(LOG)], _meta: { widget: PROSE } };
+    expect(await helper.paginate(result, "run")).toEqual({ ...result, content: [text(page)] });
+  });
+
+  test("a field beside an error is paged, and the error's own message is not", async () => {
+    const helper = start(language);
+    const value = { error: "exit 1", message: PROSE.slice(0, 900), run_id: "r".repeat(300), log: LOG };
+    const paged = await helper.paginate(value, "run");
+    expect(paged).toEqual({ ...value, log: expect.stringMatching(HEADER) });
+    expect(tokensOf(paged)).toBeLessThanOrEqual(2000);
+    expect(await helper.whole(paged.log)).toBe(LOG);
+  });
+
+  test("the text of an embedded resource or a plain document is paged, and a blob passes", async () => {
+    const helper = start(language);
+    const page = expect.stringMatching(HEADER);
+    const resource = (fields) => ({ type: "resource", resource: { uri: "file:///a.log", ...fields } });
+    const blob = resource({ blob: IMAGE.data });
+    const { content } = await helper.paginate({ content: [resource({ text: LOG }), blob] }, "run");
+    expect(content).toEqual([resource({ text: page }), blob]);
+    expect(await helper.whole(content[0].resource.text)).toBe(LOG);
+    const document = (data) => ({
+      type: "document",
+      source: { type: "text", media_type: "text/plain", data },
+    });
+    expect(await helper.paginate([document(LOG)], "run")).toEqual([document(page)]);
+  });
+
+  test.each([
+    ["hits of type file", (row) => ({ ...row, type: "file", file: `src/${row.id}.ts`, data: "let a = 1;" })],
+    ["hits of type document", (row) => ({ ...row, type: "document", source: { name: "wiki" } })],
+    [
+      "rows of which one has a data URL",
+      (row) => ({ ...row, icon: row.id === 7 ? "data:image/png;base64,AAAA" : "" }),
+    ],
+    ["rows of which one has an error", (row) => ({ ...row, error: row.id === 7 ? "gone" : null })],
+  ])("%s are paged, and none is lost", async (_, change) => {
+    const helper = start(language);
+    const rows = ROWS.map(change);
+    const paged = await helper.paginate(rows, "run");
+    expect(tokensOf(paged)).toBeLessThanOrEqual(2000);
+    expect(await restore(helper, paged, rows)).toEqual(rows);
   });
 });
