@@ -8,28 +8,38 @@ import { readSource, type Source } from "../load/sources";
 import { InputError } from "../model/input-error";
 import { chooseFix, handlersIn } from "./handler-fixes";
 import { budgetsFor } from "./options";
+import { adviceAfterDecline, serverRewrite } from "./server-fix";
 import { inert } from "./terminal";
 
 export interface FixOptions {
-  tool: string;
-  as?: FixKind;
+  tool?: string;
+  as?: FixKind | "server";
   pageTokens?: number;
   write?: boolean;
 }
 
 export async function fixHandler(file: string, options: FixOptions): Promise<void> {
   const source = await readSource(file);
-  const handler = pickHandler(file, await handlersIn(source), options.tool);
-  const pageTokens = options.pageTokens ?? handlerBudget(await budgetsFor(file, {}), handler.tool);
-  const fix = await chooseFix(source, handler, pageTokens, options.as);
-  if ("reason" in fix) throw new InputError(`${handler.tool} in ${file}: ${fix.reason}`);
-
-  const changes = changesFor(source, fix.rewrite);
+  const rewrite = await rewriteFor(source, options);
+  const changes = changesFor(source, rewrite);
   if (options.write) await write(changes);
   else printDiff(changes);
-  for (const note of fix.rewrite.notes) console.error(inert(`Note: ${note}`));
+  for (const note of rewrite.notes) console.error(inert(`Note: ${note}`));
   if (statSync(file).nlink > 1)
     console.error(inert(`Note: ${file} has hard links. One in another folder needs the helper there too.`));
+}
+
+async function rewriteFor(source: Source, { tool, as, pageTokens }: FixOptions): Promise<Rewrite> {
+  const file = source.path;
+  if ((as === "server") === (tool !== undefined))
+    throw new InputError("Give either --tool NAME or --as server.");
+  if (as === "server" || tool === undefined)
+    return serverRewrite(source, await budgetsFor(file, { toolResult: pageTokens }));
+  const handler = pickHandler(file, await handlersIn(source), tool);
+  const tokens = pageTokens ?? handlerBudget(await budgetsFor(file, {}), handler.tool);
+  const fix = await chooseFix(source, handler, tokens, as);
+  if ("rewrite" in fix) return fix.rewrite;
+  throw new InputError(`${handler.tool} in ${file}: ${fix.reason}${await adviceAfterDecline(file, handler)}`);
 }
 
 function pickHandler(file: string, handlers: HandlerInfo[], name: string): HandlerInfo {

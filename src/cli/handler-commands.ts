@@ -19,8 +19,13 @@ export function addHandlerCommands(program: Command): void {
     .command("fix")
     .description("rewrite a handler to return one page and a reference to the rest")
     .argument("<file>", "a TypeScript, JavaScript or Python file")
-    .requiredOption("--tool <name>", "the tool whose handler is rewritten")
-    .addOption(new Option("--as <kind>", "the fix; the preferred one if not given").choices(FIX_KINDS))
+    .option("--tool <name>", "the tool whose handler is rewritten")
+    .addOption(
+      new Option(
+        "--as <kind>",
+        "the fix; the preferred one if not given. server pages every tool, with no --tool",
+      ).choices([...FIX_KINDS, "server"]),
+    )
     .addOption(
       new Option("--page-tokens <n>", "the size of a page; the tool's budget if not given").argParser(
         parseTokens,

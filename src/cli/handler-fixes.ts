@@ -5,9 +5,9 @@ import type { Fix, FixKind, HandlerInfo } from "../handlers/types";
 import type { Source } from "../load/sources";
 import { InputError } from "../model/input-error";
 
-const NOT_UTF8 = "The file is not valid UTF-8, so rewriting it would damage it. Save it as UTF-8.";
+export const NOT_UTF8 = "The file is not valid UTF-8, so rewriting it would damage it. Save it as UTF-8.";
 
-const service = new HandlerService(__dirname);
+export const service = new HandlerService(__dirname);
 
 export async function handlersIn({ path, text }: Source): Promise<HandlerInfo[]> {
   if (!languageOf(path)) throw new InputError(`${path} is not a TypeScript, JavaScript or Python file.`);

@@ -7,6 +7,7 @@ import { readSource, sourcesUnder } from "../load/sources";
 import { InputError } from "../model/input-error";
 import { chooseFix, handlersIn } from "./handler-fixes";
 import { budgetsFor } from "./options";
+import { adviceAfterList } from "./server-fix";
 import { inert, printJson, styled } from "./terminal";
 
 interface HandlerReport {
@@ -38,7 +39,11 @@ export async function listHandlers(paths: string[], asJson: boolean): Promise<vo
   }
   const handlers = [...byFile.values()].flat();
   if (asJson) printJson({ version: 1, handlers });
-  else console.log([...handlers.flatMap(describe), summary(handlers, byFile.size)].join("\n"));
+  else {
+    console.log([...handlers.flatMap(describe), summary(handlers, byFile.size)].join("\n"));
+    const advice = await adviceAfterList(handlers);
+    if (advice) console.log(inert(advice));
+  }
 }
 
 async function reportOn(file: string, budgets: Budgets): Promise<HandlerReport[]> {

@@ -77,7 +77,17 @@ export type Body =
 export type OwnBody = Extract<Body, { kind: "own" }>;
 
 /** What the helper file exports. */
-export type HelperName = "paginate" | "paginateList" | "readPage" | "PAGE_REF" | "READ_PAGE";
+export type HelperName =
+  | "paginate"
+  | "paginateList"
+  | "readPage"
+  | "PAGE_REF"
+  | "READ_PAGE"
+  | "boundServer"
+  | "boundAgent"
+  | "boundTools"
+  | "pagingMiddleware"
+  | "pagingCapability";
 
 export interface Writer {
   /** The name to write for one of the helper's exports. Its import is added afterwards. */

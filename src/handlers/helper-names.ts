@@ -11,6 +11,11 @@ const PYTHON_NAMES: Record<HelperName, string> = {
   readPage: "read_page",
   PAGE_REF: "PAGE_REF",
   READ_PAGE: "READ_PAGE",
+  boundServer: "bound_server",
+  boundAgent: "bound_agent",
+  boundTools: "bound_tools",
+  pagingMiddleware: "paging_middleware",
+  pagingCapability: "paging_capability",
 };
 
 /** The name under which the helper of this file's language exports something. */

@@ -2,8 +2,23 @@ import { join } from "node:path";
 import { diagnose, flowOf } from "./diagnose";
 import { findHandlers, handlerAt, mayHoldTools } from "./find";
 import { fixesFor } from "./rewrite/fixes";
+import { runs, underCreations } from "./server-fix/coverage";
+import { findCreations, infoOf, type Creation } from "./server-fix/creations";
+import { MAY_CREATE } from "./server-fix/makers";
+import { creationsNear, type ListSources } from "./server-fix/nearby";
+import { Origins } from "./server-fix/origins";
+import { serverFixFor } from "./server-fix/server-fix";
 import { parserFor, type Parse } from "./syntax/parser";
-import type { Fix, FixRequest, HandlerInfo } from "./types";
+import type { SourceFile } from "./syntax/tree";
+import type {
+  CreationInfo,
+  CreationPlace,
+  Fix,
+  FixRequest,
+  HandlerInfo,
+  Offer,
+  ServerFixRequest,
+} from "./types";
 
 /** Finds, diagnoses and rewrites the tool handlers in a source file. It never writes to the disk. */
 export class HandlerService {
@@ -12,7 +27,9 @@ export class HandlerService {
 
   async inspect(path: string, text: string): Promise<HandlerInfo[]> {
     if (!mayHoldTools(text)) return [];
-    return findHandlers((await this.parser(path))(text)).map(diagnose);
+    const file = (await this.parser(path))(text);
+    const creations = /paging/.test(text) ? (await this.creationsOf(file)).map(infoOf) : [];
+    return findHandlers(file).map((handler) => underCreations(diagnose(handler), creations));
   }
 
   /** The preferred fix is first. There are none where there is no function, or it is paged already. */
@@ -21,6 +38,34 @@ export class HandlerService {
     const handler = handlerAt(parse(text), offset, tool);
     if (!handler || flowOf(handler).isPaged) return [];
     return fixesFor(handler, { parse, pageTokens, runtimeFolder: join(this.assets, "runtime") });
+  }
+
+  /** Where the file creates a server, or an agent with tools. */
+  async creations(path: string, text: string): Promise<CreationInfo[]> {
+    if (!MAY_CREATE.test(text)) return [];
+    return (await this.creationsOf((await this.parser(path))(text))).map(infoOf);
+  }
+
+  /** The creations nearest to a file in its package, which may run its tools of this framework. */
+  creationsNear(path: string, sourcesUnder: ListSources, framework?: string): Promise<CreationPlace[]> {
+    return creationsNear(path, sourcesUnder, async (other, text) =>
+      (await this.creations(other, text)).filter((it) => !framework || runs(it, { framework })),
+    );
+  }
+
+  /** Undefined where nothing is created, or all of it pages its tools already. */
+  async serverFix(path: string, text: string, request: ServerFixRequest): Promise<Offer | undefined> {
+    const { budgets, line, framework } = request;
+    const parse = await this.parser(path);
+    const chosen = (await this.creationsOf(parse(text))).filter((creation) => {
+      const info = infoOf(creation);
+      return (line ?? info.line) === info.line && (!framework || runs(info, { framework }));
+    });
+    return serverFixFor(chosen, { parse, budgets, runtimeFolder: join(this.assets, "runtime") });
+  }
+
+  private creationsOf(file: SourceFile): Promise<Creation[]> {
+    return findCreations(file, new Origins((path) => this.parser(path)));
   }
 
   private parser(path: string): Promise<Parse> {

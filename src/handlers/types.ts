@@ -1,4 +1,5 @@
 // What the editor and the command line get: plain data, which can cross to another thread.
+import type { Budgets } from "../analysis/budgets";
 import type { Edit } from "./syntax/edits";
 import type { Span } from "./syntax/tree";
 
@@ -36,11 +37,13 @@ export interface Rewrite {
   notes: string[];
 }
 
-export type Fix = { kind: FixKind; tool: string; title: string } & (
+export type Offer = { title: string } & (
   | { rewrite: Rewrite }
   /** Why it cannot be done, as a sentence. */
   | { reason: string }
 );
+
+export type Fix = Offer & { kind: FixKind; tool: string };
 
 export interface FixRequest {
   /** A position in the handler. Outside any, the function there is taken as one, picked by hand. */
@@ -49,4 +52,30 @@ export interface FixRequest {
   tool?: string;
   /** The budget for one page. */
   pageTokens: number;
+}
+
+export type Subject = "server" | "agent";
+
+/** A call that creates a server, or an agent with tools. */
+export interface CreationInfo {
+  subject: Subject;
+  /** Those of the handlers that it can run. */
+  frameworks: string[];
+  line: number;
+  /** From its variable to its opening parenthesis. */
+  anchor: Span;
+  /** It pages every tool already. */
+  isBound: boolean;
+}
+
+export interface CreationPlace extends CreationInfo {
+  path: string;
+}
+
+export interface ServerFixRequest {
+  budgets: Budgets;
+  /** Only the creation on this line. */
+  line?: number;
+  /** Only those that run this framework's tools. */
+  framework?: string;
 }

@@ -1,24 +1,40 @@
 import * as vscode from "vscode";
 import { mergeBudgets } from "../../analysis/budgets";
 import { handlerBudget } from "../../analysis/tool-names";
-import type { Fix, HandlerInfo, Rewrite } from "../../handlers/types";
+import type { Fix, HandlerInfo, Offer, Rewrite } from "../../handlers/types";
 import type { BudgetSource } from "../budget-source";
 import { DIAGNOSTIC_SOURCE } from "../diagnostic";
 import { withoutIcons } from "../plain-text";
 import { finishFixCommand } from "./applied-fixes";
 import { isOwnSource, type HandlerInspector } from "./inspector";
 import { rangeOf } from "./ranges";
+import type { ServerActions } from "./server-actions";
 
 const { QuickFix, RefactorRewrite } = vscode.CodeActionKind;
 
 /** No source action, so nothing runs on save or in fix-all: paging changes what the agent sees. */
 export const ACTION_KINDS = [QuickFix, RefactorRewrite];
 
+export function actionFor(
+  document: vscode.TextDocument,
+  fix: Offer,
+  kind: vscode.CodeActionKind,
+): vscode.CodeAction {
+  const action = new vscode.CodeAction(withoutIcons(fix.title), kind);
+  if ("reason" in fix) action.disabled = { reason: fix.reason };
+  else {
+    action.edit = workspaceEdit(document, fix.rewrite);
+    action.command = finishFixCommand(document, fix.rewrite);
+  }
+  return action;
+}
+
 /** Quick fixes on a finding, and the same as refactorings in any function. */
 export class HandlerActions implements vscode.CodeActionProvider {
   constructor(
     private readonly inspector: HandlerInspector,
     private readonly budgetSource: BudgetSource,
+    private readonly servers: ServerActions,
   ) {}
 
   async provideCodeActions(
@@ -47,18 +63,13 @@ export class HandlerActions implements vscode.CodeActionProvider {
     );
     if (isStale()) return [];
 
-    return fixes.map((fix, rank) => {
-      const action = new vscode.CodeAction(withoutIcons(fix.title), flagged ? QuickFix : RefactorRewrite);
-      if (finding && flagged)
-        action.diagnostics = findings.filter((other) => other.range.isEqual(finding.range));
-      if ("reason" in fix) action.disabled = { reason: fix.reason };
-      else {
-        action.edit = workspaceEdit(document, fix.rewrite);
-        action.command = finishFixCommand(document, fix.rewrite);
-        action.isPreferred = flagged !== undefined && rank === 0;
-      }
-      return action;
-    });
+    const own = fixes.map((fix) => actionFor(document, fix, flagged ? QuickFix : RefactorRewrite));
+    if (!finding || !flagged) return own;
+    if (own[0] && !own[0].disabled) own[0].isPreferred = true;
+    const actions = await this.servers.among(own, document, flagged, fixes);
+    for (const action of actions)
+      action.diagnostics = findings.filter((other) => other.range.isEqual(finding.range));
+    return isStale() ? [] : actions;
   }
 
   private async fixesAt(

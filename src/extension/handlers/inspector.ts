@@ -1,6 +1,14 @@
 import * as vscode from "vscode";
 import type { EditingOffer, EditingRequest } from "../../handlers/context-editing/offers";
-import type { Fix, FixRequest, HandlerInfo } from "../../handlers/types";
+import type {
+  CreationInfo,
+  CreationPlace,
+  Fix,
+  FixRequest,
+  HandlerInfo,
+  Offer,
+  ServerFixRequest,
+} from "../../handlers/types";
 import { DEPENDENCY_GLOB, MAX_SOURCE_BYTES, SOURCE_GLOB } from "../../load/source-globs";
 import { failureTrace } from "../failures";
 import { WorkerClient } from "../worker/client";
@@ -20,31 +28,36 @@ export function isOwnSource(document: vscode.TextDocument): boolean {
 /** Asks the handler worker, which starts on first use, and again after a crash. */
 export class HandlerInspector implements vscode.Disposable {
   private client: WorkerClient<HandlerMethods> | undefined;
-  private readonly latest = new WeakMap<
-    vscode.TextDocument,
-    { version: number; handlers: Promise<HandlerInfo[]> }
-  >();
+
+  readonly handlersIn = this.perVersion<HandlerInfo>((path, text) => this.worker.call("inspect", path, text));
+  readonly creationsIn = this.perVersion<CreationInfo>((path, text) =>
+    this.worker.call("creations", path, text),
+  );
 
   constructor(
     private readonly script: string,
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
-  /** For the text as it is at the call, which is parsed once however many features ask. */
-  handlersIn(document: vscode.TextDocument): Promise<HandlerInfo[]> {
-    if (!isOwnSource(document)) return Promise.resolve([]);
-    const { uri, version } = document;
-    const known = this.latest.get(document);
-    if (known?.version === version) return known.handlers;
-    const handlers = this.orNone(uri, this.worker.call("inspect", uri.fsPath, document.getText()));
-    this.latest.set(document, { version, handlers });
-    return handlers;
-  }
-
   /** Never cached: the answer depends on whether the helper is on the disk. */
   fixes(document: vscode.TextDocument, request: FixRequest): Promise<Fix[]> {
     const { uri } = document;
     return this.orNone(uri, this.worker.call("fixes", uri.fsPath, document.getText(), request));
+  }
+
+  async serverFix(document: vscode.TextDocument, request: ServerFixRequest): Promise<Offer | undefined> {
+    const { uri } = document;
+    const answer = this.worker.call("serverFix", uri.fsPath, document.getText(), request);
+    return (
+      await this.orNone(
+        uri,
+        answer.then((fix) => [fix]),
+      )
+    )[0];
+  }
+
+  creationsNear(uri: vscode.Uri, framework: string): Promise<CreationPlace[]> {
+    return this.orNone(uri, this.worker.call("creationsNear", uri.fsPath, framework));
   }
 
   search(name: string, scope: SearchScope): Promise<HandlerPlace[]> {
@@ -73,6 +86,22 @@ export class HandlerInspector implements vscode.Disposable {
 
   private get worker(): WorkerClient<HandlerMethods> {
     return (this.client ??= new WorkerClient(this.script, { onCrash: () => (this.client = undefined) }));
+  }
+
+  /** Answers for the text as it is at the call, and asks the worker once however many features ask. */
+  private perVersion<Item>(
+    ask: (path: string, text: string) => Promise<Item[]>,
+  ): (document: vscode.TextDocument) => Promise<Item[]> {
+    const latest = new WeakMap<vscode.TextDocument, { version: number; items: Promise<Item[]> }>();
+    return (document) => {
+      if (!isOwnSource(document)) return Promise.resolve([]);
+      const { uri, version } = document;
+      const known = latest.get(document);
+      if (known?.version === version) return known.items;
+      const items = this.orNone(uri, ask(uri.fsPath, document.getText()));
+      latest.set(document, { version, items });
+      return items;
+    };
   }
 
   /** These run unasked while the user types, so a failure goes to the log. */

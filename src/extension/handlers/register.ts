@@ -7,6 +7,7 @@ import { HandlerDiagnostics } from "./diagnostics";
 import { SOURCE_FILES, type HandlerInspector } from "./inspector";
 import { HandlerLenses, SHOW_TOOL_COMMAND } from "./lenses";
 import type { RunHistory } from "./run-history";
+import { EXPLAIN_COMMAND, ServerActions } from "./server-actions";
 
 interface Parts {
   inspector: HandlerInspector;
@@ -18,12 +19,21 @@ interface Parts {
 /** Everything that shows in source code: findings, lenses and fixes. */
 export function registerHandlerFeatures({ inspector, runs, budgetSource, charts }: Parts): vscode.Disposable {
   const { commands, languages } = vscode;
+  const servers = new ServerActions(inspector, budgetSource);
   return vscode.Disposable.from(
     new HandlerDiagnostics(inspector, runs, budgetSource),
     languages.registerCodeLensProvider(SOURCE_FILES, new HandlerLenses(inspector, runs)),
-    languages.registerCodeActionsProvider(SOURCE_FILES, new HandlerActions(inspector, budgetSource), {
-      providedCodeActionKinds: ACTION_KINDS,
+    languages.registerCodeActionsProvider(
+      SOURCE_FILES,
+      new HandlerActions(inspector, budgetSource, servers),
+      {
+        providedCodeActionKinds: ACTION_KINDS,
+      },
+    ),
+    languages.registerCodeActionsProvider(SOURCE_FILES, servers, {
+      providedCodeActionKinds: [vscode.CodeActionKind.RefactorRewrite],
     }),
+    commands.registerCommand(EXPLAIN_COMMAND, servers.explain.bind(servers)),
     followAppliedFixes(),
     runs.onDidChange(() => commands.executeCommand("setContext", "contextBudget.hasEvidence", !runs.isEmpty)),
     commands.registerCommand("contextBudget.clearEvidence", () => runs.clear()),

@@ -66,7 +66,7 @@ export function fixesFor(handler: Handler, settings: FixSettings): Fix[] {
     .sort((a, b) => Number("reason" in a) - Number("reason" in b));
 }
 
-function attempt<T>(step: () => T): T | Refusal {
+export function attempt<T>(step: () => T): T | Refusal {
   try {
     return step();
   } catch (error) {
@@ -116,7 +116,7 @@ function build(
   };
 }
 
-function editsBetween(before: string, after: string): Edit[] {
+export function editsBetween(before: string, after: string): Edit[] {
   const edits: Edit[] = [];
   let offset = 0;
   for (const { added, removed, value } of diffLines(before, after)) {

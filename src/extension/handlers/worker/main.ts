@@ -1,5 +1,6 @@
 // The thread that parses source code. It has a bundle of its own, so the host never loads the parser.
 import { HandlerService } from "../../../handlers/service";
+import { sourcesUnder } from "../../../load/sources";
 import { serve } from "../../worker/serve";
 import { findCalls, offersIn } from "./context-editing";
 import type { HandlerMethods } from "./protocol";
@@ -10,6 +11,9 @@ const service = new HandlerService(__dirname);
 serve<HandlerMethods>({
   inspect: (path, text) => service.inspect(path, text),
   fixes: (path, text, request) => service.fixes(path, text, request),
+  creations: (path, text) => service.creations(path, text),
+  creationsNear: (path, framework) => service.creationsNear(path, sourcesUnder, framework),
+  serverFix: (path, text, request) => service.serverFix(path, text, request),
   search: (name, scope) => searchHandlers(service, name, scope),
   editingOffers: offersIn,
   findCalls,

@@ -1,5 +1,13 @@
 import type { EditingOffer, EditingRequest } from "../../../handlers/context-editing/offers";
-import type { Fix, FixRequest, HandlerInfo } from "../../../handlers/types";
+import type {
+  CreationInfo,
+  CreationPlace,
+  Fix,
+  FixRequest,
+  HandlerInfo,
+  Offer,
+  ServerFixRequest,
+} from "../../../handlers/types";
 
 export interface SearchScope {
   folders: { path: string; excludes: string[] }[];
@@ -17,6 +25,9 @@ export interface HandlerPlace extends Pick<HandlerInfo, "tool" | "framework"> {
 export interface HandlerMethods {
   inspect: (path: string, text: string) => Promise<HandlerInfo[]>;
   fixes: (path: string, text: string, request: FixRequest) => Promise<Fix[]>;
+  creations: (path: string, text: string) => Promise<CreationInfo[]>;
+  creationsNear: (path: string, framework: string) => Promise<CreationPlace[]>;
+  serverFix: (path: string, text: string, request: ServerFixRequest) => Promise<Offer | undefined>;
   /** The handlers that a tool's name in a transcript may mean. */
   search: (name: string, scope: SearchScope) => Promise<HandlerPlace[]>;
   editingOffers: (

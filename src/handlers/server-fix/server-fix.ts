@@ -1,0 +1,99 @@
+// The fix that pages every tool of a server or an agent, where it is created.
+import { bareToolName, DEFAULT_BUDGETS } from "../../analysis/budgets";
+import { handlerBudget } from "../../analysis/tool-names";
+import { findHandlers } from "../find";
+import { READER_TOOL, Refusal } from "../handler";
+import { helperExportOf } from "../helper-names";
+import { attempt, editsBetween, type FixSettings } from "../rewrite/fixes";
+import { helperPlaceFor } from "../rewrite/helper-place";
+import { HelperImports } from "../rewrite/imports";
+import { applyEdits, styleOf, type Edit } from "../syntax/edits";
+import type { SourceFile } from "../syntax/tree";
+import type { Rewrite, Offer, ServerFixRequest } from "../types";
+import { bind } from "./bind";
+import { infoOf, isBound, type Creation } from "./creations";
+import { dialectOf } from "./makers";
+
+type Settings = Omit<FixSettings, "pageTokens"> & Pick<ServerFixRequest, "budgets">;
+
+/** One fix for all of these creations, which are of one file. Undefined when none is left to fix. */
+export function serverFixFor(creations: Creation[], settings: Settings): Offer | undefined {
+  const open = creations.filter((creation) => !isBound(creation));
+  const [first] = open;
+  if (!first) return undefined;
+  const { subject } = first.maker;
+  const title = `Page every tool of ${open.length > 1 ? `the ${subject}s in this file` : `this ${subject}`}`;
+  const outcome = attempt(() => build(first.call.node.file, open, settings));
+  return outcome instanceof Refusal
+    ? { title, reason: `It cannot be fixed because ${outcome.message}.` }
+    : { title, rewrite: outcome };
+}
+
+function build(
+  file: SourceFile,
+  creations: Creation[],
+  { parse, runtimeFolder, budgets }: Settings,
+): Rewrite {
+  refuseIfNameIsTaken(file);
+  const helper = helperPlaceFor(file, runtimeFolder);
+  const imports = new HelperImports(file);
+  const options = optionsFor(file, budgets);
+
+  // Two calls may share one object of options, which is then edited once.
+  const edits = new Map<string, Edit>();
+  const declined = new Map<Creation, Refusal>();
+  for (const creation of creations) {
+    const outcome = attempt(() => bind(creation, { name: imports.nameFor(creation.maker.binder), options }));
+    if (outcome instanceof Refusal) declined.set(creation, outcome);
+    else for (const edit of outcome) edits.set(JSON.stringify(edit), edit);
+  }
+  const [refusal] = declined.values();
+  if (refusal && edits.size === 0) throw refusal;
+
+  const wrapped = parse(applyEdits(file, [...edits.values()]));
+  const text = applyEdits(wrapped, imports.edits(wrapped, helper));
+  if (parse(text).errors.length > file.errors.length) throw new Refusal("the rewritten code would not parse");
+  const left = Array.from(
+    declined,
+    ([creation, { message }]) =>
+      `The ${creation.maker.subject} on line ${infoOf(creation).line} is left as it is, because ${message}.`,
+  );
+  return {
+    edits: editsBetween(file.text, text),
+    helper: helper.text === null ? null : { path: helper.path, text: helper.text },
+    notes: [...left, ...notesFor(creations)],
+  };
+}
+
+function refuseIfNameIsTaken(file: SourceFile): void {
+  const rival = findHandlers(file).find(({ tool }) => tool === READER_TOOL);
+  const isOurs = rival?.extent.descendants().some((node) => helperExportOf(node) === "readPage");
+  if (rival && !isOurs)
+    throw new Refusal(`line ${file.lineAt(rival.anchor.start)} has a tool named ${READER_TOOL} already`);
+}
+
+/** Only what differs from the helper's defaults. */
+function optionsFor(file: SourceFile, budgets: Settings["budgets"]): string {
+  const dialect = dialectOf(file);
+  const { quote } = styleOf(file);
+  const { toolResult, perTool } = budgets;
+  const own = [...new Set(Object.keys(perTool).map(bareToolName))]
+    .filter((tool) => handlerBudget(budgets, tool) !== toolResult)
+    .map((tool) => `${quote(tool)}: ${handlerBudget(budgets, tool)}`);
+  const entries = [
+    ...(toolResult === DEFAULT_BUDGETS.toolResult ? [] : [dialect.entry("tokens", String(toolResult))]),
+    ...(own.length === 0 ? [] : [dialect.entry("budgets", dialect.dictionary(own))]),
+  ];
+  return entries.length === 0 ? "" : dialect.options(entries);
+}
+
+function notesFor(creations: Creation[]): string[] {
+  const hasServer = creations.some(({ maker }) => maker.subject === "server");
+  return [
+    `A result over budget is stored whole in ~/.cache/context-budget/results, and a new tool, ${READER_TOOL}, reads it.`,
+    "A stateless HTTP server needs that folder to outlast a request, and replicas must share it: set CONTEXT_BUDGET_STORE to a shared folder, or pass a store.",
+    hasServer
+      ? `A client or another file that lists the allowed tools must name ${READER_TOOL} too.`
+      : "Your own code that reads a tool's result may get a page. Name such a tool in the option exempt.",
+  ];
+}
