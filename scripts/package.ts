@@ -1,17 +1,21 @@
 // Packs what is in dist/ as a VSIX: npm run package -- --out FILE
-import { mkdir } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
+import { statSync } from "node:fs";
+import { mkdir, mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import { program } from "commander";
 import manifest from "../package.json";
+import { writeWhole } from "../src/files/write-whole";
 
-program
-  .name("npm run package --")
-  .option("-o, --out <file>", "where to write the VSIX", `${manifest.name}-${manifest.version}.vsix`)
-  .action(async ({ out }: { out: string }) => {
-    // npm runs scripts in the project's root; INIT_CWD is where the user typed the command.
-    const packagePath = resolve(process.env.INIT_CWD ?? ".", out);
-    await mkdir(dirname(packagePath), { recursive: true });
+/** A zip file keeps the names of its entries as plain text. */
+const isVsix = (bytes: Buffer): boolean =>
+  bytes.indexOf("PK") === 0 && bytes.includes("extension.vsixmanifest");
+
+async function pack(): Promise<Buffer> {
+  const scratch = await mkdtemp(join(tmpdir(), "context-budget-"));
+  const packagePath = join(scratch, `${manifest.name}.vsix`);
+  try {
     await createVSIX({
       packagePath,
       dependencies: false,
@@ -19,6 +23,24 @@ program
       // The Marketplace shows the README's pictures and links only as addresses in a repository.
       rewriteRelativeLinks: "repository" in manifest,
     });
+    return await readFile(packagePath);
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+program
+  .name("npm run package --")
+  .option("-o, --out <file>", "where to write the VSIX", `${manifest.name}-${manifest.version}.vsix`)
+  .option("--force", "replace that file even if it is not a VSIX")
+  .action(async ({ out, force }: { out: string; force?: true }) => {
+    // npm runs scripts in the project's root; INIT_CWD is where the user typed the command.
+    const path = resolve(process.env.INIT_CWD ?? ".", out);
+    if (!force && statSync(path, { throwIfNoEntry: false })?.size && !isVsix(await readFile(path)))
+      program.error(`${out} exists. Choose another name, or replace it with --force.`, { exitCode: 2 });
+    await mkdir(dirname(path), { recursive: true });
+    writeWhole({ path, content: await pack() });
+    console.log(`Wrote ${path}`);
   })
   .parseAsync()
   .catch((error: unknown) => program.error(`Could not package the extension: ${String(error)}`));

@@ -2,6 +2,7 @@
 import { mkdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { program } from "commander";
+import { writeWhole } from "../src/files/write-whole";
 import { Editor, THEMES, type Theme } from "../test/editor/harness/editor";
 import { EXAMPLE_TRANSCRIPT, PROJECT_ROOT } from "../test/editor/harness/vsix";
 import { EXAMPLE_SCENES, showChart, stageFor, type Scene } from "./screenshot-scenes";
@@ -33,7 +34,7 @@ async function takeScreenshots(transcript: string, { out, allThemes }: Options):
         await editor.setTheme(theme);
         await editor.page.waitForTimeout(REPAINT_MS);
         const path = join(fromCaller(out), `${name}-${theme}.png`);
-        await editor.page.screenshot({ path, clip });
+        writeWhole({ path, content: await editor.page.screenshot({ clip }) });
         console.log(path);
       }
     }

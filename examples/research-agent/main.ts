@@ -1,5 +1,5 @@
-// npx tsx examples/research-agent/main.ts [--out FILE]
-import { writeFile } from "node:fs/promises";
+// npx tsx examples/research-agent/main.ts [--out FILE [--force]]
+import { readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import Anthropic from "@anthropic-ai/sdk";
@@ -11,9 +11,34 @@ import { startStandIn } from "./stand-in/server";
 const SYNTHETIC =
   "This transcript is synthetic: a scripted stand-in played the model and counted the tokens, and the documents are generated.";
 
+/** A run of the stand-in can be made again for free. Nothing else can. */
+function wouldLoseData(file: string): boolean {
+  if (!statSync(file, { throwIfNoEntry: false })?.size) return false;
+  return !readFileSync(file, "utf8").slice(0, 200).includes(SYNTHETIC);
+}
+
+/** Through a draft, so that an interrupted run keeps its earlier turns. */
+function save(file: string, text: string): void {
+  const old = statSync(file, { throwIfNoEntry: false });
+  if (old && !old.isFile()) return writeFileSync(file, text);
+  const target = old ? realpathSync(file) : file;
+  const draft = `${target}.${process.pid}`;
+  try {
+    writeFileSync(draft, text, { mode: old?.mode });
+    renameSync(draft, target);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
 async function main(): Promise<void> {
-  const { values } = parseArgs({ options: { out: { type: "string" } } });
+  const { values } = parseArgs({ options: { out: { type: "string" }, force: { type: "boolean" } } });
   const transcriptFile = values.out ?? join(scratchFolder, "transcript.json");
+  if (!values.force && wouldLoseData(transcriptFile)) {
+    console.error(`${transcriptFile} exists. Choose another name, or replace it with --force.`);
+    process.exitCode = 2;
+    return;
+  }
   await writeLibrary(documentsFolder);
 
   const standIn = process.env.ANTHROPIC_API_KEY ? undefined : await startStandIn();
@@ -24,7 +49,7 @@ async function main(): Promise<void> {
     let turn = 0;
     for await (const transcript of research(client)) {
       const saved = standIn ? { synthetic: SYNTHETIC, ...transcript } : transcript;
-      await writeFile(transcriptFile, `${JSON.stringify(saved, null, 2)}\n`);
+      save(transcriptFile, `${JSON.stringify(saved, null, 2)}\n`);
       console.log(`Finished turn ${++turn}`);
     }
   } finally {

@@ -14,6 +14,7 @@ interface AnalyzeOptions extends CountOptions {
   budget?: number;
   html?: string;
   includeText?: boolean;
+  force?: boolean;
 }
 
 export function addAnalyzeCommand(program: Command): void {
@@ -31,6 +32,7 @@ export function addAnalyzeCommand(program: Command): void {
     .addOption(new Option("--budget <tokens>", "the budget for one tool result").argParser(parseTokens))
     .option("--html <out>", "also write the chart as one self-contained page")
     .option("--include-text", "put message text in that page")
+    .option("--force", "let that page replace a file that is not one of our pages")
     .option("--count", "send one turn to Anthropic's token counter, with the key in ANTHROPIC_API_KEY")
     .addOption(new Option("--turn <n>", "the turn to count; without it, the peak").argParser(parseTokens))
     .option("--model <id>", "the Claude model to count for, if the transcript names none")
@@ -40,6 +42,7 @@ export function addAnalyzeCommand(program: Command): void {
 /** What only a flag needs is imported on use, which spares every other run its loading time. */
 async function analyze(named: string | undefined, options: AnalyzeOptions): Promise<void> {
   if (options.includeText && options.html === undefined) throw new InputError("--include-text needs --html.");
+  if (options.force && options.html === undefined) throw new InputError("--force needs --html.");
   for (const flag of ["turn", "model"] as const)
     if (options[flag] !== undefined && !options.count) throw new InputError(`--${flag} needs --count.`);
   const file = named ?? (await (await import("./runs")).newestRun());
@@ -54,11 +57,14 @@ async function analyze(named: string | undefined, options: AnalyzeOptions): Prom
   }
   const budgets = await budgetsFor(file, flags);
   const read = await loadInput(file);
+  const writeHtml =
+    options.html === undefined
+      ? undefined
+      : await (await import("./html")).claimHtml(options.html, read.transcript, options);
   const { loaded, count } = options.count
     ? await (await import("./count")).countForReport(read, options)
     : { loaded: read, count: undefined };
-  if (options.html !== undefined)
-    await (await import("./html")).writeHtml(options.html, loaded, budgets, options.includeText === true);
+  await writeHtml?.(loaded, budgets);
   if (options.json) await printLargeJson({ ...buildReport(loaded.transcript, budgets), count });
   else {
     console.log((await import("./text-report")).textReport(loaded.transcript, budgets));

@@ -1,16 +1,13 @@
-import { constants, existsSync, statSync } from "node:fs";
-import { access, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
 import { createInterface } from "node:readline/promises";
 import type { Command } from "commander";
 import { prepareExport } from "../export/export-turn";
-import { isTranscriptFile } from "../export/same-file";
 import type { ExportFacts, ExportTarget } from "../export/types";
 import { summaryPreviewText } from "../export/wording";
 import type { LoadedTranscript } from "../load/transcript";
 import { InputError } from "../model/input-error";
 import { INTERRUPTED, keyFromEnvironment, withStatus } from "./api-call";
 import { parseTokens } from "./options";
+import { claimOutput } from "./output-file";
 import { inert } from "./terminal";
 
 export interface ExportOptions {
@@ -61,19 +58,8 @@ export async function exportRequest(
     { ...target, turn, model, summaryModel },
     process.env.ANTHROPIC_BASE_URL ?? "",
   );
-  // Checked first, so that no summary is paid for and then lost.
-  if (isTranscriptFile(file, loaded.transcript))
-    throw new InputError(`${file} is the transcript, which is never overwritten.`);
-  const exists = existsSync(file);
-  if (exists && statSync(file).isDirectory()) throw new InputError(`${file} is a folder.`);
-  if (exists && !force && !(await agreesToReplace(file)))
-    throw new InputError(`${file} exists. Choose another name, or replace it with --force.`);
-  const cannotWrite = (error: unknown): never => {
-    throw new InputError(
-      `Could not write ${file} (${(error as NodeJS.ErrnoException).code ?? "unknown cause"}).`,
-    );
-  };
-  await access(exists ? file : `${dirname(file)}/.`, constants.W_OK).catch(cannotWrite);
+  // A request has no place for a mark, so an earlier export cannot be told from the user's own file.
+  const write = await claimOutput(file, loaded.transcript, async () => force ?? agreesToReplace(file));
 
   const preview = realSummary ? job.previewSummary() : null;
   const apiKey = preview ? keyFromEnvironment() : undefined;
@@ -91,7 +77,7 @@ export async function exportRequest(
     console.error("The summary was cancelled, and may be billed in part. Nothing was written.");
     return undefined;
   }
-  await writeFile(file, outcome.json, { flag: exists ? "w" : "wx", mode: 0o600 }).catch(cannotWrite);
+  write({ content: outcome.json, mode: 0o600 });
   return { file, ...outcome.facts, notes: outcome.notes };
 }
 

@@ -1,23 +1,30 @@
-import { readFile, realpath, writeFile } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { text } from "node:stream/consumers";
 import type { Budgets } from "../analysis/budgets";
 import type { LoadedTranscript } from "../load/transcript";
-import { InputError } from "../model/input-error";
-import { standalonePage } from "../view/standalone";
+import type { Transcript } from "../model/transcript";
+import { isStandalonePage, standalonePage } from "../view/standalone";
+import { claimOutput } from "./output-file";
 
-export async function writeHtml(
+/** Enough for a page's head, up to the end of its title. */
+const OPENING_BYTES = 4096;
+
+/** Checks that the page may go to `out`, and gives the function that writes it. */
+export async function claimHtml(
   out: string,
-  loaded: LoadedTranscript,
-  budgets: Budgets,
-  includeText: boolean,
-): Promise<void> {
+  transcript: Transcript,
+  { force = false, includeText = false }: { force?: boolean; includeText?: boolean },
+): Promise<(loaded: LoadedTranscript, budgets: Budgets) => Promise<void>> {
+  const opening = (): Promise<string> => text(createReadStream(out, { end: OPENING_BYTES })).catch(() => "");
+  const write = await claimOutput(out, transcript, async () => force || isStandalonePage(await opening()));
+  return async (loaded, budgets) => write({ content: await pageOf(loaded, budgets, includeText) });
+}
+
+async function pageOf(loaded: LoadedTranscript, budgets: Budgets, includeText: boolean): Promise<string> {
   const { transcript } = loaded;
-  const target = await realpath(out).catch(() => null);
-  for (const file of transcript.files) {
-    if (target === (await realpath(file).catch(() => undefined)))
-      throw new InputError(`--html would overwrite the transcript ${file}.`);
-  }
-  const page = standalonePage({
+  return standalonePage({
     data: {
       document: { name: basename(transcript.files[0] ?? ""), transcript },
       budgets,
@@ -25,9 +32,6 @@ export async function writeHtml(
     },
     script: await readFile(join(__dirname, "webview.js"), "utf8"),
     style: await readFile(join(__dirname, "webview.css"), "utf8"),
-  });
-  await writeFile(out, page).catch((error: unknown) => {
-    throw new InputError(`Cannot write ${out}: ${(error as Error).message}`);
   });
 }
 

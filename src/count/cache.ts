@@ -1,6 +1,6 @@
-import { randomUUID } from "node:crypto";
-import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { writeWhole } from "../files/write-whole";
 import { asCount, asObject, parseJson } from "../importers/json";
 
 const VERSION = 1;
@@ -23,12 +23,8 @@ export async function readCache(folder: string): Promise<Map<string, number>> {
 export async function addToCache(folder: string, added: Map<string, number>): Promise<void> {
   if (added.size === 0) return;
   const counts = Object.fromEntries([...(await readCache(folder)), ...added].slice(-MAX_ENTRIES));
-  const draft = join(folder, `${randomUUID()}.tmp`);
-  try {
-    await mkdir(folder, { recursive: true });
-    await writeFile(draft, JSON.stringify({ version: VERSION, counts }), { mode: 0o600 });
-    await rename(draft, join(folder, FILE_NAME));
-  } catch {
-    await rm(draft, { force: true }).catch(() => undefined);
-  }
+  const content = JSON.stringify({ version: VERSION, counts });
+  await mkdir(folder, { recursive: true })
+    .then(() => writeWhole({ path: join(folder, FILE_NAME), content, mode: 0o600 }))
+    .catch(() => undefined);
 }

@@ -33,6 +33,11 @@ ${pageHead(nonce)}
 `;
 }
 
+/** Whether a file that opens so is a page of ours. Every release's page must match. */
+export function isStandalonePage(opening: string): boolean {
+  return /^<!doctype html>\s*<html lang="en" class="standalone">[^]* · Context Budget<\/title>/.test(opening);
+}
+
 function withoutSourceMap(bundle: string): string {
   return bundle.replace(/^\/[/*]# sourceMappingURL=.*$/m, "");
 }

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
@@ -34,6 +34,16 @@ describe("the example agent", () => {
     expect(committed.synthetic).toMatch(/synthetic/);
     expect(committed.messages.at(-1).stop_reason).toBe("end_turn");
     expect(committedText).not.toContain("is_error");
+  });
+
+  test("--out replaces a run of the stand-in, and no other file", async () => {
+    const out = join(scratch, "taken.json");
+    writeFileSync(out, "mine");
+    await expect(runAgent(["--out", out])).rejects.toMatchObject({ code: 2 });
+    expect(readFileSync(out, "utf8")).toBe("mine");
+    writeFileSync(out, committedText.slice(0, 300));
+    await runAgent(["--out", out]);
+    expect(JSON.parse(readFileSync(out, "utf8")).messages).toHaveLength(committed.messages.length);
   });
 
   test("with a key, calls the base URL in the environment and saves its usage, but not the key", async () => {

@@ -89,7 +89,7 @@ test("a file is replaced only when asked, the transcript never, and a refusal co
   for (const [words, ...args] of [
     ["old exists", "old"],
     ["is the transcript", "link", "--force"],
-    ["Could not write", "absent/out"],
+    ["Cannot write", "absent/out"],
     ["no turn 9", "out", "--turn", "9"],
   ]) {
     expect(await simulate([...REAL, "--export", ...args])).toMatchObject({
