@@ -9,7 +9,7 @@ import {
   truncateSync,
   writeFileSync,
 } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { InputError } from "../model/input-error";
 
@@ -71,7 +71,8 @@ function overwrite(path: string, content: string | Uint8Array): void {
 export function writableTarget(path: string): string {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
-    if (stats?.isDirectory()) throw new InputError(`${path} is a folder.`);
+    if (stats?.isDirectory() ?? (path === "" || path.endsWith("/") || path.endsWith(sep)))
+      throw new InputError(`${path || "."} is a folder.`);
     // A rename would replace a read-only file without complaint.
     if (stats) accessSync(path, constants.W_OK);
     if (stats && !stats.isFile()) return path;

@@ -88,8 +88,8 @@ describe("a helper that is there already", () => {
     expect([read("paging.py"), read("tool_paging.py")]).toEqual([text, HELPER]);
   });
 
-  test("stops the fix of a file that imports it, when it is cut short", () => {
-    const files = { "server.py": `from paging import paginate\n${SERVER}`, "paging.py": OPENING };
+  test.for(["", OPENING])("stops the fix of a file that imports it, when it is cut short (%#)", (text) => {
+    const files = { "server.py": `from paging import paginate\n${SERVER}`, "paging.py": text };
     const folder = scratchFolder(files);
     const run = cli(folder, ...fixArguments());
     expect([run.status, filesIn(folder)]).toEqual([2, files]);

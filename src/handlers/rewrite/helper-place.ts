@@ -21,8 +21,9 @@ export interface HelperPlace {
 
 const SIGNATURE = "Context Budget paging helper";
 
-/** The last function of a version 1 helper, to its end. Edits seldom remove it, and a cut always does. */
-const VERSION_1_END = /^function onDisk\b[^]*^}|^def _folder\b[^]*^(\t| {2}| {4})return .*\r?\n/m;
+/** The last statement of a version 1 helper, in each language. Edits seldom remove it, and a cut always does. */
+const VERSION_1_END =
+  /^export [^]*^function onDisk\b[^]*^}|^module\.exports\b[^]*}|^def _folder\b[^]*^(\t| {2}| {4})return .*\r?\n/m;
 
 /** Whether a helper, which its user may have edited, was written to its end. `current` is today's text. */
 function isWhole(text: string, current: string): boolean {
@@ -40,8 +41,9 @@ export function helperPlaceFor(file: SourceFile, runtimeFolder: string): HelperP
   const modules = importsOf(file).map(({ module }) => module);
   const cutShort: string[] = [];
   const name = HELPER_MODULES.find((candidate) => {
-    const text = readText(join(folder, candidate + extension));
-    if (text.slice(0, 500).includes(SIGNATURE)) {
+    const path = join(folder, candidate + extension);
+    const text = readText(path);
+    if (text.slice(0, 500).includes(SIGNATURE) || (existsSync(path) && current.startsWith(text))) {
       if (isWhole(text, current)) return true;
       cutShort.push(candidate + extension);
     }
