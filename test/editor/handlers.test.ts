@@ -1,4 +1,5 @@
-import { readdir, readFile, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { clickMark, marksOf } from "./harness/chart";
 import { Editor } from "./harness/editor";
@@ -40,6 +41,11 @@ describe.runIf(canRunCodeServer())("handlers in the editor", () => {
       .flatMap((row) => /over-budget|unbounded-result/.exec(row) ?? [])
       .sort();
   const lenses = async () => (await editor.lenses.allInnerTexts()).map((text) => text.replace(/\s/g, " "));
+
+  async function save() {
+    await editor.page.keyboard.press("ControlOrMeta+s");
+    await expect.poll(unsavedTabs).toBe(0);
+  }
 
   /** Selects the nth result over budget, and presses its button. */
   async function openHandlerOf(position: number) {
@@ -91,19 +97,14 @@ describe.runIf(canRunCodeServer())("handlers in the editor", () => {
     await expect.poll(rules).toEqual(["over-budget", "unbounded-result"]);
 
     await editor.applyQuickFix(PAGINATE);
-    await expect.poll(() => onDisk("server.ts")).toContain("page_ref");
-    const [helper] = await helpers();
-    await expect.poll(() => onDisk(helper)).toContain("export");
+    await expect.poll(helpers).toEqual(["paging.ts"]);
     await expect.poll(rules).toEqual([]);
-    await expect.poll(unsavedTabs).toBe(0);
+    expect([await unsavedTabs(), await onDisk("server.ts")]).toEqual([1, SERVER]);
 
     await editor.page.keyboard.press("ControlOrMeta+z");
-    await expect.poll(helpers).toEqual([]);
-    await expect.poll(() => onDisk("server.ts")).toBe(SERVER);
     await expect.poll(rules).toEqual(["over-budget", "unbounded-result"]);
-    expect(await editor.tabs.count()).toBe(1);
-    // The disk has the text before the editor knows that it is saved, and closing then would prompt.
     await expect.poll(unsavedTabs).toBe(0);
+    expect(await editor.tabs.count()).toBe(1);
   });
 
   test("keeps a lens after the chart is closed, which leads back to the tool, until it is cleared", async () => {
@@ -152,6 +153,55 @@ describe.runIf(canRunCodeServer())("handlers in the editor", () => {
     const listFix = editor.actions.filter({ hasText: "first items" });
     await expect.poll(() => listFix.getAttribute("class")).toContain("option-disabled");
     await editor.chooseAction(PAGINATE);
-    await expect.poll(() => onDisk("notes.py")).toContain("page_ref");
+    await expect.poll(helpers).toContain("paging.py");
+    await save();
+    expect(await onDisk("notes.py")).toContain("page_ref");
+  });
+
+  describe("two files that share a helper", () => {
+    const shown = () => editor.page.locator(".editor-instance .view-lines").innerText();
+    async function openAtTool(name: string) {
+      await mkdir(dirname(editor.path(name)), { recursive: true });
+      await writeFile(editor.path(name), SERVER);
+      await editor.openFile(editor.path(name));
+      await editor.page.locator(".view-line", { hasText: "Synthetic" }).click();
+      await editor.page.keyboard.type(" Unsaved.");
+      await editor.page.locator(".view-line").getByText("fetch_report").click();
+    }
+
+    test("no fix saves the user's edits, and undoing the first leaves the helper for the second", async () => {
+      for (const name of ["pair/read.ts", "pair/logs.ts"]) {
+        await openAtTool(name);
+        await editor.applyQuickFix(PAGINATE);
+        await expect.poll(shown).toContain("page_ref");
+        await expect.poll(() => onDisk("pair/paging.ts")).toContain("export function paginate");
+        expect(await editor.activeTab.getAttribute("class")).toContain("dirty");
+        expect(await onDisk(name)).toBe(SERVER);
+        await save();
+      }
+      const helper = await onDisk("pair/paging.ts");
+
+      await editor.openFile(editor.path("pair/read.ts"));
+      await editor.page.keyboard.press("ControlOrMeta+z");
+      await expect.poll(shown).not.toContain("page_ref");
+      await save();
+      expect(await onDisk("pair/read.ts")).toBe(SERVER.replace("Synthetic.", "Synthetic. Unsaved."));
+      expect(await onDisk("pair/logs.ts")).toContain('from "./paging');
+      expect(await onDisk("pair/paging.ts")).toBe(helper);
+    });
+
+    test("a fix whose helper cannot be written is taken back", async () => {
+      await openAtTool("blocked/read.ts");
+      await editor.retry(async () => {
+        await editor.page.keyboard.press("ControlOrMeta+.");
+        await editor.actions.filter({ hasText: PAGINATE }).waitFor({ timeout: 3000 });
+      });
+      await writeFile(editor.path("blocked/paging.ts"), "mine");
+      await editor.chooseAction(PAGINATE);
+      await editor.page.locator(".notification-toast", { hasText: "The fix was taken back" }).waitFor();
+      await save();
+      expect(await onDisk("blocked/read.ts")).toBe(SERVER.replace("Synthetic.", "Synthetic. Unsaved."));
+      expect(await onDisk("blocked/paging.ts")).toBe("mine");
+    });
   });
 });

@@ -8,7 +8,10 @@ test("activation loads no importer, source parser, tokenizer, price table or SDK
   const sources: string[] = JSON.parse(read("extension.js.map")).sources;
   const packages = sources.flatMap((path) => /.*node_modules\/((@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? []);
   // These check messages and read the budget file.
-  expect([...new Set(packages)].sort()).toEqual(["@exodus/bytes", "jsonc-parser", "zod"]);
+  const atActivation = ["@exodus/bytes", "jsonc-parser", "zod"];
+  // These are small, and run on the first write.
+  const forWriting = ["graceful-fs", "proper-lockfile", "retry", "signal-exit", "write-file-atomic"];
+  expect([...new Set(packages)].sort()).toEqual([...atActivation, ...forWriting].sort());
   const workersOwn = /^\.\.\/src\/(importers\/(?!json\.ts)|tokens\/|handlers\/|requests\/|analysis\/rules\/)/;
   expect(sources.filter((path) => workersOwn.test(path))).toEqual([]);
   expect(read("extension.js")).not.toContain("./lazy/");

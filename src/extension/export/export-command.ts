@@ -55,7 +55,10 @@ async function save(document: TranscriptDocument, json: string, turn: number): P
     const { snapshot } = document;
     if (!uri || !snapshot) return false;
     if (!isTranscriptFile(uri.fsPath, snapshot)) {
-      await vscode.workspace.fs.writeFile(uri, Buffer.from(json));
+      const { writeWhole } = await import("../../files/write-whole");
+      // Only the editor can reach another file system, such as the local disk of a remote window.
+      if (uri.scheme === "file") writeWhole({ path: uri.fsPath, content: json, mode: 0o600 });
+      else await vscode.workspace.fs.writeFile(uri, Buffer.from(json));
       return true;
     }
     await vscode.window.showWarningMessage("That file is the transcript. Choose another name.", {

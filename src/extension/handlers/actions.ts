@@ -91,18 +91,9 @@ export class HandlerActions implements vscode.CodeActionProvider {
   }
 }
 
-/** One edit, so that one undo takes the helper back too. It fails as a whole if the helper has appeared since. */
-export function workspaceEdit(
-  document: vscode.TextDocument,
-  { edits, helper }: Rewrite,
-): vscode.WorkspaceEdit {
+/** It touches one file, since the editor saves every file of a refactoring that touches more. */
+export function workspaceEdit(document: vscode.TextDocument, { edits }: Rewrite): vscode.WorkspaceEdit {
   const edit = new vscode.WorkspaceEdit();
-  if (helper) {
-    const uri = vscode.Uri.file(helper.path);
-    // Not `contents`, which breaks an edit that another extension fetches and applies.
-    edit.createFile(uri);
-    edit.insert(uri, new vscode.Position(0, 0), helper.text);
-  }
   for (const change of edits) edit.replace(document.uri, rangeOf(document, change), change.text);
   return edit;
 }

@@ -1,48 +1,54 @@
-// Keeps the code on disk whole after a fix, and after its undo or redo.
-import { readFile } from "node:fs/promises";
-import { parse } from "node:path";
+// What follows a fix's edit. The helper is no part of that edit: undo would delete it under other files that use it.
+import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { Rewrite } from "../../handlers/types";
 import { withoutLinks } from "../plain-text";
 
-const { Undo, Redo } = vscode.TextDocumentChangeReason;
 const FINISH_FIX_COMMAND = "contextBudget.finishFix";
 
-/** Noted when a fix is offered: its command runs only after the files are saved, and an undo can come sooner. */
-const helperFixes = new WeakMap<vscode.TextDocument, { textBefore: string; helperPath: string }>();
+interface AppliedFix extends Rewrite {
+  document: vscode.TextDocument;
+  /** The document as it was before the edit. */
+  before: { version: number; text: string };
+}
 
 /** The editor runs this once it has applied the action's edit. */
-export function finishFixCommand(document: vscode.TextDocument, { helper, notes }: Rewrite): vscode.Command {
-  if (helper) helperFixes.set(document, { textBefore: document.getText(), helperPath: helper.path });
-  return { command: FINISH_FIX_COMMAND, title: "Finish the fix", arguments: [notes, helper?.path] };
+export function finishFixCommand(document: vscode.TextDocument, rewrite: Rewrite): vscode.Command {
+  const before = { version: document.version, text: document.getText() };
+  const fix: AppliedFix = { ...rewrite, document, before };
+  return { command: FINISH_FIX_COMMAND, title: "Finish the fix", arguments: [fix] };
 }
 
 export function followAppliedFixes(): vscode.Disposable {
-  return vscode.Disposable.from(
-    vscode.commands.registerCommand(FINISH_FIX_COMMAND, async (notes: string[], helperPath?: string) => {
-      void vscode.commands.executeCommand("setContext", "contextBudget.hasAppliedFix", true);
-      if (notes.length > 0) void vscode.window.showInformationMessage(withoutLinks(notes.join(" ")));
-      if (helperPath !== undefined) await saveIfEmpty(helperPath);
-    }),
-    vscode.workspace.onDidChangeTextDocument(({ document, reason }) => {
-      const fix = helperFixes.get(document);
-      if (fix && reason === Undo && document.getText() === fix.textBefore)
-        void saveIfImporting(document, fix.helperPath);
-      if (fix && reason === Redo) void saveIfEmpty(fix.helperPath);
-    }),
+  return vscode.commands.registerCommand(FINISH_FIX_COMMAND, finishFix);
+}
+
+async function finishFix(fix: AppliedFix): Promise<void> {
+  const { helper, notes } = fix;
+  try {
+    if (helper) {
+      const { applyChanges } = await import("../../files/apply-changes");
+      await applyChanges([{ path: helper.path, before: null, after: helper.text }]);
+    }
+  } catch (error) {
+    const outcome = (await takeBack(fix)) ? "The fix was taken back." : "Undo the fix: it has no helper.";
+    void vscode.window.showErrorMessage(withoutLinks(`${outcome} ${(error as Error).message}`));
+    return;
+  }
+  void vscode.commands.executeCommand("setContext", "contextBudget.hasAppliedFix", true);
+  const created = helper ? [`Created the helper ${basename(helper.path)}, which undo leaves in place.`] : [];
+  const message = [...created, ...notes].join(" ");
+  if (message) void vscode.window.showInformationMessage(withoutLinks(message));
+}
+
+/** Not if the user has typed since. */
+async function takeBack({ document, before }: AppliedFix): Promise<boolean> {
+  if (document.version !== before.version + 1) return false;
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(
+    document.uri,
+    document.validateRange(new vscode.Range(0, 0, document.lineCount, 0)),
+    before.text,
   );
-}
-
-/** An edit creates the helper empty, and puts its text in an unsaved editor. */
-async function saveIfEmpty(helperPath: string): Promise<void> {
-  const saved = await readFile(helperPath).catch(() => null);
-  if (saved?.length === 0) await (await vscode.workspace.openTextDocument(helperPath)).save();
-}
-
-/** Undo deletes the helper at once but saves nothing, which would leave an import of a missing file. */
-async function saveIfImporting(document: vscode.TextDocument, helperPath: string): Promise<void> {
-  const saved = await readFile(document.uri.fsPath, "utf8").catch(() => "");
-  if (!new RegExp(`\\b(from|require)\\b.*\\b${parse(helperPath).name}\\b`).test(saved)) return;
-  // Unlike `document.save`, this also writes a text that counts as saved, as it does if the undo overtook the fix's save.
-  await vscode.workspace.save(document.uri);
+  return vscode.workspace.applyEdit(edit);
 }
