@@ -63,11 +63,10 @@ async function offerPaging(tool: string, pageTokens: number, handlers: HandlerLo
   const title = `Page the results of ${plainLabel(tool)} at ${plural(pageTokens, "token")}`;
   const choice = await vscode.window.showQuickPick(choices, { title });
   if (!choice) return;
+  const changed = "The code has changed since the fix was made, so it was not applied. Try again.";
+  if (document.version !== version) throw new InputError(changed);
   const finish = finishFixCommand(document, choice.rewrite);
-  const isApplied =
-    document.version === version &&
-    (await vscode.workspace.applyEdit(workspaceEdit(document, choice.rewrite), { isRefactoring: true }));
-  if (!isApplied)
-    throw new InputError("The code has changed since the fix was made, so it was not applied. Try again.");
+  if (!(await vscode.workspace.applyEdit(workspaceEdit(document, choice.rewrite), { isRefactoring: true })))
+    throw new InputError(changed);
   await vscode.commands.executeCommand(finish.command, ...((finish.arguments ?? []) as unknown[]));
 }

@@ -1,5 +1,6 @@
 // Runs inside the extension host, of desktop VS Code or of code-server. api.test.ts starts it.
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
@@ -40,6 +41,8 @@ async function checkFixThroughApi(file: (name: string) => vscode.Uri) {
   await eventually(async () => (await fetchFixes()).length > 0, true);
   const [{ edit, command }] = await fetchFixes();
   assert.ok(await vscode.workspace.applyEdit(edit));
+  // The editor may drop an action's command, so the helper must come without it.
+  assert.ok(existsSync(file("paging.py").fsPath));
   await vscode.commands.executeCommand(command.command, ...command.arguments);
   assert.match(document.getText(), /def read_note\(name: str, page_ref/);
   assert.match(await readFile(file("paging.py").fsPath, "utf8"), /def /);

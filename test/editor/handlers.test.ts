@@ -160,19 +160,24 @@ describe.runIf(canRunCodeServer())("handlers in the editor", () => {
 
   describe("two files that share a helper", () => {
     const shown = () => editor.page.locator(".editor-instance .view-lines").innerText();
-    async function openAtTool(name: string) {
+    async function editAndListFixes(name: string) {
       await mkdir(dirname(editor.path(name)), { recursive: true });
       await writeFile(editor.path(name), SERVER);
       await editor.openFile(editor.path(name));
       await editor.page.locator(".view-line", { hasText: "Synthetic" }).click();
       await editor.page.keyboard.type(" Unsaved.");
-      await editor.page.locator(".view-line").getByText("fetch_report").click();
+      // A lens that arrives late moves the line from under a click.
+      await editor.retry(async () => {
+        await editor.page.locator(".view-line").getByText("fetch_report").click();
+        await editor.page.keyboard.press("ControlOrMeta+.");
+        await editor.actions.filter({ hasText: PAGINATE }).waitFor({ timeout: 3000 });
+      });
     }
 
     test("no fix saves the user's edits, and undoing the first leaves the helper for the second", async () => {
       for (const name of ["pair/read.ts", "pair/logs.ts"]) {
-        await openAtTool(name);
-        await editor.applyQuickFix(PAGINATE);
+        await editAndListFixes(name);
+        await editor.chooseAction(PAGINATE);
         await expect.poll(shown).toContain("page_ref");
         await expect.poll(() => onDisk("pair/paging.ts")).toContain("export function paginate");
         expect(await editor.activeTab.getAttribute("class")).toContain("dirty");
@@ -191,11 +196,7 @@ describe.runIf(canRunCodeServer())("handlers in the editor", () => {
     });
 
     test("a fix whose helper cannot be written is taken back", async () => {
-      await openAtTool("blocked/read.ts");
-      await editor.retry(async () => {
-        await editor.page.keyboard.press("ControlOrMeta+.");
-        await editor.actions.filter({ hasText: PAGINATE }).waitFor({ timeout: 3000 });
-      });
+      await editAndListFixes("blocked/read.ts");
       await writeFile(editor.path("blocked/paging.ts"), "mine");
       await editor.chooseAction(PAGINATE);
       await editor.page.locator(".notification-toast", { hasText: "The fix was taken back" }).waitFor();

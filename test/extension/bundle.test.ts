@@ -7,11 +7,14 @@ const read = (name: string) => readFileSync(join(import.meta.dirname, "../../dis
 test("activation loads no importer, source parser, tokenizer, price table or SDK", () => {
   const sources: string[] = JSON.parse(read("extension.js.map")).sources;
   const packages = sources.flatMap((path) => /.*node_modules\/((@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? []);
-  // These check messages and read the budget file.
-  const atActivation = ["@exodus/bytes", "jsonc-parser", "zod"];
-  // These are small, and run on the first write.
-  const forWriting = ["graceful-fs", "proper-lockfile", "retry", "signal-exit", "write-file-atomic"];
-  expect([...new Set(packages)].sort()).toEqual([...atActivation, ...forWriting].sort());
+  // These check messages, read the budget file and write files.
+  expect([...new Set(packages)].sort()).toEqual([
+    "@exodus/bytes",
+    "jsonc-parser",
+    "signal-exit",
+    "write-file-atomic",
+    "zod",
+  ]);
   const workersOwn = /^\.\.\/src\/(importers\/(?!json\.ts)|tokens\/|handlers\/|requests\/|analysis\/rules\/)/;
   expect(sources.filter((path) => workersOwn.test(path))).toEqual([]);
   expect(read("extension.js")).not.toContain("./lazy/");

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { isTranscriptFile } from "../../export/same-file";
 import type { ExportTarget } from "../../export/types";
 import { summaryPreviewText } from "../../export/wording";
+import { writeWhole } from "../../files/write-whole";
 import { askToSend, configuredBaseUrl, SEND, showApiFailure, withProgress } from "../count/api-call";
 import { requireKey } from "../count/api-key";
 import { withoutLinks } from "../plain-text";
@@ -55,7 +56,6 @@ async function save(document: TranscriptDocument, json: string, turn: number): P
     const { snapshot } = document;
     if (!uri || !snapshot) return false;
     if (!isTranscriptFile(uri.fsPath, snapshot)) {
-      const { writeWhole } = await import("../../files/write-whole");
       // Only the editor can reach another file system, such as the local disk of a remote window.
       if (uri.scheme === "file") writeWhole({ path: uri.fsPath, content: json, mode: 0o600 });
       else await vscode.workspace.fs.writeFile(uri, Buffer.from(json));

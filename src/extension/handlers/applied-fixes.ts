@@ -1,54 +1,74 @@
 // What follows a fix's edit. The helper is no part of that edit: undo would delete it under other files that use it.
+import { existsSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import * as vscode from "vscode";
+import { writeWhole } from "../../files/write-whole";
 import type { Rewrite } from "../../handlers/types";
+import { InputError } from "../../model/input-error";
 import { withoutLinks } from "../plain-text";
 
-const FINISH_FIX_COMMAND = "contextBudget.finishFix";
+/**
+ * The fixes on offer for a document's present text, by the text that each leads to. A command's arguments cannot
+ * carry them: the editor drops those when the edit makes it ask for new actions, at times before the command runs.
+ */
+const offers = new WeakMap<vscode.TextDocument, { textBefore: string; rewrites: Map<string, Rewrite> }>();
 
-interface AppliedFix extends Rewrite {
-  document: vscode.TextDocument;
-  /** The document as it was before the edit. */
-  before: { version: number; text: string };
-}
+const withoutCr = (text: string): string => text.replaceAll("\r", "");
 
-/** The editor runs this once it has applied the action's edit. */
+/** Has the fix finished once its edit is applied, by whomever. The command only ticks the walkthrough's step. */
 export function finishFixCommand(document: vscode.TextDocument, rewrite: Rewrite): vscode.Command {
-  const before = { version: document.version, text: document.getText() };
-  const fix: AppliedFix = { ...rewrite, document, before };
-  return { command: FINISH_FIX_COMMAND, title: "Finish the fix", arguments: [fix] };
+  const offer = offers.get(document) ?? {
+    textBefore: document.getText(),
+    rewrites: new Map<string, Rewrite>(),
+  };
+  const textAfter = rewrite.edits.reduceRight(
+    (text, edit) => text.slice(0, edit.start) + edit.text + text.slice(edit.end),
+    offer.textBefore,
+  );
+  offer.rewrites.set(withoutCr(textAfter), rewrite);
+  offers.set(document, offer);
+  return { command: "setContext", title: "Finish the fix", arguments: ["contextBudget.hasAppliedFix", true] };
 }
 
 export function followAppliedFixes(): vscode.Disposable {
-  return vscode.commands.registerCommand(FINISH_FIX_COMMAND, finishFix);
+  return vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+    const offer = offers.get(document);
+    if (!offer || contentChanges.length === 0) return;
+    offers.delete(document);
+    const applied = offer.rewrites.get(withoutCr(document.getText()));
+    if (applied) void finishFix(document, offer.textBefore, applied);
+  });
 }
 
-async function finishFix(fix: AppliedFix): Promise<void> {
-  const { helper, notes } = fix;
+async function finishFix(
+  document: vscode.TextDocument,
+  textBefore: string,
+  { helper, notes }: Rewrite,
+): Promise<void> {
   try {
-    if (helper) {
-      const { applyChanges } = await import("../../files/apply-changes");
-      await applyChanges([{ path: helper.path, before: null, after: helper.text }]);
-    }
+    if (helper) createHelper(helper);
   } catch (error) {
-    const outcome = (await takeBack(fix)) ? "The fix was taken back." : "Undo the fix: it has no helper.";
+    const outcome = (await replaceText(document, textBefore))
+      ? "The fix was taken back."
+      : "Undo the fix: it has no helper.";
     void vscode.window.showErrorMessage(withoutLinks(`${outcome} ${(error as Error).message}`));
     return;
   }
-  void vscode.commands.executeCommand("setContext", "contextBudget.hasAppliedFix", true);
   const created = helper ? [`Created the helper ${basename(helper.path)}, which undo leaves in place.`] : [];
-  const message = [...created, ...notes].join(" ");
+  const message = [...notes, ...created].join(" ");
   if (message) void vscode.window.showInformationMessage(withoutLinks(message));
 }
 
-/** Not if the user has typed since. */
-async function takeBack({ document, before }: AppliedFix): Promise<boolean> {
-  if (document.version !== before.version + 1) return false;
+/** At once, so that it is on disk before the edit can be saved. */
+function createHelper({ path, text }: { path: string; text: string }): void {
+  writeWhole({ path, content: text }, () => {
+    if (existsSync(path) && readFileSync(path, "utf8") !== text)
+      throw new InputError(`Another ${basename(path)} has appeared meanwhile. Try again.`);
+  });
+}
+
+function replaceText(document: vscode.TextDocument, text: string): Thenable<boolean> {
   const edit = new vscode.WorkspaceEdit();
-  edit.replace(
-    document.uri,
-    document.validateRange(new vscode.Range(0, 0, document.lineCount, 0)),
-    before.text,
-  );
+  edit.replace(document.uri, document.validateRange(new vscode.Range(0, 0, document.lineCount, 0)), text);
   return vscode.workspace.applyEdit(edit);
 }
