@@ -48,11 +48,15 @@ export function isMedia(value: unknown): boolean {
     .map((name) => typeof name === "string" && MEDIA_KIND.exec(name))
     .find(Boolean);
   if (!kind) return false;
-  const isEncoded = (payload: unknown): boolean =>
-    isBinary(payload) ||
-    (typeof payload === "string" &&
-      (kind[1] ? /^(https?:|[\w+/=\r\n-]+$)/ : /^[A-Za-z\d+/=\r\n]{64,}$/).test(payload.slice(0, 400)));
-  const carries = (holder: Fields): boolean => PAYLOAD_KEYS.some((key) => isEncoded(holder[key]));
+  const carries = (holder: Fields): boolean =>
+    PAYLOAD_KEYS.some((key) => {
+      const payload = holder[key];
+      if (typeof payload !== "string" || isBinary(payload)) return isBinary(payload);
+      if (kind[1] && /^https?:/.test(payload)) return true;
+      // A short word is base64 too, so it counts only where the block says that it is encoded.
+      const isDeclared = /blob|base64/.test(key) || KIND_KEYS.slice(1).some((name) => holder[name]);
+      return (isDeclared || payload.length >= 64) && /^[\w+/=\r\n-]*$/.test(payload.slice(0, 400));
+    });
   const inner = PAYLOAD_KEYS.map((key) => value[key]).filter(isFields);
   return carries(value) || inner.some((it) => carries(it) || PLACE_KEYS.some((key) => it[key]));
 }

@@ -197,8 +197,9 @@ describe.each(LANGUAGES)("paging a value in %s", (language) => {
     const page = expect.stringMatching(HEADER);
     const resource = (fields) => ({ type: "resource", resource: { uri: "file:///a.log", ...fields } });
     const blob = resource({ blob: IMAGE.data });
-    const { content } = await helper.paginate({ content: [resource({ text: LOG }), blob] }, "run");
-    expect(content).toEqual([resource({ text: page }), blob]);
+    const tiny = [resource({ blob: "QQ==" }), { ...IMAGE, data: "" }];
+    const { content } = await helper.paginate({ content: [resource({ text: LOG }), blob, ...tiny] }, "run");
+    expect(content).toEqual([resource({ text: page }), blob, ...tiny]);
     expect(await helper.whole(content[0].resource.text)).toBe(LOG);
     const document = (data) => ({
       type: "document",
