@@ -16,7 +16,7 @@ export async function serverRewrite(source: Source, budgets: Budgets): Promise<R
   if (!isUtf8) throw new InputError(`${path}: ${NOT_UTF8}`);
   const fix = await service.serverFix(resolve(path), text, { budgets });
   if (fix && "rewrite" in fix) return fix.rewrite;
-  if (fix) throw new InputError(`${path}: ${fix.reason} Fix its tools one by one, with --tool.`);
+  if (fix) throw new InputError(`${path}: ${fix.reason}`);
 
   const [bound] = await service.creations(resolve(path), text);
   if (bound) throw new InputError(`${path}: Its ${bound.subject} pages every tool already.`);
@@ -66,8 +66,13 @@ function advice(places: CreationPlace[]): string | undefined {
   const open = [...new Set(places.filter(({ isBound }) => !isBound).map(({ path }) => relative(".", path)))];
   if (open.length === 0)
     return `The ${first.subject} in ${relative(".", first.path)} pages every tool already.`;
-  const [only] = open;
-  if (open.length === 1) return `One line pages every tool: context-budget fix ${only} --as server`;
+  const [only = ""] = open;
+  if (open.length === 1)
+    return `One line pages every tool: context-budget fix ${asArgument(only)} --as server`;
   const named = open.slice(0, MAX_NAMED).join(", ") + (open.length > MAX_NAMED ? " or another" : "");
   return `One line pages every tool: context-budget fix FILE --as server, where FILE is ${named}`;
 }
+
+/** A route such as `app/(chat)` has characters that a shell would act on. */
+const asArgument = (path: string): string =>
+  /^[\w./\\@-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;

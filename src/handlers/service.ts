@@ -40,10 +40,11 @@ export class HandlerService {
     return fixesFor(handler, { parse, pageTokens, runtimeFolder: join(this.assets, "runtime") });
   }
 
-  /** Where the file creates a server, or an agent with tools. */
+  /** Where the file creates a server, or an agent with tools. A mounted server is a part of its parent. */
   async creations(path: string, text: string): Promise<CreationInfo[]> {
     if (!MAY_CREATE.test(text)) return [];
-    return (await this.creationsOf((await this.parser(path))(text))).map(infoOf);
+    const creations = await this.creationsOf((await this.parser(path))(text));
+    return creations.filter(({ mountedIn }) => !mountedIn).map(infoOf);
   }
 
   /** The creations nearest to a file in its package, which may run its tools of this framework. */

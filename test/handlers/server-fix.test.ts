@@ -156,3 +156,13 @@ test.each([
 ])("it declines %s: %s", async (name, text, reason) => {
   expect(await fixed(name, text)).toContain(reason);
 });
+
+test.each([
+  [{ "main.py": 'from .jira import mcp as jira\nmain.mount(jira, "jira")\n' }, "main.py mounts it"],
+  [{ "main.py": "from . import jira\nmain.mount(server=jira.mcp)\n" }, "main.py mounts it"],
+  [{ "main.py": "from .wiki import mcp\nmain.mount(mcp)\n" }, "bound_server"],
+  [{ "uv.lock": '[[package]]\nname = "fastmcp"\nversion = "2.3.4"\n' }, "the project pins 2.3.4"],
+  [{ "requirements.txt": "fastmcp[all]==2.10.1\n" }, "bound_server"],
+])("beside %j", async (project, outcome) => {
+  expect(await fixed("jira.py", `${FASTMCP}mcp = FastMCP()\n`, { project })).toContain(outcome);
+});

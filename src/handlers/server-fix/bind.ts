@@ -1,4 +1,5 @@
 // The edits that make one creation page its tools, and what stands in their way.
+import { dirname, relative } from "node:path";
 import { READER_TOOL, Refusal } from "../handler";
 import { resolve, stringValue } from "../syntax/constants";
 import { addItem, insert, styleOf, type Edit } from "../syntax/edits";
@@ -7,6 +8,7 @@ import { isFunction } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
 import { callsAround, optionOf, type Creation } from "./creations";
 import { dialectOf, type Binder } from "./makers";
+import { pinnedVersion } from "./surroundings";
 
 /** What to write: the binder's name in this file, and its options, which may be empty. */
 export interface Binding {
@@ -18,6 +20,16 @@ export function bind(creation: Creation, binding: Binding): Edit[] {
   const { node } = creation.call;
   if (node.file.errors.some(({ start, end }) => start <= node.end && node.start <= end))
     throw new Refusal("its code has a syntax error");
+  const { since } = creation.maker;
+  const pinned = since && pinnedVersion(node.file.path, since.name);
+  if (pinned && pinned.localeCompare(since.version, "en", { numeric: true }) < 0)
+    throw new Refusal(`it needs version ${since.version} of its framework, and the project pins ${pinned}`);
+  if (creation.mountedIn) {
+    const parent = relative(dirname(node.file.path), creation.mountedIn);
+    throw new Refusal(
+      `${parent} mounts it in another server, which would rename ${READER_TOOL}. Run the fix on that file`,
+    );
+  }
   return BINDERS[creation.maker.binder](creation, binding);
 }
 

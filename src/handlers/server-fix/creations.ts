@@ -8,6 +8,7 @@ import type { Node, SourceFile } from "../syntax/tree";
 import type { CreationInfo } from "../types";
 import { BINDER_OPTIONS, dialectOf } from "./makers";
 import type { Origin, Origins } from "./origins";
+import { mountedBy, mountingFile } from "./surroundings";
 
 export interface Creation extends Origin {
   call: Call;
@@ -15,13 +16,19 @@ export interface Creation extends Origin {
   options: { list: Node; entries: Entry[] } | undefined;
   /** What it is assigned to, such as `server` or `self.mcp`. */
   variable: Node | undefined;
+  /** The file whose server mounts this one. */
+  mountedIn: string | undefined;
 }
 
 export async function findCreations(file: SourceFile, origins: Origins): Promise<Creation[]> {
   const found: Creation[] = [];
   for (const call of callsIn(file)) {
     const origin = await origins.ofCallee(call.callee);
-    if (origin) found.push({ ...origin, call, options: optionsOf(call), variable: variableOf(call.node) });
+    if (!origin) continue;
+    const variable = variableOf(call.node);
+    const mountedIn =
+      origin.maker.isMountable && variable ? await mountingFile(variable, origins) : undefined;
+    found.push({ ...origin, call, options: optionsOf(call), variable, mountedIn });
   }
   const equipped = found.filter((creation) => hasTools(creation) && !isMounted(creation, found));
   // Another file may give it its tools.
@@ -70,10 +77,8 @@ function hasTools(creation: Creation): boolean {
 function isMounted(creation: Creation, all: Creation[]): boolean {
   const isChild = (node: Node): boolean => node.text === creation.variable?.text;
   return callsAround(creation).some(
-    ({ name, receiver, args, keywords }) =>
-      /^(mount|import_server)$/.test(name) &&
-      all.some(({ variable }) => variable?.text === receiver?.text) &&
-      [...args, ...keywords.map(({ value }) => value)].some(isChild),
+    (call) =>
+      mountedBy(call).some(isChild) && all.some(({ variable }) => variable?.text === call.receiver?.text),
   );
 }
 

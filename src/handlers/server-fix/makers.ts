@@ -25,6 +25,10 @@ export interface Maker {
   toolOptions?: string[];
   /** Tools can be added to it later, with a decorator. */
   gainsTools?: boolean;
+  /** Another server can mount it. */
+  isMountable?: boolean;
+  /** The first release with the hook that the binder uses. `name` is a pattern. */
+  since?: { name: string; version: string };
 }
 
 type Kind = Omit<Maker, "modules" | "names">;
@@ -91,6 +95,8 @@ const PYTHON: Dialect = {
       modules: /^fastmcp\b/,
       names: ["FastMCP", "create_proxy"],
       factories: ["from_openapi", "from_fastapi", "as_proxy"],
+      isMountable: true,
+      since: { name: "fastmcp", version: "2.9" },
     },
     { ...LANGCHAIN, modules: /^langchain(\.agents\b|$)/, names: ["create_agent"] },
     { ...OPENAI_AGENTS, modules: /^agents(\.agent)?$/, names: ["Agent"] },
@@ -102,6 +108,7 @@ const PYTHON: Dialect = {
       frameworks: ["pydantic-ai"],
       toolOptions: ["tools", "toolsets", "mcp_servers", "capabilities"],
       gainsTools: true,
+      since: { name: "pydantic[-_]ai(?:[-_]slim)?", version: "1.71" },
     },
   ],
   takesKeywords: true,
@@ -117,4 +124,4 @@ const DIALECTS = { typescript: JAVASCRIPT, javascript: JAVASCRIPT, python: PYTHO
 export const dialectOf = ({ language }: Pick<SourceFile, "language">): Dialect => DIALECTS[language];
 
 /** Tested before a file is parsed. It is wide, since a project's own subclass may have any name. */
-export const MAY_CREATE = /Server|MCP|Mcp|Agent|create_(agent|proxy)|(generate|stream)Text/;
+export const MAY_CREATE = /Server|MCP|Mcp|Agent|create_(agent|proxy)|(generate|stream)Text|\.mount\(/;

@@ -39,7 +39,7 @@ export async function creationsNear(
 }
 
 /** Outside any package there is no telling where the project ends, so only the folder itself counts. */
-function foldersInPackage(start: string): string[] {
+export function foldersInPackage(start: string): string[] {
   const folders = Array.from({ length: MAX_LEVELS }, (_, up) => join(start, "../".repeat(up)));
   const root = folders.findIndex((folder) => PACKAGE_MARKS.some((mark) => existsSync(join(folder, mark))));
   return folders.slice(0, Math.max(0, root) + 1);

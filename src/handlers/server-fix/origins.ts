@@ -81,7 +81,7 @@ export class Origins {
     return undefined;
   }
 
-  private read(path: string): Promise<SourceFile | undefined> {
+  read(path: string): Promise<SourceFile | undefined> {
     const parse = async (): Promise<SourceFile | undefined> => {
       const text = await readFile(path, "utf8").catch(() => "");
       return MAY_CREATE.test(text) || /\bexport \*/.test(text)

@@ -93,7 +93,7 @@ function notesFor(creations: Creation[]): string[] {
     `A result over budget is stored whole in ~/.cache/context-budget/results, and a new tool, ${READER_TOOL}, reads it.`,
     "A stateless HTTP server needs that folder to outlast a request, and replicas must share it: set CONTEXT_BUDGET_STORE to a shared folder, or pass a store.",
     hasServer
-      ? `A client or another file that lists the allowed tools must name ${READER_TOOL} too.`
+      ? `A client, setting or other file that lists the allowed tools must name ${READER_TOOL} too.`
       : "Your own code that reads a tool's result may get a page. Name such a tool in the option exempt.",
   ];
 }
