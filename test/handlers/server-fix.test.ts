@@ -86,6 +86,10 @@ describe("what the fix adds", () => {
     ["a.py", `${FASTMCP}def make():\n    return «bound_server(»FastMCP.from_openapi(spec)«)»\n`],
     ["a.py", `${FASTMCP}class Own(FastMCP[Context]): ...\nmcp = «bound_server(»Own("a")«)»\n`],
     ["a.py", `${FASTMCP}main = «bound_server(»FastMCP("a")«)»\nsub = FastMCP("b")\nmain.mount(sub, "b")\n`],
+    [
+      "a.py",
+      `${CREATE_AGENT}create_agent("m", t, middleware=[«paging_middleware(), »a] if b else [«paging_middleware()»])\n`,
+    ],
     ["a.py", `${CREATE_AGENT}create_agent("m", [a]«, middleware=[paging_middleware()]»)\n`],
     [
       "a.py",
@@ -117,7 +121,12 @@ describe("what the fix adds", () => {
         "lib/own.py": `${FASTMCP}class OwnServer(FastMCP): ...\n`,
       },
     ],
-  ])("a subclass from another file, in %s", async (name, marked, project) => {
+    [
+      "a.py",
+      'from pydantic_ai import Agent\nb = Agent("m"«, capabilities=[paging_capability()]»)\n',
+      { "tools.py": "from a import b\n@b.tool\ndef t(context): ...\n" },
+    ],
+  ])("a subclass or a tool from another file, in %s", async (name, marked, project) => {
     expect(await fixed(name, before(marked), { project })).toBe(after(marked));
   });
 
@@ -134,6 +143,7 @@ test.each([
   ["a.ts", 'import { Server } from "socket.io";\nnew Server();', {}],
   ["a.ts", `${MCP}function f(McpServer) { return new McpServer(); }`, {}],
   ["a.ts", `${MCP}import { boundServer as b } from "./paging.js";\nconst s = new McpServer(i);\nb(s);`, {}],
+  ["a.py", 'from pydantic_ai import Agent\nagent = Agent("m")\n', {}],
   ["a.py", "from agents import Agent\nAgent(tools=[t])\n", { "agents.py": "class Agent: ...\n" }],
 ])("nothing is offered in %s: %s", async (name, text, project) => {
   expect(await fixed(name, text, { project })).toBeUndefined();

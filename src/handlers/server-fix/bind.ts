@@ -2,7 +2,7 @@
 import { dirname, relative } from "node:path";
 import { READER_TOOL, Refusal } from "../handler";
 import { resolve, stringValue } from "../syntax/constants";
-import { addItem, insert, styleOf, type Edit } from "../syntax/edits";
+import { addItem, insert, replace, styleOf, type Edit } from "../syntax/edits";
 import { asCall, asConditional, asMember, entriesOf, isName, unwrap } from "../syntax/expressions";
 import { isFunction } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
@@ -79,12 +79,17 @@ function addToList(creation: Creation, key: string, { name, options }: Binding):
   const item = `${name}(${options})`;
   const given = visibleOption(creation, key);
   if (!given) return addItem(creation.options?.list ?? creation.call.node, dialect.entry(key, `[${item}]`));
-  if (isList(given)) return addItem(given, item, given.children[0]);
-  const atom = isAtom(given) ? "\0" : "(\0)";
-  return surround(
-    given,
-    `[${item}, ${dialect.spread(isList(resolve(given)) ? atom : dialect.orEmpty(atom))}]`,
-  );
+  return prepend(given, item);
+}
+
+function prepend(list: Node, item: string): Edit[] {
+  const dialect = dialectOf(list.file);
+  const choice = asConditional(list);
+  if (choice) return [...prepend(choice.whenTrue, item), ...prepend(choice.whenFalse, item)];
+  if (isList(list)) return addItem(list, item, list.children[0]);
+  if (list.is("none", "undefined")) return [replace(list, `[${item}]`)];
+  const atom = isAtom(list) ? "\0" : "(\0)";
+  return surround(list, `[${item}, ${dialect.spread(isList(resolve(list)) ? atom : dialect.orEmpty(atom))}]`);
 }
 
 const lineOf = ({ file, start }: Node): string => `line ${file.lineAt(start)}`;

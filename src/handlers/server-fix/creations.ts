@@ -8,7 +8,7 @@ import type { Node, SourceFile } from "../syntax/tree";
 import type { CreationInfo } from "../types";
 import { BINDER_OPTIONS, dialectOf } from "./makers";
 import type { Origin, Origins } from "./origins";
-import { mountedBy, mountingFile } from "./surroundings";
+import { gainsToolsElsewhere, mountedBy, mountingFile } from "./surroundings";
 
 export interface Creation extends Origin {
   call: Call;
@@ -30,9 +30,7 @@ export async function findCreations(file: SourceFile, origins: Origins): Promise
       origin.maker.isMountable && variable ? await mountingFile(variable, origins) : undefined;
     found.push({ ...origin, call, options: optionsOf(call), variable, mountedIn });
   }
-  const equipped = found.filter((creation) => hasTools(creation) && !isMounted(creation, found));
-  // Another file may give it its tools.
-  return equipped.length > 0 ? equipped : found.filter((it) => it.maker.gainsTools && it.variable);
+  return found.filter((creation) => hasTools(creation) && !isMounted(creation, found));
 }
 
 function optionsOf({ node, args: [first], keywords }: Call): Creation["options"] {
@@ -70,7 +68,11 @@ function hasTools(creation: Creation): boolean {
   const byPosition = maker.binder === "pagingMiddleware" ? call.args.slice(1, 2) : [];
   const given = [...maker.toolOptions.flatMap((key) => optionOf(creation, key)?.value ?? []), ...byPosition];
   if (given.some(({ text }) => !/^(\[\s*]|\{\s*}|None|undefined)$/.test(text))) return true;
-  return variable !== undefined && call.node.file.text.includes(`${variable.text}.tool`);
+  if (!variable) return false;
+  return (
+    call.node.file.text.includes(`${variable.text}.tool`) ||
+    (!!maker.gainsTools && gainsToolsElsewhere(variable))
+  );
 }
 
 /** Its parent pages its tools, and would give a second reader a prefix that no page names. */

@@ -15,7 +15,7 @@ export const mountedBy = ({ name, args, keywords }: Call): Node[] =>
 /** The file, beside this variable's or above it, that imports its server and mounts it in another. */
 export async function mountingFile(variable: Node, origins: Origins): Promise<string | undefined> {
   const { path } = variable.file;
-  const module = basename(path) === "__init__.py" ? basename(dirname(path)) : basename(path, ".py");
+  const module = moduleOf(path);
   const isThisServer = (node: Node): boolean => {
     const source = importOf(node);
     return source?.name === variable.text && `${source.module}.${node.text}`.split(".").includes(module);
@@ -27,6 +27,16 @@ export async function mountingFile(variable: Node, origins: Origins): Promise<st
   }
   return undefined;
 }
+
+/** Whether a file nearby imports this agent and decorates a tool with it. */
+export function gainsToolsElsewhere({ file, text: name }: Node): boolean {
+  return pathsAround(file.path, /\.py$/)
+    .map(textOf)
+    .some((text) => text.includes(`@${name}.tool`) && text.includes(`${moduleOf(file.path)} import `));
+}
+
+const moduleOf = (path: string): string =>
+  basename(path) === "__init__.py" ? basename(dirname(path)) : basename(path, ".py");
 
 /** The version of a package that the nearest lock file or list of requirements pins. */
 export function pinnedVersion(path: string, name: string): string | undefined {
