@@ -1,5 +1,6 @@
 // Joins the pager's modules into the one file that a fix writes. Their top-level names must therefore differ.
 import { readFileSync } from "node:fs";
+import { posix } from "node:path";
 import { format, resolveConfig } from "prettier";
 import ts from "typescript";
 
@@ -20,7 +21,7 @@ function modulesFrom(name: string, seen = new Set<string>()): ts.SourceFile[] {
   const source = sourceOf(name);
   const imported = source.statements
     .filter(isLink)
-    .map((it) => it.moduleSpecifier?.getText().slice(3, -1) ?? "");
+    .map((it) => posix.join(posix.dirname(name), it.moduleSpecifier?.getText().slice(1, -1) ?? ""));
   return [...imported.flatMap((other) => modulesFrom(other, seen)), source];
 }
 

@@ -1,6 +1,8 @@
 // The pager's limits and fixed words. The build copies them, and weights.ts, into the Python module.
 
 export const READER = "read_page";
+/** The reader's name where a tool of the user's has the first. */
+export const SPARE_READER = "read_result_page";
 export const PAGE_REF = "To read more of a paged result, the page_ref that it gave. Otherwise omit.";
 export const READ_PAGE =
   "Reads more of a paged tool result. page_ref is ID:3 for page 3, ID:find=TEXT to search, " +

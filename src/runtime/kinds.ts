@@ -1,8 +1,11 @@
 // Tells apart the values that tools return: text, media, errors, ids and content blocks.
+import { READER, SPARE_READER } from "./constants";
 
 export type Fields = Record<string, unknown>;
 
 export const isFields = (value: unknown): value is Fields => typeof value === "object" && value !== null;
+
+export const isReaderName = (tool: unknown): boolean => tool === READER || tool === SPARE_READER;
 
 /** A URL, or a field that is named as an id. */
 export const isId = (key: string, value: unknown): boolean =>

@@ -30,6 +30,8 @@ export interface PagerOptions extends PageOptions {
   store?: Store | undefined;
   /** A real tokenizer, in place of the estimate. */
   count?: Measure | undefined;
+  /** Gives 32 hex digits that nobody can guess, in place of random ones. */
+  newId?: (() => string) | undefined;
   /** Told when the store fails. The result then passes whole, or the model is asked to try again. */
   onError?: ((error: unknown) => void) | undefined;
 }

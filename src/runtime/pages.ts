@@ -1,9 +1,10 @@
 // Turns one text into a stored result and its first page, and serves the later ones.
-import { COSTLY_ID, FRAMING, READER, UNTRUSTED, WRAPPING } from "./constants";
+import { COSTLY_ID, FRAMING, UNTRUSTED, WRAPPING } from "./constants";
 import { pageEnd, pageEnds } from "./cut";
 import { measureFor, type Measure, type Model } from "./estimate";
 import { guideTo, isFenced } from "./guide";
 import { parsedJson } from "./json-source";
+import { isReaderName } from "./kinds";
 import { listEnds, listIn, listPage, type Layout } from "./lists";
 import type { LoadedResult, StoredResult } from "./stored";
 import { host } from "./stores";
@@ -18,6 +19,7 @@ export interface Job extends Pick<
   guide?: boolean | undefined;
   tail?: boolean | undefined;
   pageField?: string | undefined;
+  newId?: (() => string) | undefined;
   made: Map<string, StoredResult>;
 }
 
@@ -46,7 +48,7 @@ function headerOf(
   count: number,
   note = "",
 ): string {
-  const call = tool === READER ? `${READER} with` : `${tool} with the same arguments plus`;
+  const call = isReaderName(tool) ? `${tool} with` : `${tool} with the same arguments plus`;
   const next = number < count ? `Next: call ${call} {"page_ref":"${id}:${number + 1}"}` : "End";
   const notes = [untrusted && UNTRUSTED, note].filter(Boolean).join(" ");
   return `[Page ${number} of ${count}. ${next}]${notes && ` [${notes}]`}\n`;
@@ -90,16 +92,18 @@ export function servePage(
   return give(headerOf(id, stored, number, ends.length) + (listed?.pages[number - 1] ?? body));
 }
 
+export const hexOf = (bytes: Uint8Array): string =>
+  Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+
 /** `note` follows the header's first bracket, where there is no guide. */
 export function firstPage(text: string, { room, keys, inJson }: Slot, job: Job, note = ""): string {
-  const bytes = host.crypto.getRandomValues(new Uint8Array(16));
-  const id = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  const id = job.newId?.() ?? hexOf(host.crypto.getRandomValues(new Uint8Array(16)));
   const { tool, tokens, family, scope, source, count, guide, tail = false } = job;
   const stored: StoredResult = {
     ...{ version: 2, tool, tokens, text, ends: [], family, scope, source },
     keys: keys.length > 0 ? keys : undefined,
     // The reader gives plain text, but a list's pages must all be measured alike.
-    escaped: knowsNoModel(job) || (inJson && (tool !== READER || job.asList)) || undefined,
+    escaped: knowsNoModel(job) || (inJson && (!isReaderName(tool) || job.asList)) || undefined,
     untrusted: job.untrusted ?? ((guide && isFenced(text)) || undefined),
   };
   const later = { ...layoutOf(id, stored, count), isFull: guide === true };

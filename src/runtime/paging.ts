@@ -4,6 +4,11 @@ import { UNKNOWN_REF } from "./constants";
 import { pageValue, readRef, type PageOptions } from "./pager";
 
 export { PAGE_REF, READ_PAGE } from "./constants";
+export { boundTools } from "./frameworks/ai-sdk";
+export type { BoundOptions } from "./frameworks/bounds";
+export { pagingMiddleware } from "./frameworks/langchain";
+export { boundServer } from "./frameworks/mcp-server";
+export { boundAgent } from "./frameworks/openai-agents";
 export { createPager, type PageOptions, type Pager, type PagerOptions } from "./pager";
 export type { StoredResult } from "./stored";
 export { diskStore, memoryStore, type Store, type StoreOptions } from "./stores";

@@ -1,5 +1,6 @@
 // Where results are kept between calls.
-import { MAX_RESULTS, MAX_SIZE, READER } from "./constants";
+import { MAX_RESULTS, MAX_SIZE } from "./constants";
+import { isReaderName } from "./kinds";
 import type { StoredResult } from "./stored";
 
 /** Either method may return a promise. An id is 32 hex digits. */
@@ -53,7 +54,11 @@ export function memoryStore(options: StoreOptions = {}): Store {
 
 /** Node's modules are asked for at run time, so that bundlers and edge runtimes need none. */
 export const host = globalThis as unknown as {
-  crypto: { getRandomValues(bytes: Uint8Array): Uint8Array };
+  crypto: {
+    getRandomValues(bytes: Uint8Array): Uint8Array;
+    subtle: { digest(algorithm: string, bytes: Uint8Array): Promise<ArrayBuffer> };
+  };
+  TextEncoder: new () => { encode(text: string): Uint8Array };
   process: { env: Record<string, string | undefined>; getBuiltinModule(name: string): NodeModule };
 };
 
@@ -142,6 +147,6 @@ export const defaultStore: Store = {
   },
   set(id, result, keep) {
     processMemory.set(id, result, keep);
-    attempt(() => diskFromEnvironment(result.tool === READER)?.set(id, result, keep));
+    attempt(() => diskFromEnvironment(isReaderName(result.tool))?.set(id, result, keep));
   },
 };
