@@ -69,10 +69,10 @@ describe("what the fix adds", () => {
       `${AI}streamText({ tools: «boundTools(»t«)», prepareStep: () => ({ activeTools: ["a"«, "read_page"»] }) });`,
     ],
     ["a.ts", `${LANGCHAIN}createAgent({ model, tools«, middleware: [pagingMiddleware()]» });`],
-    ["a.ts", `${LANGCHAIN}createAgent({ tools, middleware: [«pagingMiddleware(), »log] });`],
+    ["a.ts", `${LANGCHAIN}createAgent({ tools, middleware: [log«, pagingMiddleware()»] });`],
     [
       "a.ts",
-      `${LANGCHAIN}(middleware) => createAgent({ tools, middleware«: [pagingMiddleware(), ...(middleware ?? [])]» });`,
+      `${LANGCHAIN}(middleware) => createAgent({ tools, middleware«: [...(middleware ?? []), pagingMiddleware()]» });`,
     ],
     [
       "a.ts",
@@ -90,6 +90,11 @@ describe("what the fix adds", () => {
       "a.py",
       `${CREATE_AGENT}create_agent("m", t, middleware=[«paging_middleware(), »a] if b else [«paging_middleware()»])\n`,
     ],
+    [
+      "a.py",
+      `${CREATE_AGENT}create_agent("m", t, middleware=[LLMToolSelectorMiddleware()«, paging_middleware()»])\n`,
+    ],
+    ["a.ts", `${AI}streamText({ tools: on ? «boundTools(»all«)» : undefined });`],
     ["a.py", `${CREATE_AGENT}create_agent("m", [a]«, middleware=[paging_middleware()]»)\n`],
     [
       "a.py",
@@ -157,12 +162,10 @@ test.each([
     `${AI}streamText({ tools, activeTools: pick() });`,
     "the active tools on line 2 are chosen at run time",
   ],
-  ["a.ts", `${LANGCHAIN}createAgent({ tools, middleware: [llmToolSelectorMiddleware()] });`, "tool selector"],
   ["a.ts", `${AGENTS}new Agent({ tools, toolUseBehavior: "stop_on_first_tool" });`, "final output"],
   ["a.py", `${CREATE_AGENT}create_agent("m", t, **rest)\n`, "may hold its middleware"],
   ["a.py", `${FASTMCP}m = FastMCP(include_tags={"a"})\n`, "line 2 allows only some tools"],
   ["a.py", `${FASTMCP}m = FastMCP()\nm.enable(tags={"a"}, only=True)\n`, "line 3 allows only some tools"],
-  ["a.py", `${FASTMCP}m = FastMCP()\n@m.tool\ndef read_page(id): ...\n`, "line 4 has a tool named read_page"],
 ])("it declines %s: %s", async (name, text, reason) => {
   expect(await fixed(name, text)).toContain(reason);
 });
@@ -171,8 +174,23 @@ test.each([
   [{ "main.py": 'from .jira import mcp as jira\nmain.mount(jira, "jira")\n' }, "main.py mounts it"],
   [{ "main.py": "from . import jira\nmain.mount(server=jira.mcp)\n" }, "main.py mounts it"],
   [{ "main.py": "from .wiki import mcp\nmain.mount(mcp)\n" }, "bound_server"],
-  [{ "uv.lock": '[[package]]\nname = "fastmcp"\nversion = "2.3.4"\n' }, "the project pins 2.3.4"],
-  [{ "requirements.txt": "fastmcp[all]==2.10.1\n" }, "bound_server"],
+  [
+    { "paging.py": "# Context Budget paging helper, version 1.\ndef _folder():\n    return 1\n" },
+    "--update-helper",
+  ],
 ])("beside %j", async (project, outcome) => {
   expect(await fixed("jira.py", `${FASTMCP}mcp = FastMCP()\n`, { project })).toContain(outcome);
+});
+
+test.each([
+  ["a.py", { "uv.lock": '[[package]]\nname = "pydantic-ai-slim"\nversion = "1.9.1"\n' }, "has 1.9.1"],
+  ["a.py", { "requirements.txt": "pydantic-ai[mcp]==1.100.0\n" }, "paging_capability"],
+  ["a.ts", { "package.json": '{ "dependencies": { "ai": "^5.0.1" } }' }, "needs ai 6 or later"],
+  ["a.ts", { "node_modules/ai/package.json": '{ "version": "6.0.0" }' }, "boundTools"],
+])("the framework's version, for %s beside %j", async (name, project, outcome) => {
+  const text = {
+    "a.py": "from pydantic_ai import Agent\nAgent(tools=t)\n",
+    "a.ts": `${AI}streamText({ tools });`,
+  };
+  expect(await fixed(name, text[name], { project })).toContain(outcome);
 });

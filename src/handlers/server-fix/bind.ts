@@ -7,8 +7,8 @@ import { asCall, asConditional, asMember, entriesOf, isName, unwrap } from "../s
 import { isFunction } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
 import { callsAround, optionOf, type Creation } from "./creations";
-import { dialectOf, type Binder } from "./makers";
-import { pinnedVersion } from "./surroundings";
+import { dialectOf, type Binder, type Dialect } from "./makers";
+import { versionInUse } from "./surroundings";
 
 /** What to write: the binder's name in this file, and its options, which may be empty. */
 export interface Binding {
@@ -20,15 +20,15 @@ export function bind(creation: Creation, binding: Binding): Edit[] {
   const { node } = creation.call;
   if (node.file.errors.some(({ start, end }) => start <= node.end && node.start <= end))
     throw new Refusal("its code has a syntax error");
-  const { since } = creation.maker;
-  const pinned = since && pinnedVersion(node.file.path, since.name);
-  if (pinned && pinned.localeCompare(since.version, "en", { numeric: true }) < 0)
-    throw new Refusal(`it needs version ${since.version} of its framework, and the project pins ${pinned}`);
+  const { packages = [], version = "0" } = creation.maker.since ?? {};
+  for (const name of packages) {
+    const inUse = versionInUse(node.file, name);
+    if (inUse && inUse.localeCompare(version, "en", { numeric: true }) < 0)
+      throw new Refusal(`it needs ${name} ${version} or later, and the project has ${inUse}`);
+  }
   if (creation.mountedIn) {
     const parent = relative(dirname(node.file.path), creation.mountedIn);
-    throw new Refusal(
-      `${parent} mounts it in another server, which would rename ${READER_TOOL}. Run the fix on that file`,
-    );
+    throw new Refusal(`${parent} mounts it in another server. Run the fix on that file`);
   }
   return BINDERS[creation.maker.binder](creation, binding);
 }
@@ -49,47 +49,49 @@ const BINDERS: Record<Binder, typeof bind> = {
 
   boundAgent(creation, binding) {
     const behaviour = optionOf(creation, "toolUseBehavior", "tool_use_behavior");
-    if (behaviour && stringValue(behaviour.value) !== "run_llm_again")
-      throw new Refusal(`${behaviour.key} can make a tool's result the final output, which must stay whole`);
+    // The tools that it names pass whole, and the others can still be paged.
+    if (behaviour && !/run_llm_again|stop_?at_?tool/i.test(resolve(behaviour.value).text))
+      throw new Refusal(
+        `${behaviour.key} can make any tool's result the final output, which must stay whole`,
+      );
     return wrap(creation.call.node, binding);
   },
 
   boundTools(creation, binding) {
     const tools = visibleOption(creation, "tools");
     if (!tools) throw new Refusal("its tools are given out of sight");
-    return [...wrap(tools, binding), ...activeListsOf(creation).flatMap(allowReader)];
+    return [...wrapTools(tools, binding), ...activeListsOf(creation).flatMap(allowReader)];
   },
 
   pagingMiddleware(creation, binding) {
-    const given = visibleOption(creation, "middleware");
-    const selector = (given ? resolve(given).children : []).find((item) =>
-      /ToolSelector/.test(asCall(resolve(item))?.name ?? ""),
-    );
-    if (selector && !resolve(selector).text.includes(READER_TOOL))
-      throw new Refusal(`the tool selector on ${lineOf(selector)} does not always include ${READER_TOOL}`);
-    return addToList(creation, "middleware", binding);
+    const { file } = creation.call.node;
+    // A selector that came after it could drop the reader.
+    const place = /ToolSelector/.test(file.text) ? "last" : dialectOf(file).middlewarePlace;
+    return addToOption(creation, "middleware", binding, place);
   },
 
-  pagingCapability: (creation, binding) => addToList(creation, "capabilities", binding),
+  pagingCapability: (creation, binding) => addToOption(creation, "capabilities", binding, "last"),
 };
 
-/** It goes first, which is outermost, so that the others in the list still see whole results. */
-function addToList(creation: Creation, key: string, { name, options }: Binding): Edit[] {
-  const dialect = dialectOf(creation.call.node.file);
+type Place = Dialect["middlewarePlace"];
+
+function addToOption(creation: Creation, key: string, { name, options }: Binding, place: Place): Edit[] {
+  const { node } = creation.call;
   const item = `${name}(${options})`;
   const given = visibleOption(creation, key);
-  if (!given) return addItem(creation.options?.list ?? creation.call.node, dialect.entry(key, `[${item}]`));
-  return prepend(given, item);
+  if (given) return addToList(given, item, place);
+  return addItem(creation.options?.list ?? node, dialectOf(node.file).entry(key, `[${item}]`));
 }
 
-function prepend(list: Node, item: string): Edit[] {
+function addToList(list: Node, item: string, place: Place): Edit[] {
   const dialect = dialectOf(list.file);
   const choice = asConditional(list);
-  if (choice) return [...prepend(choice.whenTrue, item), ...prepend(choice.whenFalse, item)];
-  if (isList(list)) return addItem(list, item, list.children[0]);
+  if (choice) return [choice.whenTrue, choice.whenFalse].flatMap((arm) => addToList(arm, item, place));
+  if (isList(list)) return addItem(list, item, place === "first" ? list.children[0] : undefined);
   if (list.is("none", "undefined")) return [replace(list, `[${item}]`)];
   const atom = isAtom(list) ? "\0" : "(\0)";
-  return surround(list, `[${item}, ${dialect.spread(isList(resolve(list)) ? atom : dialect.orEmpty(atom))}]`);
+  const rest = dialect.spread(isList(resolve(list)) ? atom : dialect.orEmpty(atom));
+  return surround(list, place === "first" ? `[${item}, ${rest}]` : `[${rest}, ${item}]`);
 }
 
 const lineOf = ({ file, start }: Node): string => `line ${file.lineAt(start)}`;
@@ -105,6 +107,12 @@ function surround(node: Node, template: string): Edit[] {
 
 function wrap(node: Node, { name, options }: Binding): Edit[] {
   return surround(node, `${name}(\0${options && `, ${options}`})`);
+}
+
+function wrapTools(tools: Node, binding: Binding): Edit[] {
+  const choice = asConditional(unwrap(tools));
+  if (choice) return [choice.whenTrue, choice.whenFalse].flatMap((arm) => wrapTools(arm, binding));
+  return tools.is("undefined") ? [] : wrap(tools, binding);
 }
 
 /** An option's value, or undefined if it is surely not given. */

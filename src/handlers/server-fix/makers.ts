@@ -27,13 +27,22 @@ export interface Maker {
   gainsTools?: boolean;
   /** Another server can mount it. */
   isMountable?: boolean;
-  /** The first release with the hook that the binder uses. `name` is a pattern. */
-  since?: { name: string; version: string };
+  /** The oldest release known to have the hook that the binder uses, under any of these names. */
+  since?: { packages: string[]; version: string };
+  /** What the user may still have to do. */
+  note?: string;
 }
 
 type Kind = Omit<Maker, "modules" | "names">;
 
-const SERVER: Kind = { subject: "server", binder: "boundServer", frameworks: ["mcp", "mcp-low-level"] };
+const EXEMPT_NOTE = "Your own code that reads a tool's result may get a page. Name such a tool in exempt.";
+
+const SERVER: Kind = {
+  subject: "server",
+  binder: "boundServer",
+  frameworks: ["mcp", "mcp-low-level"],
+  note: "A client, setting or other file that lists the allowed tools must name read_page too.",
+};
 const LANGCHAIN: Kind = {
   subject: "agent",
   binder: "pagingMiddleware",
@@ -45,6 +54,7 @@ const OPENAI_AGENTS: Kind = {
   binder: "boundAgent",
   frameworks: ["openai-agents"],
   toolOptions: ["tools", "mcpServers", "mcp_servers"],
+  note: EXEMPT_NOTE,
 };
 
 /** Deno writes `npm:name@version/path`. */
@@ -54,6 +64,8 @@ export interface Dialect {
   makers: Maker[];
   /** How a call takes options: in an object, or as keywords. */
   takesKeywords: boolean;
+  /** Where the paging middleware goes, so that the others still see whole results. */
+  middlewarePlace: "first" | "last";
   entry(key: string, value: string): string;
   /** The options of a binder, from their entries. */
   options(entries: string[]): string;
@@ -67,7 +79,12 @@ const inBraces = (entries: string[]): string => `{ ${entries.join(", ")} }`;
 const JAVASCRIPT: Dialect = {
   makers: [
     { ...SERVER, modules: npm("@modelcontextprotocol/(sdk|server)"), names: ["McpServer", "Server"] },
-    { ...SERVER, modules: npm("fastmcp"), names: ["FastMCP"] },
+    {
+      ...SERVER,
+      modules: npm("fastmcp"),
+      names: ["FastMCP"],
+      since: { packages: ["fastmcp"], version: "4.17" },
+    },
     {
       modules: npm("ai"),
       names: ["generateText", "streamText", "ToolLoopAgent", "Experimental_Agent"],
@@ -75,11 +92,20 @@ const JAVASCRIPT: Dialect = {
       binder: "boundTools",
       frameworks: ["ai-sdk"],
       toolOptions: ["tools"],
+      since: { packages: ["ai"], version: "6" },
+      note: "Pass the same bound tools to convertToModelMessages, or results of earlier requests are sent whole.",
     },
     { ...LANGCHAIN, modules: npm("langchain"), names: ["createAgent"] },
-    { ...OPENAI_AGENTS, modules: npm("@openai/agents(-core)?"), names: ["Agent"], factories: ["create"] },
+    {
+      ...OPENAI_AGENTS,
+      modules: npm("@openai/agents(-core)?"),
+      names: ["Agent"],
+      factories: ["create"],
+      since: { packages: ["@openai/agents"], version: "0.4" },
+    },
   ],
   takesKeywords: false,
+  middlewarePlace: "last",
   entry: (key, value) => `${key}: ${value}`,
   options: inBraces,
   dictionary: inBraces,
@@ -96,10 +122,14 @@ const PYTHON: Dialect = {
       names: ["FastMCP", "create_proxy"],
       factories: ["from_openapi", "from_fastapi", "as_proxy"],
       isMountable: true,
-      since: { name: "fastmcp", version: "2.9" },
     },
-    { ...LANGCHAIN, modules: /^langchain(\.agents\b|$)/, names: ["create_agent"] },
-    { ...OPENAI_AGENTS, modules: /^agents(\.agent)?$/, names: ["Agent"] },
+    { ...LANGCHAIN, modules: /^langchain(\.agents\b|$)/, names: ["create_agent"], note: EXEMPT_NOTE },
+    {
+      ...OPENAI_AGENTS,
+      modules: /^agents(\.agent)?$/,
+      names: ["Agent"],
+      since: { packages: ["openai-agents"], version: "0.4" },
+    },
     {
       modules: /^pydantic_ai(\.agent)?$/,
       names: ["Agent"],
@@ -108,10 +138,12 @@ const PYTHON: Dialect = {
       frameworks: ["pydantic-ai"],
       toolOptions: ["tools", "toolsets", "mcp_servers", "capabilities"],
       gainsTools: true,
-      since: { name: "pydantic[-_]ai(?:[-_]slim)?", version: "1.71" },
+      since: { packages: ["pydantic-ai", "pydantic-ai-slim"], version: "1.71" },
+      note: EXEMPT_NOTE,
     },
   ],
   takesKeywords: true,
+  middlewarePlace: "first",
   entry: (key, value) => `${key}=${value}`,
   options: (entries) => entries.join(", "),
   dictionary: (entries) => `{${entries.join(", ")}}`,

@@ -1,11 +1,12 @@
 // The fix that pages every tool of a server or an agent, where it is created.
+import { existsSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { bareToolName, DEFAULT_BUDGETS } from "../../analysis/budgets";
 import { handlerBudget } from "../../analysis/tool-names";
-import { findHandlers } from "../find";
 import { READER_TOOL, Refusal } from "../handler";
-import { helperExportOf } from "../helper-names";
+import { exportedName } from "../helper-names";
 import { attempt, editsBetween, type FixSettings } from "../rewrite/fixes";
-import { helperPlaceFor } from "../rewrite/helper-place";
+import { helperPlaceFor, type HelperPlace } from "../rewrite/helper-place";
 import { HelperImports } from "../rewrite/imports";
 import { applyEdits, styleOf, type Edit } from "../syntax/edits";
 import type { SourceFile } from "../syntax/tree";
@@ -34,8 +35,8 @@ function build(
   creations: Creation[],
   { parse, runtimeFolder, budgets }: Settings,
 ): Rewrite {
-  refuseIfNameIsTaken(file);
   const helper = helperPlaceFor(file, runtimeFolder);
+  refuseOldHelper(helper, creations);
   const imports = new HelperImports(file);
   const options = optionsFor(file, budgets);
 
@@ -65,11 +66,11 @@ function build(
   };
 }
 
-function refuseIfNameIsTaken(file: SourceFile): void {
-  const rival = findHandlers(file).find(({ tool }) => tool === READER_TOOL);
-  const isOurs = rival?.extent.descendants().some((node) => helperExportOf(node) === "readPage");
-  if (rival && !isOurs)
-    throw new Refusal(`line ${file.lineAt(rival.anchor.start)} has a tool named ${READER_TOOL} already`);
+function refuseOldHelper({ path, text }: HelperPlace, creations: Creation[]): void {
+  if (text !== null || !existsSync(path)) return;
+  const own = readFileSync(path, "utf8");
+  if (creations.every(({ call, maker }) => own.includes(exportedName(call.node.file, maker.binder)))) return;
+  throw new Refusal(`its helper, ${basename(path)}, is too old. Replace it first, with fix --update-helper`);
 }
 
 /** Only what differs from the helper's defaults. */
@@ -88,12 +89,9 @@ function optionsFor(file: SourceFile, budgets: Settings["budgets"]): string {
 }
 
 function notesFor(creations: Creation[]): string[] {
-  const hasServer = creations.some(({ maker }) => maker.subject === "server");
   return [
     `A result over budget is stored whole in ~/.cache/context-budget/results, and a new tool, ${READER_TOOL}, reads it.`,
     "A stateless HTTP server needs that folder to outlast a request, and replicas must share it: set CONTEXT_BUDGET_STORE to a shared folder, or pass a store.",
-    hasServer
-      ? `A client, setting or other file that lists the allowed tools must name ${READER_TOOL} too.`
-      : "Your own code that reads a tool's result may get a page. Name such a tool in the option exempt.",
+    ...new Set(creations.flatMap(({ maker }) => maker.note ?? [])),
   ];
 }

@@ -1,10 +1,10 @@
-// What the files around a Python creation say about it.
+// What the files around a creation say about it.
 import { readdirSync, readFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import { callsIn } from "../frameworks/declared/declaration";
 import { importOf } from "../syntax/constants";
 import type { Call } from "../syntax/expressions";
-import type { Node } from "../syntax/tree";
+import type { Node, SourceFile } from "../syntax/tree";
 import { foldersInPackage } from "./nearby";
 import type { Origins } from "./origins";
 
@@ -38,13 +38,34 @@ export function gainsToolsElsewhere({ file, text: name }: Node): boolean {
 const moduleOf = (path: string): string =>
   basename(path) === "__init__.py" ? basename(dirname(path)) : basename(path, ".py");
 
-/** The version of a package that the nearest lock file or list of requirements pins. */
-export function pinnedVersion(path: string, name: string): string | undefined {
-  const pin = new RegExp(`^(?:name = "${name}"\\s+version = "|${name}(?:\\[.*])?\\s*==\\s*)([\\d.]+)`, "im");
-  return pathsAround(path, /^((uv|poetry|pdm)\.lock|requirements\.txt)$/)
-    .map((lock) => pin.exec(textOf(lock))?.[1])
-    .find((version) => version !== undefined);
+/** The release of a package that the file's project uses, where its files tell. */
+export function versionInUse({ path, language }: SourceFile, name: string): string | undefined {
+  return VERSION_READERS[language](path, name).find((version) => version !== undefined);
 }
+
+/** What is installed, else the least that the manifest asks for. */
+function npmVersions(path: string, name: string): Array<string | undefined> {
+  const folders = Array.from({ length: path.split(sep).length }, (_, up) => join(path, "../".repeat(up + 1)));
+  const asked = new RegExp(`"${name}"\\s*:\\s*"[~^]?([\\d.]+)`);
+  return [
+    ...folders.map((it) =>
+      /"version"\s*:\s*"([\d.]+)/.exec(textOf(join(it, "node_modules", name, "package.json"))),
+    ),
+    ...pathsAround(path, /^package\.json$/).map((manifest) => asked.exec(textOf(manifest))),
+  ].map((match) => match?.[1]);
+}
+
+function pythonVersions(path: string, name: string): Array<string | undefined> {
+  const pin = new RegExp(
+    `(?:^name = "${name}"\\s+version = "|(?:^|")${name}(?:\\[.*])?\\s*==\\s*)([\\d.]+)`,
+    "im",
+  );
+  return pathsAround(path, /^((uv|poetry|pdm)\.lock|requirements\.txt|pyproject\.toml)$/).map(
+    (list) => pin.exec(textOf(list))?.[1],
+  );
+}
+
+const VERSION_READERS = { typescript: npmVersions, javascript: npmVersions, python: pythonVersions };
 
 function pathsAround(path: string, names: RegExp): string[] {
   return foldersInPackage(dirname(path)).flatMap((folder) =>
