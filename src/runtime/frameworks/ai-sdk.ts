@@ -38,10 +38,11 @@ interface AiTool {
  * It is typed like the others, so that code which reads their calls and results still compiles.
  */
 export function boundTools<Tools extends object, Context = AiCallOptions>(
-  tools: Tools,
+  tools: Tools | undefined,
   options: BoundOptions<Context> = {},
 ): Tools & { read_page: Tools[keyof Tools] } {
-  const given = new Map(Object.entries(tools) as Array<[string, AiTool]>);
+  const given = new Map(Object.entries(tools ?? {}) as Array<[string, AiTool]>);
+  if (given.size === 0) return tools as Tools & { read_page: never };
   const reader = readerNameBeside(given.get(READER));
   const earlier = given.get(reader);
   // toModelOutput is told nothing of the call, but gets the same input as execute.
