@@ -14,7 +14,7 @@ const LAYERS = {
   simulate: ["model", "analysis", "runtime"],
   config: ["model", "analysis"],
   view: ["model", "analysis", "simulate"],
-  handlers: ["model", "analysis", "simulate"],
+  handlers: ["model", "load", "analysis", "simulate"],
   runtime: [],
   live: ["model", "importers", "load", "analysis"],
   requests: ["model", "importers", "load", "analysis", "simulate"],

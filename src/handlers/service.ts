@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { diagnose, flowOf } from "./diagnose";
 import { findHandlers, handlerAt, mayHoldTools } from "./find";
+import { Project } from "./project/project";
 import { fixesFor } from "./rewrite/fixes";
 import { runs, underCreations } from "./server-fix/coverage";
 import { findCreations, infoOf, type Creation } from "./server-fix/creations";
@@ -8,7 +9,6 @@ import { MAY_CREATE } from "./server-fix/makers";
 import { creationsNear, type ListSources } from "./server-fix/nearby";
 import { Origins } from "./server-fix/origins";
 import { serverFixFor } from "./server-fix/server-fix";
-import { parserFor, type Parse } from "./syntax/parser";
 import type { SourceFile } from "./syntax/tree";
 import type {
   CreationInfo,
@@ -22,20 +22,24 @@ import type {
 
 /** Finds, diagnoses and rewrites the tool handlers in a source file. It never writes to the disk. */
 export class HandlerService {
+  readonly project: Project;
+
   /** `assets` is the folder that holds wasm/ and runtime/. */
-  constructor(private readonly assets: string) {}
+  constructor(private readonly assets: string) {
+    this.project = new Project(join(assets, "wasm"));
+  }
 
   async inspect(path: string, text: string): Promise<HandlerInfo[]> {
     if (!mayHoldTools(text)) return [];
-    const file = (await this.parser(path))(text);
+    const file = await this.project.open(path, text);
     const creations = /paging/.test(text) ? (await this.creationsOf(file)).map(infoOf) : [];
     return findHandlers(file).map((handler) => underCreations(diagnose(handler), creations));
   }
 
   /** The preferred fix is first. There are none where there is no function, or it is paged already. */
   async fixes(path: string, text: string, { offset, tool, pageTokens }: FixRequest): Promise<Fix[]> {
-    const parse = await this.parser(path);
-    const handler = handlerAt(parse(text), offset, tool);
+    const handler = handlerAt(await this.project.open(path, text), offset, tool);
+    const parse = this.project.parserFor(path);
     if (!handler || flowOf(handler).isPaged) return [];
     return fixesFor(handler, { parse, pageTokens, runtimeFolder: join(this.assets, "runtime") });
   }
@@ -43,7 +47,7 @@ export class HandlerService {
   /** Where the file creates a server, or an agent with tools. A mounted server is a part of its parent. */
   async creations(path: string, text: string): Promise<CreationInfo[]> {
     if (!MAY_CREATE.test(text)) return [];
-    const creations = await this.creationsOf((await this.parser(path))(text));
+    const creations = await this.creationsOf(await this.project.open(path, text));
     return creations.filter(({ mountedIn }) => !mountedIn).map(infoOf);
   }
 
@@ -57,8 +61,8 @@ export class HandlerService {
   /** Undefined where nothing is created, or all of it pages its tools already. */
   async serverFix(path: string, text: string, request: ServerFixRequest): Promise<Offer | undefined> {
     const { budgets, line, framework } = request;
-    const parse = await this.parser(path);
-    const chosen = (await this.creationsOf(parse(text))).filter((creation) => {
+    const parse = this.project.parserFor(path);
+    const chosen = (await this.creationsOf(await this.project.open(path, text))).filter((creation) => {
       const info = infoOf(creation);
       return (line ?? info.line) === info.line && (!framework || runs(info, { framework }));
     });
@@ -66,10 +70,6 @@ export class HandlerService {
   }
 
   private creationsOf(file: SourceFile): Promise<Creation[]> {
-    return findCreations(file, new Origins((path) => this.parser(path)));
-  }
-
-  private parser(path: string): Promise<Parse> {
-    return parserFor(path, join(this.assets, "wasm"));
+    return findCreations(file, new Origins((path) => Promise.resolve(this.project.parserFor(path))));
   }
 }

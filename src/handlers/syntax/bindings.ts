@@ -38,6 +38,32 @@ export function importsOf(file: SourceFile): Array<Extract<Definition, { kind: "
   return namesOf(file).definitions.filter((definition) => definition.kind === "import");
 }
 
+/** Every module that the file names, also where it binds no name. For Python's `from a import b`, `a.b` may be one. */
+export function importedModules(file: SourceFile): string[] {
+  const bound = importsOf(file).flatMap(({ module, imported }) =>
+    file.isPython && imported !== "*" ? [module, submodule(module, imported)] : [module],
+  );
+  const statements = file.nodesOfType("import_statement", "export_statement", "import_from_statement");
+  const loads = file.nodesOfType("call_expression").flatMap((node) => loadedBy(node) ?? []);
+  const named = statements.flatMap((node) => node.child("source") ?? node.child("module_name") ?? []);
+  return [...new Set([...bound, ...loads, ...named.map((node) => literalText(node) ?? node.text)])];
+}
+
+export const submodule = (module: string, name: string): string =>
+  module.endsWith(".") ? module + name : `${module}.${name}`;
+
+/** The module in `require("m")` or `import("m")`. */
+export function loadedBy(expression: Node): string | undefined {
+  const call = asCall(unwrap(expression));
+  const module = call?.callee.is("import") || call?.callee.text === "require" ? call.args[0] : undefined;
+  return module && (literalText(module) ?? "");
+}
+
+/** What the top of the file declares under this name. */
+export function topBinding(file: SourceFile, name: string): Binding | undefined {
+  return namesOf(file).scopes.get(name)?.get(file.root);
+}
+
 const cache = new WeakMap<SourceFile, Names>();
 
 function namesOf(file: SourceFile): Names {
@@ -188,13 +214,10 @@ const ASSIGNMENTS = [
 function assignedBy(node: Node): Definition[] {
   const left = node.child("left") ?? node.child("name") ?? node.child("alias") ?? node.child("parameter");
   const value = node.is("as_pattern") ? node.children[0] : (node.child("right") ?? node.child("value"));
-  const required = value && asCall(unwrap(value));
-  const module =
-    required?.callee.is("import") || required?.callee.text === "require" ? required.args[0] : undefined;
+  const module = value && loadedBy(value);
   return (left ? targetsOf(left) : []).map(({ name, fields }): Definition => {
     if (!value || node.parent?.is("except_clause")) return { kind: "empty", name };
-    if (module)
-      return { kind: "import", name, module: literalText(module) ?? "", imported: fields[0] ?? "*" };
+    if (module !== undefined) return { kind: "import", name, module, imported: fields[0] ?? "*" };
     if (node.type.startsWith("augmented")) return { kind: "addition", name, value };
     return { kind: node.type.startsWith("for") ? "element" : "value", name, value, fields };
   });

@@ -1,4 +1,4 @@
-// Follows names to their values, within one file.
+// Follows names to their values, within one file. project/follow.ts goes on into others.
 import { bindingOf } from "./bindings";
 import { asBinary, asCall, asMember, entryValue, isName, literalText, unwrap } from "./expressions";
 import { bodyOf, isFunction } from "./functions";

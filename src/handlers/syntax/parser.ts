@@ -1,7 +1,7 @@
 import { extname, join } from "node:path";
 import { Language as Grammar, Parser, type TreeCursor } from "@vscode/tree-sitter-wasm";
 import { IncrementalParser } from "./incremental";
-import { Node, SourceFile, type Language } from "./tree";
+import { Node, SourceFile, type Language, type Modules } from "./tree";
 
 type GrammarName = "typescript" | "tsx" | "python";
 
@@ -27,31 +27,47 @@ export function languageOf(path: string): Language | undefined {
 /** Parses text as the file that it was made for. */
 export type Parse = (text: string) => SourceFile;
 
+const grammarOf = (path: string): GrammarName | undefined => KINDS[extname(path).toLowerCase()]?.[1];
+
+/** TypeScript and JavaScript import each other. */
+export function isSameLanguage(path: string, other: string): boolean {
+  return grammarOf(path) !== undefined && (grammarOf(path) === "python") === (grammarOf(other) === "python");
+}
+
 let runtime: Promise<void> | undefined;
-const parsers = new Map<GrammarName, Promise<IncrementalParser>>();
+const grammars = new Map<GrammarName, Promise<Grammar>>();
 
-/** Loads the grammar for `path` on first use. `wasmFolder` holds tree-sitter and its grammars. */
-export async function parserFor(path: string, wasmFolder: string): Promise<Parse> {
-  const kind = KINDS[extname(path).toLowerCase()];
-  if (!kind) throw new Error(`${path} is not TypeScript, JavaScript or Python.`);
-  const [language, name] = kind;
-  await (runtime ??= Parser.init({ locateFile: (file: string) => join(wasmFolder, file) }));
-  const loading =
-    parsers.get(name) ??
-    Grammar.load(join(wasmFolder, `tree-sitter-${name}.wasm`)).then(
-      (grammar) => new IncrementalParser(grammar),
-    );
-  parsers.set(name, loading);
-  const parser = await loading;
+export class Parsers {
+  private readonly loaded = new Map<GrammarName, IncrementalParser>();
 
-  return (text) => {
-    const file = new SourceFile(path, language, text);
+  /** `wasmFolder` holds tree-sitter and its grammars. */
+  constructor(private readonly wasmFolder: string) {}
+
+  /** Loads the grammars for a file and for all that it may import. */
+  async load(path: string): Promise<void> {
+    if (!grammarOf(path)) throw new Error(`${path} is not TypeScript, JavaScript or Python.`);
+    await (runtime ??= Parser.init({ locateFile: (file: string) => join(this.wasmFolder, file) }));
+    for (const name of grammarOf(path) === "python"
+      ? (["python"] as const)
+      : (["typescript", "tsx"] as const)) {
+      const loading = grammars.get(name) ?? Grammar.load(join(this.wasmFolder, `tree-sitter-${name}.wasm`));
+      grammars.set(name, loading);
+      const grammar = await loading;
+      if (!this.loaded.has(name)) this.loaded.set(name, new IncrementalParser(grammar));
+    }
+  }
+
+  parse(path: string, text: string, project: Modules): SourceFile {
+    const [language, name] = KINDS[extname(path).toLowerCase()] ?? [];
+    const parser = name && this.loaded.get(name);
+    if (!language || !parser) throw new Error(`No grammar is loaded for ${path}.`);
+    const file = new SourceFile(path, language, text, project);
     const tree = parser.parse(path, text);
     const cursor = tree.walk();
     copyTree(cursor, file, parser.grammar, tree.rootNode.hasError);
     cursor.delete();
     return file;
-  };
+  }
 }
 
 /** Every read of the cursor is a call into WebAssembly, so each is made only when it is needed. */

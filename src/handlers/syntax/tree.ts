@@ -6,6 +6,14 @@ export interface Span {
   end: number;
 }
 
+/** How a file reaches the others of its project. */
+export interface Modules {
+  /** The project's own file behind an import. Undefined for other people's code. */
+  imported(from: SourceFile, module: string): SourceFile | undefined;
+  /** The files that import this one, or pass on its exports. */
+  importersOf(file: SourceFile): SourceFile[];
+}
+
 export class SourceFile {
   readonly root: Node;
   /** Where the parser had to guess. */
@@ -17,6 +25,7 @@ export class SourceFile {
     readonly path: string,
     readonly language: Language,
     readonly text: string,
+    readonly project: Modules,
   ) {
     this.root = new Node(this, null, "root", null, 0, text.length);
   }
@@ -85,7 +94,8 @@ export class Node implements Span {
   }
 
   contains(other: Span): boolean {
-    return this.start <= other.start && other.end <= this.end;
+    const isHere = !(other instanceof Node) || other.file.path === this.file.path;
+    return isHere && this.start <= other.start && other.end <= this.end;
   }
 
   /** The nearest ancestor that matches. */

@@ -1,14 +1,10 @@
-import { join } from "node:path";
 import { editingOffers } from "../../../src/handlers/context-editing/offers";
 import { applyEdits } from "../../../src/handlers/syntax/edits";
-import { parserFor } from "../../../src/handlers/syntax/parser";
-import { parse } from "../parse";
-
-const WASM = join(import.meta.dirname, "../../../node_modules/@vscode/tree-sitter-wasm/wasm");
+import { parse, parserFor } from "../parse";
 
 export async function offersFor(path, text, { strategy = undefined, others = {} } = {}) {
   const project = others && Object.entries(others).map(([path, text]) => ({ path, text }));
-  return editingOffers(text, await parserFor(path, WASM), { strategy }, async () => project);
+  return editingOffers(text, await parserFor(path), { strategy }, async () => project);
 }
 
 /** The text after the rewrite of its first call. */

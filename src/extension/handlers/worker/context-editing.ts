@@ -2,16 +2,22 @@ import { join, sep } from "node:path";
 import { CALL_HINT } from "../../../handlers/context-editing/calls";
 import type { ProjectFile } from "../../../handlers/context-editing/neighbours";
 import { editingOffers } from "../../../handlers/context-editing/offers";
-import { parserFor } from "../../../handlers/syntax/parser";
+import { Project } from "../../../handlers/project/project";
+import type { Parse } from "../../../handlers/syntax/parser";
 import type { HandlerMethods, SearchScope } from "./protocol";
 import { pathsIn, textOf } from "./scope";
 
-const WASM = join(__dirname, "wasm");
+const sources = new Project(join(__dirname, "wasm"));
+
+async function parserFor(path: string, text: string): Promise<Parse> {
+  await sources.open(path, text);
+  return sources.parserFor(path);
+}
 
 export const offersIn: HandlerMethods["editingOffers"] = async (path, text, request, scope) => {
   if (!CALL_HINT.test(text)) return [];
   const isInScope = scope.folders.some((folder) => path.startsWith(join(folder.path, sep)));
-  return editingOffers(text, await parserFor(path, WASM), request, async () =>
+  return editingOffers(text, await parserFor(path, text), request, async () =>
     isInScope ? readProject(scope) : null,
   );
 };
@@ -20,7 +26,7 @@ export const findCalls: HandlerMethods["findCalls"] = async (request, scope) => 
   const project = await readProject(scope);
   const found = [];
   for (const { path, text } of project.filter((file) => CALL_HINT.test(file.text))) {
-    const offers = await editingOffers(text, await parserFor(path, WASM), request, () =>
+    const offers = await editingOffers(text, await parserFor(path, text), request, () =>
       Promise.resolve(project),
     );
     found.push(...offers.map((offer) => ({ ...offer, path })));

@@ -1,0 +1,76 @@
+// Where a project begins, and what files and packages it has.
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { globSync } from "tinyglobby";
+import { IGNORED_GLOBS, SOURCE_GLOB } from "../../load/source-globs";
+
+const MANIFESTS = ["package.json", "pyproject.toml", "setup.py", "requirements.txt"];
+/** Outside any project there is no telling how large a folder is. */
+const UNMARKED_DEPTH = 2;
+const PACKAGE_DEPTH = 5;
+
+export function foldersUp(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...foldersUp(dirname(folder))];
+}
+
+/** Remembers each answer for as long as it is kept. */
+export function perKey<T>(compute: (key: string) => T): (key: string) => T {
+  const answers = new Map<string, T>();
+  return (key) => {
+    if (!answers.has(key)) answers.set(key, compute(key));
+    return answers.get(key) as T;
+  };
+}
+
+/** One look at the disk. A new one sees what has changed since. */
+export class Layout {
+  readonly exists = perKey(existsSync);
+
+  /** The repository that holds a folder, else the outermost package, else the folder itself. */
+  readonly rootOf = perKey((folder): string => {
+    const folders = foldersUp(folder);
+    const has = (name: string) => (it: string) => this.exists(join(it, name));
+    const outsidePackages = folders.find((it) => !has("__init__.py")(it));
+    return (
+      folders.find(has(".git")) ?? folders.findLast((it) => this.isPackage(it)) ?? outsidePackages ?? folder
+    );
+  });
+
+  readonly sourcesIn = perKey((root) => this.list(root, SOURCE_GLOB, Infinity));
+
+  /** The folders under a root that hold a Python project. */
+  readonly pythonProjectsIn = perKey((root) =>
+    this.list(root, "**/{pyproject.toml,setup.py}", PACKAGE_DEPTH).map((path) => dirname(path)),
+  );
+
+  /** The folder of each npm package under a root, by its name. It need not be installed or built. */
+  readonly workspacesIn = perKey((root) => {
+    const manifests = this.list(root, "**/package.json", PACKAGE_DEPTH);
+    return new Map(manifests.map((path) => [packageName(path), dirname(path)]));
+  });
+
+  private isPackage(folder: string): boolean {
+    return MANIFESTS.some((name) => this.exists(join(folder, name)));
+  }
+
+  private list(root: string, pattern: string, depth: number): string[] {
+    const deep = this.isPackage(root) || this.exists(join(root, ".git")) ? depth : UNMARKED_DEPTH;
+    const found = globSync(pattern, {
+      cwd: root,
+      ignore: IGNORED_GLOBS,
+      dot: true,
+      deep,
+      followSymbolicLinks: false,
+    });
+    return found.sort().map((path) => join(root, path));
+  }
+}
+
+function packageName(manifest: string): string {
+  try {
+    const { name } = JSON.parse(readFileSync(manifest, "utf8").trim()) as { name?: unknown };
+    return typeof name === "string" ? name : "";
+  } catch {
+    return "";
+  }
+}

@@ -1,0 +1,155 @@
+// The user's source files, each parsed once, and the imports between them.
+import { readFileSync, statSync } from "node:fs";
+import { basename, dirname, parse } from "node:path";
+import { MAX_SOURCE_BYTES } from "../../load/source-globs";
+import { importedModules } from "../syntax/bindings";
+import { isSameLanguage, languageOf, Parsers, type Parse } from "../syntax/parser";
+import type { Modules, SourceFile } from "../syntax/tree";
+import { Layout, perKey } from "./layout";
+import { pythonModules } from "./python-modules";
+import { scriptModules } from "./script-modules";
+
+/** A parsed file takes some sixty times the memory of its text. */
+const MAX_PARSED_CHARACTERS = 2_000_000;
+/** How long the folders are taken to be as they were. A file's own text is checked for every question. */
+const LAYOUT_LIFE_MS = 5000;
+
+/** Texts by path, which stand in for what is on the disk. */
+export type Texts = ReadonlyMap<string, string>;
+
+export class Project implements Modules {
+  private readonly parsers: Parsers;
+  /** The one used longest ago is first. */
+  private readonly parsed = new Map<string, SourceFile>();
+  private readonly saved = new Map<string, { stamp: string; importLines: string }>();
+  private texts: Texts = new Map();
+  private onDisk = perKey(readText);
+  private view = viewOfDisk();
+
+  constructor(wasmFolder: string) {
+    this.parsers = new Parsers(wasmFolder);
+  }
+
+  /**
+   * Begins a question about one file. Until the next, every file that is reached keeps its identity. Once this has
+   * resolved, nothing else about files of that language needs to be awaited.
+   */
+  async open(path: string, text: string, unsaved: Texts = new Map()): Promise<SourceFile> {
+    await this.parsers.load(path);
+    this.texts = new Map(unsaved).set(path, text);
+    this.onDisk = perKey(readText);
+    if (Date.now() - this.view.time > LAYOUT_LIFE_MS) this.view = viewOfDisk();
+    this.makeRoom();
+    return this.version(path, text);
+  }
+
+  /** Parses other versions of a file, which the rest of the project does not see. */
+  parserFor(path: string): Parse {
+    return (text) => this.parsers.parse(path, text, this);
+  }
+
+  /** Answers as if these texts were saved. */
+  withTexts<T>(texts: Texts, ask: () => T): T {
+    const before = this.texts;
+    this.texts = new Map([...before, ...texts]);
+    try {
+      return ask();
+    } finally {
+      this.texts = before;
+    }
+  }
+
+  /** Undefined for a file that is gone, too large or not source. */
+  file(path: string): SourceFile | undefined {
+    const text = languageOf(path) && (this.texts.get(path) ?? this.onDisk(path));
+    return text === undefined ? undefined : this.version(path, text);
+  }
+
+  imported(from: SourceFile, module: string): SourceFile | undefined {
+    const path = this.pathOf(from, module);
+    return path === undefined || path === from.path ? undefined : this.file(path);
+  }
+
+  importersOf(file: SourceFile): SourceFile[] {
+    const { layout } = this.view;
+    const folder = dirname(file.path);
+    const { name } = parse(file.path);
+    const isIndex = /^(index|__init__)$/.test(name);
+    const word = isIndex ? basename(folder.replace(/[\\/]src$/, "")) : name;
+    // Parsing is what takes the time, so a file is first asked whether it could name this one at all.
+    const mayImport = (path: string): boolean =>
+      (isIndex && path.startsWith(folder)) ||
+      (this.texts.get(path) ?? this.importLinesOf(path)).includes(word);
+    return layout
+      .sourcesIn(layout.rootOf(folder))
+      .filter((path) => path !== file.path && isSameLanguage(path, file.path) && mayImport(path))
+      .flatMap((path) => this.file(path) ?? [])
+      .filter((other) => importedModules(other).some((module) => this.pathOf(other, module) === file.path));
+  }
+
+  private pathOf(from: SourceFile, module: string): string | undefined {
+    const path = this.view.resolve(JSON.stringify([from.isPython, dirname(from.path), module]));
+    return path !== undefined && isSameLanguage(path, from.path) ? path : undefined;
+  }
+
+  private version(path: string, text: string): SourceFile {
+    const known = this.parsed.get(path);
+    const file = known?.text === text ? known : this.parsers.parse(path, text, this);
+    this.parsed.delete(path);
+    this.parsed.set(path, file);
+    return file;
+  }
+
+  private makeRoom(): void {
+    let size = Array.from(this.parsed.values()).reduce((sum, { text }) => sum + text.length, 0);
+    for (const [path, { text }] of this.parsed) {
+      if (size <= MAX_PARSED_CHARACTERS) return;
+      size -= text.length;
+      this.parsed.delete(path);
+    }
+  }
+
+  private importLinesOf(path: string): string {
+    const stamp = this.view.stampOf(path);
+    if (this.saved.get(path)?.stamp !== stamp) {
+      const lines =
+        readText(path)?.match(/\b(from|import|require)\b(?:[^\n(]{0,300}\([^)]{0,2000}\)|[^\n]{0,300})/g) ??
+        [];
+      // Joining copies them, where a match would keep the whole text alive.
+      this.saved.set(path, { stamp, importLines: ["", ...lines].join("\n") });
+    }
+    return this.saved.get(path)?.importLines ?? "";
+  }
+}
+
+interface View {
+  time: number;
+  layout: Layout;
+  resolve: (request: string) => string | undefined;
+  stampOf: (path: string) => string;
+}
+
+function viewOfDisk(): View {
+  const layout = new Layout();
+  const [inPython, inScript] = [pythonModules(layout), scriptModules(layout)];
+  return {
+    time: Date.now(),
+    layout,
+    resolve: perKey((request) => {
+      const [isPython, folder, module] = JSON.parse(request) as [boolean, string, string];
+      return (isPython ? inPython : inScript)(folder, module);
+    }),
+    stampOf: perKey((path) => {
+      const stats = statSync(path, { throwIfNoEntry: false });
+      return stats ? `${stats.size} ${stats.mtimeMs}` : "";
+    }),
+  };
+}
+
+function readText(path: string): string | undefined {
+  try {
+    return statSync(path).size > MAX_SOURCE_BYTES ? undefined : readFileSync(path, "utf8");
+  } catch {
+    return undefined;
+  }
+}
