@@ -33,7 +33,11 @@ export function registerHandlerFeatures({ inspector, runs, budgetSource, charts 
     languages.registerCodeActionsProvider(SOURCE_FILES, servers, {
       providedCodeActionKinds: [vscode.CodeActionKind.RefactorRewrite],
     }),
-    commands.registerCommand(EXPLAIN_COMMAND, servers.explain.bind(servers)),
+    // Not awaited: the editor would show progress for as long as the message stays.
+    commands.registerCommand(
+      EXPLAIN_COMMAND,
+      (...args: Parameters<ServerActions["explain"]>) => void servers.explain(...args),
+    ),
     followAppliedFixes(),
     runs.onDidChange(() => commands.executeCommand("setContext", "contextBudget.hasEvidence", !runs.isEmpty)),
     commands.registerCommand("contextBudget.clearEvidence", () => runs.clear()),

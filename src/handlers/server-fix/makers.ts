@@ -138,7 +138,7 @@ const PYTHON: Dialect = {
       frameworks: ["pydantic-ai"],
       toolOptions: ["tools", "toolsets", "mcp_servers", "capabilities"],
       gainsTools: true,
-      since: { packages: ["pydantic-ai", "pydantic-ai-slim"], version: "1.71" },
+      since: { packages: ["pydantic-ai", "pydantic-ai-slim"], version: "1.80" },
       note: EXEMPT_NOTE,
     },
   ],
