@@ -1,8 +1,9 @@
-import { resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import type { Budgets } from "../analysis/budgets";
 import type { Finding } from "../analysis/findings";
 import { handlerBudget } from "../analysis/tool-names";
 import { plural } from "../analysis/wording";
+import type { Verdict } from "../handlers/types";
 import { readSource, sourcesUnder } from "../load/sources";
 import { InputError } from "../model/input-error";
 import { chooseFix, handlersIn } from "./handler-fixes";
@@ -15,6 +16,8 @@ interface HandlerReport {
   file: string;
   line: number;
   framework: string;
+  verdict: Verdict;
+  grounds: string;
   findings: Finding[];
   paged: boolean;
   fixable: boolean;
@@ -50,19 +53,21 @@ async function reportOn(file: string, budgets: Budgets): Promise<HandlerReport[]
   const source = await readSource(file);
   const reports: HandlerReport[] = [];
   for (const handler of await handlersIn(source)) {
-    const { tool, line, framework, faults, isPaged } = handler;
+    const { tool, line, framework, faults, isPaged, verdict, grounds } = handler;
     const fix = await chooseFix(source, handler, handlerBudget(budgets, tool));
     reports.push({
       tool,
       file,
       line,
       framework,
-      findings: faults.map(({ rule, message, remedy, line }) => ({
+      verdict,
+      grounds,
+      findings: faults.map(({ rule, message, remedy, cause, line }) => ({
         rule,
         severity: "warning",
         message,
         remedy,
-        place: { file, line },
+        place: { file: resolve(cause.path) === resolve(file) ? file : relative(".", cause.path), line },
       })),
       paged: isPaged,
       ...("reason" in fix ? { fixable: false, reason: fix.reason } : { fixable: true }),

@@ -45,21 +45,32 @@ function withLoopCut(flow: Flow, { body }: Handler): Flow {
 export function diagnose(handler: Handler): HandlerInfo {
   const { tool, framework, anchor, extent } = handler;
   const flow = withLoopCut(flowOf(handler), handler);
+  const faults = faultsOf(tool, isNamedForWriting(tool) ? withoutReceipts(flow) : flow);
   return {
     tool,
     framework,
     line: anchor.file.lineAt(anchor.start),
     anchor: spanOf(anchor),
     extent: spanOf(extent),
-    faults: faultsOf(tool, isNamedForWriting(tool) ? withoutReceipts(flow) : flow),
+    faults,
+    ...verdictOf(faults, flow),
     isPaged: flow.isPaged,
   };
+}
+
+function verdictOf([fault]: Fault[], flow: Flow): Pick<HandlerInfo, "verdict" | "grounds"> {
+  if (fault)
+    return { verdict: fault.rule === "unbounded-result" ? "unbounded" : "lossy", grounds: fault.message };
+  if (flow.isPaged) return { verdict: "paged", grounds: "Its result goes through the paging helper." };
+  return flow.carriesData
+    ? { verdict: "unknown", grounds: "Its result could not be traced to a read or a limit." }
+    : { verdict: "bounded", grounds: "It returns only fixed text and its own arguments." };
 }
 
 /** At most one of each rule: the remedy for the first is the remedy for all. */
 function faultsOf(tool: string, { unbounded: [read], cuts: [cut] }: Flow): Fault[] {
   const at = (node: Node): Pick<Fault, "cause" | "line"> => ({
-    cause: spanOf(node),
+    cause: { ...spanOf(node), path: node.file.path },
     line: node.file.lineAt(node.start),
   });
   const faults: Fault[] = [];

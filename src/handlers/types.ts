@@ -12,16 +12,22 @@ export interface HandlerInfo {
   /** The whole definition. */
   extent: Span;
   faults: Fault[];
+  verdict: Verdict;
+  /** One sentence: why the verdict is believed, or where the trace ended. */
+  grounds: string;
   /** It already returns its result through the paging helper. */
   isPaged: boolean;
 }
+
+export type Verdict = "unbounded" | "lossy" | "bounded" | "paged" | "unknown";
 
 export interface Fault {
   rule: "unbounded-result" | "lossy-truncation";
   message: string;
   remedy: string;
-  /** The read or the cut, which may be in another function of the file. */
-  cause: Span;
+  /** The read or the cut, which may be in another file. */
+  cause: Span & { path: string };
+  /** In the cause's file. */
   line: number;
 }
 

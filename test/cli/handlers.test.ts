@@ -39,6 +39,8 @@ describe("handlers", () => {
         {
           tool: "read_note",
           file: "server.py",
+          verdict: "unbounded",
+          grounds: "read_note returns a whole file with no limit.",
           fixable: true,
           findings: [
             { rule: "unbounded-result", severity: "warning", place: { file: "server.py", line: 11 } },

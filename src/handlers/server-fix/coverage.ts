@@ -19,5 +19,8 @@ export function underCreations(handler: HandlerInfo, creations: CreationInfo[]):
   const own = creations.filter((creation) => runs(creation, handler));
   if (own.length === 0 || !own.every(({ isBound }) => isBound)) return handler;
   const faults = handler.faults.filter(({ rule }) => rule !== "unbounded-result");
-  return { ...handler, faults, isPaged: handler.isPaged || faults.length === 0 };
+  const [cut] = faults;
+  if (cut) return { ...handler, faults, verdict: "lossy", grounds: cut.message };
+  const grounds = "Its server or agent pages every result.";
+  return { ...handler, faults, isPaged: true, verdict: "paged", grounds };
 }
