@@ -4,12 +4,10 @@ import { findHandlers, handlerAt, mayHoldTools } from "./find";
 import { Project } from "./project/project";
 import { fixesFor } from "./rewrite/fixes";
 import { runs, underCreations } from "./server-fix/coverage";
-import { findCreations, infoOf, type Creation } from "./server-fix/creations";
+import { findCreations, infoOf } from "./server-fix/creations";
 import { MAY_CREATE } from "./server-fix/makers";
 import { creationsNear, type ListSources } from "./server-fix/nearby";
-import { Origins } from "./server-fix/origins";
 import { serverFixFor } from "./server-fix/server-fix";
-import type { SourceFile } from "./syntax/tree";
 import type {
   CreationInfo,
   CreationPlace,
@@ -32,7 +30,7 @@ export class HandlerService {
   async inspect(path: string, text: string): Promise<HandlerInfo[]> {
     if (!mayHoldTools(text)) return [];
     const file = await this.project.open(path, text);
-    const creations = /paging/.test(text) ? (await this.creationsOf(file)).map(infoOf) : [];
+    const creations = /paging/.test(text) ? findCreations(file).map(infoOf) : [];
     return findHandlers(file).map((handler) => underCreations(diagnose(handler), creations));
   }
 
@@ -47,7 +45,7 @@ export class HandlerService {
   /** Where the file creates a server, or an agent with tools. A mounted server is a part of its parent. */
   async creations(path: string, text: string): Promise<CreationInfo[]> {
     if (!MAY_CREATE.test(text)) return [];
-    const creations = await this.creationsOf(await this.project.open(path, text));
+    const creations = findCreations(await this.project.open(path, text));
     return creations.filter(({ mountedIn }) => !mountedIn).map(infoOf);
   }
 
@@ -62,14 +60,10 @@ export class HandlerService {
   async serverFix(path: string, text: string, request: ServerFixRequest): Promise<Offer | undefined> {
     const { budgets, line, framework } = request;
     const parse = this.project.parserFor(path);
-    const chosen = (await this.creationsOf(await this.project.open(path, text))).filter((creation) => {
+    const chosen = findCreations(await this.project.open(path, text)).filter((creation) => {
       const info = infoOf(creation);
       return (line ?? info.line) === info.line && (!framework || runs(info, { framework }));
     });
     return serverFixFor(chosen, { parse, budgets, runtimeFolder: join(this.assets, "runtime") });
-  }
-
-  private creationsOf(file: SourceFile): Promise<Creation[]> {
-    return findCreations(file, new Origins((path) => Promise.resolve(this.project.parserFor(path))));
   }
 }

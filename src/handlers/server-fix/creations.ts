@@ -7,7 +7,7 @@ import { enclosingFunction } from "../syntax/functions";
 import type { Node, SourceFile } from "../syntax/tree";
 import type { CreationInfo } from "../types";
 import { BINDER_OPTIONS, dialectOf } from "./makers";
-import type { Origin, Origins } from "./origins";
+import { originOf, type Origin } from "./origins";
 import { gainsToolsElsewhere, mountedBy, mountingFile } from "./surroundings";
 
 export interface Creation extends Origin {
@@ -20,14 +20,13 @@ export interface Creation extends Origin {
   mountedIn: string | undefined;
 }
 
-export async function findCreations(file: SourceFile, origins: Origins): Promise<Creation[]> {
+export function findCreations(file: SourceFile): Creation[] {
   const found: Creation[] = [];
   for (const call of callsIn(file)) {
-    const origin = await origins.ofCallee(call.callee);
+    const origin = originOf(call.callee);
     if (!origin) continue;
     const variable = variableOf(call.node);
-    const mountedIn =
-      origin.maker.isMountable && variable ? await mountingFile(variable, origins) : undefined;
+    const mountedIn = origin.maker.isMountable && variable ? mountingFile(call.node) : undefined;
     found.push({ ...origin, call, options: optionsOf(call), variable, mountedIn });
   }
   return found.filter((creation) => hasTools(creation) && !isMounted(creation, found));

@@ -156,4 +156,4 @@ const DIALECTS = { typescript: JAVASCRIPT, javascript: JAVASCRIPT, python: PYTHO
 export const dialectOf = ({ language }: Pick<SourceFile, "language">): Dialect => DIALECTS[language];
 
 /** Tested before a file is parsed. It is wide, since a project's own subclass may have any name. */
-export const MAY_CREATE = /Server|MCP|Mcp|Agent|create_(agent|proxy)|(generate|stream)Text|\.mount\(/;
+export const MAY_CREATE = /Server|MCP|Mcp|Agent|create_(agent|proxy)|(generate|stream)Text/;

@@ -2,30 +2,29 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { callsIn } from "../frameworks/declared/declaration";
-import { importOf } from "../syntax/constants";
+import { follow } from "../project/follow";
 import type { Call } from "../syntax/expressions";
 import type { Node, SourceFile } from "../syntax/tree";
 import { foldersInPackage } from "./nearby";
-import type { Origins } from "./origins";
 
 /** The arguments of a call that makes one FastMCP server a part of another. */
 export const mountedBy = ({ name, args, keywords }: Call): Node[] =>
   /^(mount|import_server)$/.test(name) ? [...args, ...keywords.map(({ value }) => value)] : [];
 
-/** The file, beside this variable's or above it, that imports its server and mounts it in another. */
-export async function mountingFile(variable: Node, origins: Origins): Promise<string | undefined> {
-  const { path } = variable.file;
-  const module = moduleOf(path);
-  const isThisServer = (node: Node): boolean => {
-    const source = importOf(node);
-    return source?.name === variable.text && `${source.module}.${node.text}`.split(".").includes(module);
+/** The file, beside this creation's or above it, that imports its server and mounts it in another. */
+export function mountingFile(creation: Node): string | undefined {
+  const { path, project } = creation.file;
+  const isThisServer = (argument: Node): boolean => {
+    const value = follow(argument);
+    return value.file.path === path && value.start === creation.start;
   };
-  for (const other of pathsAround(path, /\.py$/)) {
-    if (!/\.(mount|import_server)\(/.test(textOf(other))) continue;
-    const file = await origins.read(other);
-    if (file && callsIn(file).flatMap(mountedBy).some(isThisServer)) return other;
-  }
-  return undefined;
+  const mounting = pathsAround(path, /(?<!^test_.*)\.py$/).filter((other) =>
+    /\.(mount|import_server)\(/.test(textOf(other)),
+  );
+  const importers = mounting.length > 0 ? project.importersOf(creation.file) : [];
+  return importers.find(
+    (file) => mounting.includes(file.path) && callsIn(file).flatMap(mountedBy).some(isThisServer),
+  )?.path;
 }
 
 /** Whether a file nearby imports this agent and decorates a tool with it. */
