@@ -55,10 +55,41 @@ function openAiReply(reader, { tools, messages }) {
   return { id, choices: [{ index: 0, message, finish_reason: call ? "tool_calls" : "stop" }] };
 }
 
+function responsesReply(reader, { tools, input }) {
+  const call = reader.next(tools, Array.isArray(input) ? textIn(input.at(-1).output) : undefined);
+  const id = `call_${reader.results.length}`;
+  const item = call
+    ? { type: "function_call", call_id: id, name: call.name, arguments: JSON.stringify(call.args) }
+    : {
+        type: "message",
+        role: "assistant",
+        content: [{ type: "output_text", text: "Done", annotations: [] }],
+      };
+  return { id, object: "response", status: "completed", output: [{ id, status: "completed", ...item }] };
+}
+
+function geminiReply(reader, { tools, contents }) {
+  const response = contents.at(-1).parts[0].functionResponse?.response;
+  const declared = tools.flatMap((tool) => tool.functionDeclarations);
+  const call = reader.next(
+    declared,
+    response && (response.output ?? response.result ?? JSON.stringify(response)),
+  );
+  const parts = [call ? { functionCall: call } : { text: "Done" }];
+  return { candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }] };
+}
+
+const REPLIES = {
+  "/chat/": openAiReply,
+  "/responses": responsesReply,
+  ":generateContent": geminiReply,
+  "/": anthropicReply,
+};
+
 /** Runs an agent to its end against a stand-in for its provider, on loopback. */
 export async function driveAgent([program, ...args], folder, reader) {
   const server = createServer(async (request, response) => {
-    const reply = request.url.includes("/chat/") ? openAiReply : anthropicReply;
+    const [, reply] = Object.entries(REPLIES).find(([path]) => request.url.includes(path));
     try {
       const body = JSON.stringify(reply(reader, await json(request)));
       response.writeHead(200, { "content-type": "application/json" }).end(body);
@@ -71,6 +102,8 @@ export async function driveAgent([program, ...args], folder, reader) {
   const providers = {
     ANTHROPIC_BASE_URL: url,
     OPENAI_BASE_URL: url,
+    GOOGLE_GEMINI_BASE_URL: url,
+    GEMINI_API_KEY: "dummy",
     ANTHROPIC_API_KEY: "dummy",
     OPENAI_API_KEY: "dummy",
   };

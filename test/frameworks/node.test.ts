@@ -1,5 +1,6 @@
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { buildSync } from "esbuild";
 import { describe, expect, test } from "vitest";
 import { bodyOf, nextRef } from "../runtime/helpers";
 import { driveAgent, driveMcp } from "./drivers";
@@ -17,30 +18,46 @@ import { Reader } from "./reader";
 describe("TypeScript", () => {
   const folder = createProject("typescript");
   writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
+  const all = ["page", "artifact", "server"];
   const cases = casesOf([
     ["anthropic-runner.ts", driveAgent],
     ["dispatch.ts", driveAgent],
-    ["ai-sdk.ts", driveAgent],
-    ["langchain.ts", driveAgent],
-    ["openai-agents.ts", driveAgent],
+    ["openai-chat.ts", driveAgent],
+    ["openai-responses.ts", driveAgent],
+    ["gemini.ts", driveAgent],
+    ["ai-sdk.ts", driveAgent, all],
+    ["langchain.ts", driveAgent, all],
+    ["langchain-class.ts", driveAgent],
+    ["openai-agents.ts", driveAgent, all],
     ["claude-agent-sdk.ts", driveMcp],
-    ["mcp-v1.ts", driveMcp],
-    ["mcp-v2.ts", driveMcp],
-    ["mcp-low-level.ts", driveMcp],
-    ["mcp-output-schema.ts", driveMcp, ["artifact"]],
+    ["mcp-v1.ts", driveMcp, all],
+    ["mcp-v2.ts", driveMcp, all],
+    ["mcp-low-level.ts", driveMcp, all],
+    ["mcp-v2-low-level.ts", driveMcp, all],
+    ["fastmcp.ts", driveMcp, all],
+    ["mcp-output-schema.ts", driveMcp, ["artifact", "server"]],
   ]);
   const [search] = casesOf([["mcp-search.ts", driveMcp, ["list"]]]);
-  const commandFor = ({ file }) => [process.execPath, file.replace(/ts$/, "js")];
 
-  test.each([...cases, search])("$fixture takes the $fix fix", (one) => rewrite(folder, one));
-
-  test("the rewritten files compile with tsc --strict", () => {
-    const options = "--strict --skipLibCheck --module nodenext --target es2022 --types node".split(" ");
-    const files = [...cases, search].map(({ file }) => file);
-    expectToPass(folder, process.execPath, join(NODE_MODULES, "typescript/bin/tsc"), ...options, ...files);
-  });
+  function rewritten(one) {
+    if (!existsSync(join(folder, one.file))) rewrite(folder, one);
+    return one.file;
+  }
+  function commandFor(one) {
+    const entryPoints = [rewritten(one), "paging.ts"];
+    buildSync({ absWorkingDir: folder, entryPoints, outdir: ".", target: "node20" });
+    return [process.execPath, one.file.replace(/ts$/, "js")];
+  }
 
   test.each(cases)("$file pages through 200 KB", (one) => expectToPageThrough(folder, one, commandFor(one)));
+
+  test("the rewritten files compile with tsc --strict", () => {
+    const options = "--noEmit --strict --skipLibCheck --module nodenext --target es2022 --types node".split(
+      " ",
+    );
+    const files = [...[...cases, search].map(rewritten), "bound-options.ts"];
+    expectToPass(folder, process.execPath, join(NODE_MODULES, "typescript/bin/tsc"), ...options, ...files);
+  });
 
   test("a list comes five items at a time, and an item in full", async () => {
     const reader = new Reader();

@@ -34,7 +34,8 @@ export const casesOf = (fixtures) =>
 
 export function rewrite(folder, { fixture, fix, file }) {
   copyFileSync(join(folder, fixture), join(folder, file));
-  const { status, stderr } = cli(folder, "fix", file, "--tool", "read_doc", "--as", fix, "--write");
+  const tool = fix === "server" ? [] : ["--tool", "read_doc"];
+  const { status, stderr } = cli(folder, "fix", file, ...tool, "--as", fix, "--write");
   expect(status, stderr).toBe(0);
 }
 
@@ -50,6 +51,6 @@ export async function expectToPageThrough(folder, { drive, fix }, command) {
   expect(Buffer.byteLength(DOCUMENT)).toBeGreaterThanOrEqual(200_000);
   expect(reader.bodies.join("") === DOCUMENT, "the pages join to the document").toBe(true);
   expect(Math.max(...reader.results.map(tokensOf))).toBeLessThanOrEqual(2000);
-  expect([...reader.called]).toEqual(fix === "artifact" ? ["read_doc", "read_page"] : ["read_doc"]);
+  expect([...reader.called]).toEqual(fix === "page" ? ["read_doc"] : ["read_doc", "read_page"]);
   expect(stderr.match(/handler ran/g)).toHaveLength(1);
 }

@@ -2,6 +2,13 @@
 import { bodyOf, HEADER } from "../runtime/helpers";
 
 const FIRST_CALL = { name: "read_doc", args: { path: "doc.txt" } };
+const SCHEMA_KEYS = [
+  "input_schema",
+  "inputSchema",
+  "parameters",
+  "parametersJsonSchema",
+  "parameters_json_schema",
+];
 
 function pageIn(result) {
   if (HEADER.test(result)) return result;
@@ -33,7 +40,7 @@ export class Reader {
       call = { name, args: { ...(withFirstArguments && FIRST_CALL.args), ...JSON.parse(hint) } };
     }
     const tool = this.tools.map((tool) => tool.function ?? tool).find(({ name }) => name === call.name);
-    const schema = tool?.input_schema ?? tool?.inputSchema ?? tool?.parameters;
+    const schema = SCHEMA_KEYS.map((key) => tool?.[key]).find(Boolean);
     if (!schema || Object.keys(call.args).some((key) => !(key in schema.properties))) {
       throw new Error(`No tool that was offered takes ${JSON.stringify(call)}`);
     }
