@@ -16,7 +16,7 @@ import type { Node } from "../../syntax/tree";
 import { declaresEffects, type ToolDefinition } from "./definitions";
 import { isCut, journeyOf } from "./journey";
 import { callHandlersIn } from "./mcp";
-import { listReader, requireReaderName } from "./reader-definition";
+import { listReader, requireReaderName, typeMcpLists } from "./reader-definition";
 
 /** A tool's code, however the dispatch gets there. */
 export interface Dispatched {
@@ -77,13 +77,17 @@ export function toHandler(found: Dispatched, definitions: ToolDefinition[]): Han
           /^zod\w*Function$/.test(asCall(node.parent?.parent ?? node)?.name ?? "") || undefined;
         return addPageProperty(schema, writer, isStrict);
       });
-      return [...properties, ...found.guard(writer)];
+      return [...properties, ...own.flatMap((it) => typeMcpLists(it, 0)), ...found.guard(writer)];
     },
     addReader(writer) {
       assertDefined();
       requireReaderName(definitions, found.hasReader);
       const { edits, run } = found.hasReader ? { edits: [], run: undefined } : found.route(writer);
-      return [...own.flatMap((definition) => listReader(definition, definitions, writer, run)), ...edits];
+      const listed = own.flatMap((it) => [
+        ...listReader(it, definitions, writer, run),
+        ...typeMcpLists(it, 1),
+      ]);
+      return [...listed, ...edits];
     },
   };
 }

@@ -2,8 +2,8 @@
 import { PAGE_PARAMETER, READER_TOOL, Refusal, type Writer } from "../../handler";
 import { bindingOf } from "../../syntax/bindings";
 import { resolve } from "../../syntax/constants";
-import { addItem, hang, startsLine, styleOf, type Edit } from "../../syntax/edits";
-import { asCall, entriesOf, entryValue, outermost, type Entry } from "../../syntax/expressions";
+import { addItem, hang, insert, startsLine, styleOf, type Edit } from "../../syntax/edits";
+import { asCall, elementsOf, entriesOf, entryValue, outermost, type Entry } from "../../syntax/expressions";
 import type { Node } from "../../syntax/tree";
 import { keyAbove, SCHEMA_KEYS, type ToolDefinition } from "./definitions";
 import { assignedTo } from "./journey";
@@ -48,6 +48,22 @@ export function listReader(
     };
     return addItem(list, [definition.node, ...wrappers].reduce(write, ""));
   });
+}
+
+const MCP_2 = "@modelcontextprotocol/server";
+
+/**
+ * In a list whose type is inferred, TypeScript adds one tool's parameters to the others as `undefined`, which
+ * MCP 2's type of a schema refuses. So a list that is to hold several tools is given its type.
+ */
+export function typeMcpLists({ node }: ToolDefinition, toolsAdded: number): Edit[] {
+  const { language, text } = node.file;
+  if (language !== "typescript" || (!text.includes(`${MCP_2}"`) && !text.includes(`${MCP_2}'`))) return [];
+  if (!entryValue(node, "inputSchema")) return [];
+  const isInferred = (list: Node): boolean => outermost(list) === list && !list.parent?.child("type");
+  return listingsOf(node, [])
+    .filter(({ list }) => isInferred(list) && (elementsOf(list)?.length ?? 0) + toolsAdded > 1)
+    .map(({ list }) => insert(list.end, ` as import(${styleOf(node.file).quote(MCP_2)}).Tool[]`));
 }
 
 /** The lists that hold a definition, directly or by name, and the `{type: "function"}` objects on the way. */
