@@ -9,7 +9,7 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["test/**/*.test.ts"],
-          exclude: [...SLOW, "**/node_modules/**"],
+          exclude: [...SLOW, "test/agents/**", "**/node_modules/**"],
           testTimeout: 60_000,
         },
       },

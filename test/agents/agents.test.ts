@@ -1,0 +1,113 @@
+// The real Claude Code and Codex call a fixed tool that has an output schema. Run it with `npm run test:agents`.
+// Their requests hold their makers' prompts, so only the tool results are kept, and only in memory.
+import { execFile } from "node:child_process";
+import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { networkInterfaces } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { beforeAll, describe, expect, test } from "vitest";
+import { findRef, ORDERS } from "../frameworks/samples";
+import { scratchFolder, tokensOf } from "../runtime/helpers";
+import { cli } from "../support/cli";
+import { startStandIn } from "./stand-in";
+
+const MODULES = join(import.meta.dirname, "node_modules");
+const PROMPT = "What is order 800?";
+
+const claudeCode = (url, server) => ({
+  command: [
+    join(MODULES, `@anthropic-ai/claude-code-linux-${process.arch}/claude`),
+    ...["-p", PROMPT, "--permission-mode", "default", "--allowedTools", "mcp__shop"],
+    ...[
+      "--mcp-config",
+      JSON.stringify({ mcpServers: { shop: { command: process.execPath, args: [server] } } }),
+    ],
+  ],
+  env: { ANTHROPIC_API_KEY: "dummy", ANTHROPIC_BASE_URL: url, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
+});
+
+const codex =
+  (...options) =>
+  (url, server) => ({
+    command: [
+      ...[process.execPath, join(MODULES, "@openai/codex/bin/codex.js"), "exec", "--skip-git-repo-check"],
+      ...[
+        `openai_base_url="${url}/v1"`,
+        `chatgpt_base_url="${url}/backend-api/"`,
+        "check_for_update_on_startup=false",
+        "analytics.enabled=false",
+        "features={plugins=false,apps=false}",
+        `mcp_servers.shop={command="${process.execPath}",args=["${server}"],required=true,default_tools_approval_mode="approve"}`,
+      ].flatMap((setting) => ["-c", setting]),
+      ...options,
+      PROMPT,
+    ],
+    env: { CODEX_API_KEY: "dummy" },
+  });
+
+const AGENTS = [
+  {
+    name: "Claude Code",
+    launch: claudeCode,
+    // It defers the definitions of MCP tools.
+    opening: [
+      () => ({ name: "ToolSearch", input: { query: "select:mcp__shop__list_orders,mcp__shop__read_page" } }),
+    ],
+    call: (tool, input) => ({ name: `mcp__shop__${tool}`, input }),
+  },
+  {
+    name: "Codex, calling the tool itself",
+    launch: codex("--model", "stand-in"),
+    call: (name, input) => ({ namespace: "mcp__shop", name, input }),
+  },
+  {
+    name: "Codex, from code that prints the structure",
+    launch: codex(),
+    call: (tool, input) => ({
+      name: "exec",
+      input: `const result = await tools.mcp__shop__${tool}(${JSON.stringify(input)});
+        text(JSON.stringify(result.structuredContent ?? result.content));`,
+    }),
+  },
+];
+
+function fixedProject(fix) {
+  const folder = scratchFolder();
+  copyFileSync(join(import.meta.dirname, "fixtures/server.mjs"), join(folder, "server.mjs"));
+  symlinkSync(join(import.meta.dirname, "../frameworks/node_modules"), join(folder, "node_modules"));
+  writeFileSync(join(folder, "orders.json"), JSON.stringify(ORDERS));
+  mkdirSync(join(folder, "home"));
+  const { status, stderr } = cli(folder, "fix", "server.mjs", ...fix.split(" "), "--write");
+  expect(status, stderr).toBe(0);
+  return folder;
+}
+
+beforeAll(() => expect(Object.keys(networkInterfaces()), "only loopback is up").toEqual(["lo"]));
+
+describe.each(AGENTS)("$name", ({ launch, opening = [], call }) => {
+  test.each(["--tool list_orders", "--as server"])(
+    "is sent the reference after fix %s, and follows it",
+    async (fix) => {
+      const folder = fixedProject(fix);
+      const model = await startStandIn([
+        ...opening,
+        () => call("list_orders", { path: join(folder, "orders.json") }),
+        (first) => /[0-9a-f]{32}:2/.test(first) && call("read_page", findRef(first, "path=orders[800].item")),
+      ]);
+      const { command, env } = launch(model.url, join(folder, "server.mjs"));
+      const running = promisify(execFile)(command[0], command.slice(1), {
+        cwd: folder,
+        env: { PATH: process.env.PATH, HOME: join(folder, "home"), ...env },
+        timeout: 150_000,
+      });
+      running.child.stdin.end();
+      await running;
+
+      const [first, answer] = model.results.slice(opening.length);
+      expect(first).toMatch(/\[Page 1 of \d+\. Next: call read_page with .{1,20}[0-9a-f]{32}:2/);
+      expect(first).not.toContain("item 800");
+      expect(tokensOf(first)).toBeLessThanOrEqual(2000);
+      expect(answer).toContain("item 800");
+    },
+  );
+});
