@@ -63,7 +63,7 @@ export function typeMcpLists({ node }: ToolDefinition, toolsAdded: number): Edit
   const isInferred = (list: Node): boolean => outermost(list) === list && !list.parent?.child("type");
   return listingsOf(node, [])
     .filter(({ list }) => isInferred(list) && (elementsOf(list)?.length ?? 0) + toolsAdded > 1)
-    .map(({ list }) => insert(list.end, ` as import(${styleOf(node.file).quote(MCP_2)}).Tool[]`));
+    .map(({ list }) => insert(list.end, ` as Array<import(${styleOf(node.file).quote(MCP_2)}).Tool>`));
 }
 
 /** The lists that hold a definition, directly or by name, and the `{type: "function"}` objects on the way. */
