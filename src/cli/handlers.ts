@@ -8,6 +8,7 @@ import { readSource, sourcesUnder } from "../load/sources";
 import { InputError } from "../model/input-error";
 import { chooseFix, handlersIn } from "./handler-fixes";
 import { budgetsFor } from "./options";
+import { describeRunTime, type RunTimeReport, runTimeToolsIn } from "./run-time-tools";
 import { adviceAfterList } from "./server-fix";
 import { inert, printJson, styled } from "./terminal";
 
@@ -26,11 +27,12 @@ interface HandlerReport {
 
 export async function listHandlers(paths: string[], asJson: boolean): Promise<void> {
   const byFile = new Map<string, HandlerReport[]>();
+  const runTime: RunTimeReport[] = [];
   for (const path of paths) {
     const walked = await sourcesUnder(path);
     for (const file of walked ?? [path]) {
       if (byFile.has(resolve(file))) continue;
-      const reports = await reportOn(file, await budgetsFor(file, {})).catch((error: unknown) => {
+      const reports = await reportOn(file, await budgetsFor(file, {}), runTime).catch((error: unknown) => {
         if (!walked) throw error;
         // One file that nobody asked for by name must not hide the rest of its folder.
         const cause = error instanceof InputError ? error.message : `${file}: ${String(error)}`;
@@ -41,15 +43,17 @@ export async function listHandlers(paths: string[], asJson: boolean): Promise<vo
     }
   }
   const handlers = [...byFile.values()].flat();
-  if (asJson) printJson({ version: 1, handlers });
+  if (asJson) printJson({ version: 1, handlers, runTime });
   else {
-    console.log([...handlers.flatMap(describe), summary(handlers, byFile.size)].join("\n"));
+    console.log(
+      [...handlers.flatMap(describe), summary(handlers, byFile.size), ...describeRunTime(runTime)].join("\n"),
+    );
     const advice = await adviceAfterList(handlers);
     if (advice) console.log(inert(advice));
   }
 }
 
-async function reportOn(file: string, budgets: Budgets): Promise<HandlerReport[]> {
+async function reportOn(file: string, budgets: Budgets, runTime: RunTimeReport[]): Promise<HandlerReport[]> {
   const source = await readSource(file);
   const reports: HandlerReport[] = [];
   for (const handler of await handlersIn(source)) {
@@ -73,6 +77,7 @@ async function reportOn(file: string, budgets: Budgets): Promise<HandlerReport[]
       ...("reason" in fix ? { fixable: false, reason: fix.reason } : { fixable: true }),
     });
   }
+  runTime.push(...(await runTimeToolsIn(source)));
   return reports;
 }
 

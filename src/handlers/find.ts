@@ -1,6 +1,10 @@
+import { basename } from "node:path";
 import { FRAMEWORKS } from "./frameworks";
+import { blocked } from "./frameworks/body";
 import { pickedByHand } from "./frameworks/dispatch/picked";
 import type { Handler } from "./handler";
+import { follow } from "./project/follow";
+import { asMember } from "./syntax/expressions";
 import { bodyOf, FUNCTION_TYPES, nameNodeOf } from "./syntax/functions";
 import type { Node, SourceFile, Span } from "./syntax/tree";
 
@@ -8,14 +12,40 @@ export function mayHoldTools(text: string): boolean {
   return FRAMEWORKS.some(({ hint }) => hint.test(text));
 }
 
-/** In the order of the text. */
+/** The tools whose name this file declares, in the order of the text. */
 export function findHandlers(file: SourceFile): Handler[] {
+  const namesByPath = new Map<string, Set<string>>();
+  // `register(read.name, …)` only passes on a tool that is listed where `read` is written.
+  const isListedElsewhere = ({ anchor, tool }: Handler): boolean => {
+    const member = asMember(anchor);
+    const home = member && /^(tool_?)?name$/i.test(member.name ?? "") ? follow(member.object).file : file;
+    if (home.path === file.path) return false;
+    const names = namesByPath.get(home.path) ?? new Set(foundIn(home).map((it) => it.tool));
+    namesByPath.set(home.path, names);
+    return names.has(tool);
+  };
+  return foundIn(file)
+    .filter((handler) => !isListedElsewhere(handler))
+    .map(withinItsFile)
+    .sort((a, b) => a.anchor.start - b.anchor.start);
+}
+
+function foundIn(file: SourceFile): Handler[] {
   const handlers: Handler[] = [];
   for (const framework of FRAMEWORKS.filter(({ hint }) => hint.test(file.text))) {
     const taken = new Set(handlers.map(({ tool }) => tool));
-    handlers.push(...framework.find(file).filter(({ tool }) => !taken.has(tool)));
+    handlers.push(...framework.find(file, taken).filter(({ tool }) => !taken.has(tool)));
   }
-  return handlers.sort((a, b) => a.anchor.start - b.anchor.start);
+  return handlers;
+}
+
+/** A rewrite edits the anchor's file, where another file's offsets mean nothing. */
+function withinItsFile(handler: Handler): Handler {
+  const { anchor, body } = handler;
+  const home = (body.kind === "own" ? (body.fn ?? body.code[0] ?? anchor) : body.reference).file;
+  if (home.path === anchor.file.path) return handler;
+  const obstacle = `its code is in ${basename(home.path)}, apart from its name. Page every tool instead, with --as server`;
+  return { ...handler, body: blocked(body, obstacle) };
 }
 
 /** The tool at a position, else the named function there. `tool` narrows it to one name, wherever that is. */
@@ -34,9 +64,10 @@ export function handlerAt(file: SourceFile, offset: number, tool?: string): Hand
   return fn && pickedByHand(fn);
 }
 
-/** A dispatched tool's function may stand far from its entry. */
+/** The parts of a tool that are in its anchor's file. A dispatched tool's function may stand far from its entry. */
 export function placesOf({ extent, anchor, body }: Handler): Node[] {
   if (body.kind !== "own") return [extent, anchor];
   const isWholeFunction = body.fn !== undefined && bodyOf(body.fn)[0] === body.code[0];
-  return [extent, anchor, ...(isWholeFunction && body.fn ? [body.fn] : body.code)];
+  const code = isWholeFunction && body.fn ? [body.fn] : body.code;
+  return [extent, anchor, ...code.filter(({ file }) => file === anchor.file)];
 }

@@ -7,8 +7,11 @@ export const PAGE_PARAMETER = "page_ref";
 /** Finds the tools of one framework. */
 export interface Framework {
   /** Tested on a file's text before anything is parsed, so that files without tools cost next to nothing. */
-  hint: RegExp;
-  find(file: SourceFile): Handler[];
+  hint: Pick<RegExp, "test">;
+  /** The tools whose name this file declares. `taken` are those that earlier frameworks found in it. */
+  find(file: SourceFile, taken?: ReadonlySet<string>): Handler[];
+  /** The declarations whose name varies, as in a wrapper or a loop. Each is anchored at the name's expression. */
+  templates?(file: SourceFile): Handler[];
 }
 
 /** What a framework takes as a result. */
@@ -29,10 +32,11 @@ export interface Handler {
   tool: string;
   /** Such as "mcp" or "ai-sdk". */
   framework: string;
-  /** The tool's name where its code is: diagnostics and the lens go here. */
+  /** The tool's name, in the file that declares it: diagnostics and the lens go here. */
   anchor: Node;
   /** The whole definition, or the branch of a dispatch. A cursor in here is on this tool. */
   extent: Node;
+  /** It may be in another file than the anchor, and then has an obstacle. */
   body: Body;
   shape: ResultShape;
   /** An output schema, or code that maps the output, fixes the result's fields. */

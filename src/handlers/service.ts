@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { diagnose, flowOf } from "./diagnose";
 import { findHandlers, handlerAt, mayHoldTools } from "./find";
+import { madeAtRunTime, TAKES_TOOLS } from "./frameworks/run-time";
 import { Project } from "./project/project";
 import { fixesFor } from "./rewrite/fixes";
 import { runs, underCreations } from "./server-fix/coverage";
@@ -15,6 +16,7 @@ import type {
   FixRequest,
   HandlerInfo,
   Offer,
+  RunTimePlace,
   ServerFixRequest,
 } from "./types";
 
@@ -32,6 +34,16 @@ export class HandlerService {
     const file = await this.project.open(path, text);
     const creations = /paging/.test(text) ? findCreations(file).map(infoOf) : [];
     return findHandlers(file).map((handler) => underCreations(diagnose(handler), creations));
+  }
+
+  /** Where the file makes tools that have no name in the code, and so no verdict. */
+  async runTimePlaces(path: string, text: string): Promise<RunTimePlace[]> {
+    if (!mayHoldTools(text) && !TAKES_TOOLS.test(text)) return [];
+    const file = await this.project.open(path, text);
+    return madeAtRunTime(file).map(({ start, end }) => ({
+      line: file.lineAt(start),
+      anchor: { start, end },
+    }));
   }
 
   /** The preferred fix is first. There are none where there is no function, or it is paged already. */

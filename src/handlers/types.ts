@@ -31,6 +31,12 @@ export interface Fault {
   line: number;
 }
 
+/** Code that makes tools at run time: from a loop, a specification or a remote list. */
+export interface RunTimePlace {
+  line: number;
+  anchor: Span;
+}
+
 export const FIX_KINDS = ["page", "list", "artifact"] as const;
 export type FixKind = (typeof FIX_KINDS)[number];
 

@@ -19,6 +19,17 @@ export function ownBody(fn: Node, obstacle?: string): Body {
   return { kind: "own", fn, code: bodyOf(fn), results: returnedBy(fn), ...(obstacle && { obstacle }) };
 }
 
+/** The same code, which no rewrite may touch. */
+export function blocked(body: Body, obstacle: string): Body {
+  if (body.kind === "own") return { ...body, obstacle };
+  return {
+    ...body,
+    forward() {
+      throw new Refusal(obstacle);
+    },
+  };
+}
+
 /** `isAwaited`: the caller awaits the result, so a pass-through may be async whatever it calls. */
 export function bodyFor(expression: Node, isAwaited = false): Body {
   const reference = withoutBind(expression);

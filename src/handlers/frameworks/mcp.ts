@@ -14,19 +14,20 @@ import { acceptWithSchema, type ReaderParts, registeredReader } from "./declared
 
 export const mcp = declared({
   id: "mcp",
-  hint: /\.(registerTool|tool)\s*[(<]/,
+  hint: /\.(registerTool(Task)?|tool)\s*[(<]/,
   shape: "envelope",
   javascript: (file) => callsIn(file).flatMap(registration),
 });
 
 function registration({ node, args, name: method, receiver: server }: Call): Declaration[] {
   const code = args.at(-1);
-  if (!server || !code || args.length < 2 || !["registerTool", "tool"].includes(method)) return [];
+  if (!server || !code || args.length < 2 || !["registerTool", "registerToolTask", "tool"].includes(method))
+    return [];
   const isServer =
     /server|mcp/i.test(server.text) ||
     /@modelcontextprotocol\/|McpServer|mcp-(handler|adapter)/.test(node.file.text);
   const name = nameIn(args[0]);
-  const isCurrent = method === "registerTool";
+  const isCurrent = method !== "tool";
   if (!name || resolve(name.anchor).is("object") || (isCurrent && args.length !== 3)) return [];
   if (!isServer && !(isCurrent && option(args[1], "inputSchema"))) return [];
 
@@ -38,7 +39,8 @@ function registration({ node, args, name: method, receiver: server }: Call): Dec
       node,
       name,
       options,
-      body: bodyFor(code, true),
+      body: bodyFor(option(code, "getTaskResult") ?? code, true),
+      obstacle: method === "registerToolTask" ? "it runs as a task, whose result is stored first" : undefined,
       accept(fn, writer) {
         if (isCurrent && (!options || !isPlainObject(options)))
           refuse("its options are shared, or in another file");

@@ -36,6 +36,12 @@ export class Layout {
     );
   });
 
+  /** The nearest package that holds a folder, within its root. */
+  readonly packageOf = perKey((folder): string => {
+    const root = this.rootOf(folder);
+    return foldersUp(folder).find((it) => it === root || this.isPackage(it)) ?? root;
+  });
+
   readonly sourcesIn = perKey((root) => this.list(root, SOURCE_GLOB, Infinity));
 
   /** The folders under a root that hold a Python project. */

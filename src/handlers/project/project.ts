@@ -22,6 +22,8 @@ export class Project implements Modules {
   /** The one used longest ago is first. */
   private readonly parsed = new Map<string, SourceFile>();
   private readonly saved = new Map<string, { stamp: string; importLines: string }>();
+  /** By pattern, then by path. They are clones, since a match would keep the whole text alive. */
+  private readonly captures = perKey(() => new Map<string, { stamp: string; words: string[] }>());
   private texts: Texts = new Map();
   private onDisk = perKey(readText);
   private view = viewOfDisk();
@@ -85,6 +87,28 @@ export class Project implements Modules {
       .filter((path) => path !== file.path && isSameLanguage(path, file.path) && mayImport(path))
       .flatMap((path) => this.file(path) ?? [])
       .filter((other) => importedModules(other).some((module) => this.pathOf(other, module) === file.path));
+  }
+
+  naming(file: SourceFile, pattern: RegExp, words: ReadonlySet<string>, limit = Infinity): SourceFile[] {
+    const { layout } = this.view;
+    return layout
+      .sourcesIn(layout.packageOf(dirname(file.path)))
+      .filter((path) => path !== file.path && isSameLanguage(path, file.path))
+      .map((path) => ({ path, hits: this.capturesIn(path, pattern).filter((it) => words.has(it)).length }))
+      .filter(({ hits }) => hits > 0)
+      .sort((a, b) => b.hits - a.hits)
+      .slice(0, limit)
+      .flatMap(({ path }) => this.file(path) ?? []);
+  }
+
+  private capturesIn(path: string, pattern: RegExp): string[] {
+    const capture = (text = ""): string[] =>
+      structuredClone([...new Set(Array.from(text.matchAll(pattern), (match) => match.slice(1).join("")))]);
+    if (this.texts.has(path)) return capture(this.texts.get(path));
+    const byPath = this.captures(pattern.source);
+    const stamp = this.view.stampOf(path);
+    if (byPath.get(path)?.stamp !== stamp) byPath.set(path, { stamp, words: capture(readText(path)) });
+    return byPath.get(path)?.words ?? [];
   }
 
   private pathOf(from: SourceFile, module: string): string | undefined {

@@ -9,25 +9,26 @@ import {
   type Writer,
 } from "../../handler";
 import { bindingOf } from "../../syntax/bindings";
-import { importOf, resolve, stringValue } from "../../syntax/constants";
+import { importOf, resolve } from "../../syntax/constants";
 import type { Edit } from "../../syntax/edits";
 import { asCall, type Call, entryValue } from "../../syntax/expressions";
 import type { Node, SourceFile } from "../../syntax/tree";
+import { blocked } from "../body";
 import { extendAllowLists } from "./allow-lists";
+import { nameIn, type ToolName } from "./names";
 import { callerObstacle } from "./tool-uses";
 
-export interface ToolName {
-  text: string;
-  anchor: Node;
-  /** The name comes from another file, and `text` is only the expression for it. */
-  isUnknown?: boolean;
-}
+export { nameIn, type ToolName };
 
 export interface Declaration {
   /** The call, object, class or decorated function that makes the tool. */
   node: Node;
   name: ToolName;
   body: Body;
+  /** Where it differs from tool to tool. */
+  shape?: ResultShape;
+  /** Where its options cannot tell. */
+  hasOutputSchema?: boolean;
   /** The object, or the Python call, that holds its options. */
   options?: Node | undefined;
   obstacle?: string | undefined;
@@ -39,42 +40,43 @@ export interface Declaration {
 
 export interface FrameworkSpec {
   id: string;
-  hint: RegExp;
+  hint: Framework["hint"];
   shape: ResultShape;
   javascript?(file: SourceFile): Declaration[];
   python?(file: SourceFile): Declaration[];
 }
 
 export function declared(spec: FrameworkSpec): Framework {
+  const handlersIn = (file: SourceFile, varies: boolean): Handler[] => {
+    const all = (file.isPython ? spec.python?.(file) : spec.javascript?.(file)) ?? [];
+    return all.filter(({ name }) => (name.varies ?? false) === varies).map((it) => toHandler(spec, it, all));
+  };
   return {
     hint: spec.hint,
-    find(file) {
-      const all = (file.isPython ? spec.python?.(file) : spec.javascript?.(file)) ?? [];
-      return all.map((declaration) => toHandler(spec, declaration, all));
-    },
+    find: (file) => handlersIn(file, false),
+    templates: (file) => handlersIn(file, true),
   };
 }
 
 function toHandler(spec: FrameworkSpec, declaration: Declaration, all: Declaration[]): Handler {
   const { node, name, options } = declaration;
   const obstacle = declaration.obstacle ?? callerObstacle(node);
-  const body: Body =
-    obstacle === undefined
-      ? declaration.body
-      : declaration.body.kind === "own"
-        ? { ...declaration.body, obstacle }
-        : { ...declaration.body, forward: () => refuse(obstacle) };
+  const body = obstacle === undefined ? declaration.body : blocked(declaration.body, obstacle);
   return {
     tool: name.text,
     framework: spec.id,
     anchor: name.anchor,
     extent: node,
     body,
-    shape: spec.shape,
-    hasOutputSchema: isSet(options, "outputSchema", "output_schema", "toModelOutput"),
-    isGated: isSet(options, "needsApproval", "needs_approval", "requires_approval") || saysItWrites(options),
+    shape: declaration.shape ?? spec.shape,
+    hasOutputSchema:
+      declaration.hasOutputSchema ?? isSet(options, "outputSchema", "output_schema", "toModelOutput"),
+    isGated:
+      isSet(options, "needsApproval", "requireApproval", "needs_approval", "requires_approval") ||
+      saysItWrites(options),
     acceptPageRef(writer) {
-      if (name.isUnknown) refuse("the name that the model knows it by is in another file");
+      if (name.isUnknown)
+        refuse("the name that the model knows it by is in another file, or set at run time");
       return body.kind === "own" && body.fn
         ? declaration.accept(body.fn, writer)
         : refuse("its code is shared");
@@ -109,21 +111,6 @@ function saysItWrites(options: Node | undefined): boolean {
   const annotations = option(options, "annotations") ?? options;
   const readOnly = option(annotations, "readOnlyHint");
   return isSet(annotations, "destructiveHint") || /^false$/i.test(readOnly?.text ?? "");
-}
-
-/** Undefined for a name that differs from one run of the code to the next: that is plumbing, not a tool. */
-export function nameIn(expression: Node | undefined): ToolName | undefined {
-  if (!expression) return undefined;
-  const text = stringValue(expression);
-  if (text !== undefined) return { text, anchor: expression };
-  const varies = resolve(expression)
-    .descendants()
-    .some((node) =>
-      bindingOf(node)?.definitions.some(({ kind }) => kind === "parameter" || kind === "element"),
-    );
-  return varies
-    ? undefined
-    : { text: expression.text.replace(/\s+/g, " "), anchor: expression, isUnknown: true };
 }
 
 const callsByFile = new WeakMap<SourceFile, Call[]>();

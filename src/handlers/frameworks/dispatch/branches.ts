@@ -1,5 +1,6 @@
 // The branches of `if`, `switch`, `match` and `?:` that compare one value with fixed names.
 import { PAGE_PARAMETER } from "../../handler";
+import { follow, memberOf } from "../../project/follow";
 import { resolve, stringValue } from "../../syntax/constants";
 import {
   asBinary,
@@ -12,10 +13,11 @@ import {
 } from "../../syntax/expressions";
 import { isBlock, statementsOf } from "../../syntax/functions";
 import type { Node, SourceFile } from "../../syntax/tree";
+import { fixedText } from "../declared/names";
 
 export interface Label {
   node: Node;
-  /** Undefined for a constant from another file. */
+  /** Undefined for a constant from outside the project. */
   name: string | undefined;
 }
 
@@ -65,27 +67,20 @@ export function exits(code: Node[]): boolean {
 }
 
 function labelOf(node: Node): Label {
-  return {
-    node,
-    name: node.is("dotted_name") ? dottedValue(node) : (stringValue(node) ?? definedName(node)),
-  };
+  return { node, name: node.is("dotted_name") ? dottedValue(node) : (fixedText(node) ?? definedName(node)) };
 }
 
 /** `readTool.name`, where a call such as `Tool(name=…)` made the definition. */
 function definedName(node: Node): string | undefined {
   const member = asMember(node);
-  const name = member?.name === "name" ? entryValue(resolve(member.object), "name") : undefined;
-  return name && stringValue(name);
+  const name = member?.name === "name" ? entryValue(follow(member.object), "name") : undefined;
+  return name && fixedText(name);
 }
 
 /** A pattern such as `Tools.READ` is not an expression to the parser. */
-function dottedValue({ file, children: [owner, member] }: Node): string | undefined {
-  const body = file.nodesOfType("class_definition").find((node) => node.child("name")?.text === owner?.text);
-  const value = file
-    .nodesOfType("assignment")
-    .find((node) => body?.contains(node) && node.child("left")?.text === member?.text)
-    ?.child("right");
-  return value && stringValue(value);
+function dottedValue({ children: [owner, member] }: Node): string | undefined {
+  const value = owner && member && memberOf(owner, member.text);
+  return value && fixedText(value);
 }
 
 function switchBranches(head: Node): Branch[] {

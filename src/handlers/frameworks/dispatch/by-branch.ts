@@ -108,7 +108,7 @@ const functionName = (node: Node): string => {
 };
 
 function isDisplay([branch]: Branch[]): boolean {
-  return /format|render|display|describe|summar|label|preview|icon|print|title|valid|approv|confirm|permission|^(is|needs|should)[A-Z_]/i.test(
+  return /format|render|display|describe|explain|summar|label|preview|icon|print|title|valid|approv|confirm|permission|^(is|needs|should)[A-Z_]/i.test(
     branch ? functionName(branch.clause) : "",
   );
 }

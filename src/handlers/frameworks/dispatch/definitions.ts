@@ -10,6 +10,7 @@ import {
   type Entry,
 } from "../../syntax/expressions";
 import type { Node, SourceFile } from "../../syntax/tree";
+import { fixedText, TOOL_NAME } from "../declared/names";
 
 export const SCHEMA_KEYS = [
   "input_schema",
@@ -54,8 +55,7 @@ const isFunctionEntry = ({ key = "", value }: Entry): boolean =>
 
 function toDefinition(node: Node): ToolDefinition | undefined {
   const nameNode = entryValue(node, "name") ?? keyAsName(node);
-  const tool = nameNode?.is("property_identifier") ? nameNode.text : nameNode && stringValue(nameNode);
-  if (!nameNode || !tool || !/^[\w.:/-]+$/.test(tool) || isDeclaredElsewhere(node)) return undefined;
+  if (!nameNode || isDeclaredElsewhere(node)) return undefined;
   // A list of the user's own making may call its schema anything, but then it carries the function too.
   const ownSchema = entriesOf(node)?.some(isFunctionEntry) ? entryValue(node, "args", "schema") : undefined;
   const schema = entryValue(node, ...SCHEMA_KEYS) ?? (entryValue(node, "description") && ownSchema);
@@ -66,6 +66,8 @@ function toDefinition(node: Node): ToolDefinition | undefined {
   const isBuiltIn = /^[a-z_]+_20\d{6}$/.test(type);
   const isDeclaration = /^function_?declarations$/i.test(keyAbove(outermost(node).parent ?? node) ?? "");
   if (!isBuiltIn && !schema && !(isDescribed && (isMarked || isDeclaration))) return undefined;
+  const tool = nameNode.is("property_identifier") ? nameNode.text : fixedText(nameNode);
+  if (!tool || !TOOL_NAME.test(tool)) return undefined;
   // `{ definition: {…}, run }` holds the function one level up.
   const wrapper = keyAbove(node) === undefined ? undefined : outermost(node).parent?.parent;
   const carried = [node, ...(wrapper ? [wrapper] : [])]

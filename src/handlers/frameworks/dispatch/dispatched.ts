@@ -106,7 +106,7 @@ function addGeminiProperty(schema: Node, writer: Writer): Edit[] {
 }
 
 /** What the results look like decides between MCP's two shapes, and where they cannot be followed. */
-function shapeOf(results: Node[], followed: ResultShape | undefined): ResultShape {
+export function shapeOf(results: Node[], followed: ResultShape | undefined): ResultShape {
   if (followed === "json" || followed === "text") return followed;
   const values = results.map((result) => resolve(result));
   const isBlocks = (node: Node | undefined): boolean => {

@@ -1,18 +1,20 @@
 // Tools that the user's own code dispatches: a plain list of definitions, or a low-level MCP server.
 import { READER_TOOL, type Framework } from "../../handler";
+import type { SourceFile } from "../../syntax/tree";
 import { onlyTool, toolsInBranches } from "./by-branch";
 import { carriedTools, namesakeTools, toolsInTables } from "./by-function";
-import { definitionsIn } from "./definitions";
+import { definitionsIn, type ToolDefinition } from "./definitions";
 import { toHandler, type Dispatched } from "./dispatched";
+import { definedElsewhere, dispatchedElsewhere } from "./split";
+
+const hint =
+  /input_?schema|tool_?(use|call|result|name)|function_?(call|declaration)|(call|execute|run|handle|dispatch)_?tool|tools\/call|type["']?\s*[:=]\s*["']function["']|\bparameters["']?\s*[:=]\s*\{/i;
 
 export const dispatch: Framework = {
-  hint: /input_?schema|tool_?(use|call|result|name)|function_?(call|declaration)|(call|execute|run|handle|dispatch)_?tool|tools\/call|type["']?\s*[:=]\s*["']function["']|\bparameters["']?\s*[:=]\s*\{/i,
+  hint,
 
   find(file) {
-    const all = definitionsIn(file);
-    const definitions = /tool|function_?(call|declaration)/i.test(file.text)
-      ? all
-      : all.filter(({ isCertain }) => isCertain);
+    const definitions = likelyDefinitions(file);
     const found = new Map<string, Dispatched>();
     const add = (tools: Dispatched[]): void => {
       for (const tool of tools) if (!found.has(tool.tool)) found.set(tool.tool, tool);
@@ -25,6 +27,31 @@ export const dispatch: Framework = {
     const [only, another] = definitions.filter(({ tool }) => tool !== READER_TOOL);
     const alone = only && !another && found.size === 0 ? onlyTool(file, only) : undefined;
     add(alone ? [alone] : namesakeTools(file, missing, "any"));
+
+    const defined = new Set(definitions.map(({ tool }) => tool));
+    const strangers = [...found.values()].filter(({ tool }) => !defined.has(tool));
+    for (const tool of definedElsewhere(file, strangers)) found.delete(tool);
     return [...found.values()].map((tool) => toHandler(tool, definitions));
   },
 };
+
+/** The definitions that are left when every other framework has looked, with their code from another file. */
+export const splitDispatch: Framework = {
+  hint,
+
+  find(file, taken) {
+    const definitions = likelyDefinitions(file).filter(({ tool }) => !taken?.has(tool));
+    const byName = new Map(definitions.map((definition) => [definition.tool, definition]));
+    return dispatchedElsewhere(file, definitions).flatMap((found) => {
+      const own = byName.get(found.tool);
+      return own ? { ...toHandler(found, [own]), anchor: own.nameNode, extent: own.node } : [];
+    });
+  },
+};
+
+function likelyDefinitions(file: SourceFile): ToolDefinition[] {
+  const all = definitionsIn(file);
+  return /tool|function_?(call|declaration)/i.test(file.text)
+    ? all
+    : all.filter(({ isCertain }) => isCertain);
+}

@@ -1,6 +1,7 @@
 // Dictionaries from a tool's name to its function.
+import { followText } from "../../project/follow";
 import { bindingOf } from "../../syntax/bindings";
-import { resolve, resolveFunction, stringValue } from "../../syntax/constants";
+import { resolve, resolveFunction } from "../../syntax/constants";
 import { asCall, elementsOf, entriesOf, outermost } from "../../syntax/expressions";
 import { parametersOf } from "../../syntax/functions";
 import type { Node, SourceFile } from "../../syntax/tree";
@@ -55,12 +56,12 @@ function rowsOf(table: Node): Row[] {
   const pairs = elementsOf(table)?.map((node) => ({ node, key: node.children[0], value: node.children[1] }));
   if (pairs) {
     return pairs.flatMap(({ node, key, value }) => {
-      const tool = key && stringValue(key);
+      const tool = key && followText(key);
       return tool && value ? { tool, node, key, value } : [];
     });
   }
   return (entriesOf(table) ?? []).flatMap(({ node, key, computedKey, value }) => {
-    const tool = key ?? (computedKey && stringValue(computedKey));
+    const tool = key ?? (computedKey && followText(computedKey));
     return tool
       ? {
           tool,

@@ -1,0 +1,101 @@
+// A class for each tool, with its name in a field, a getter, a definition or the call of its base's constructor.
+import { basesOf, follow, lineageOf, memberOf } from "../../project/follow";
+import { classMember } from "../../syntax/constants";
+import { asCall } from "../../syntax/expressions";
+import { isFunction, returnedBy } from "../../syntax/functions";
+import type { Node, SourceFile } from "../../syntax/tree";
+import { ownBody } from "../body";
+import { callsIn, type Declaration } from "../declared/declaration";
+import { fixedText, TOOL_NAME } from "../declared/names";
+import { fieldOf } from "../declared/subclasses";
+import { fieldsOf, nameAt } from "./objects";
+import { DEFINITION_KEYS, NAME_KEYS, SCHEMA_KEY, toDeclaration } from "./parts";
+
+const NAME_MEMBERS = [...NAME_KEYS, "getName", "get_name", "Name", "NAME", "TOOL_NAME"];
+const DEFINITION_MEMBERS = [
+  ...DEFINITION_KEYS,
+  ...["toolDefinition", "getDefinition", "getToolDefinition", "get_definition", "get_tool_description"],
+];
+/** The likelier first. */
+const RUN_METHODS = [
+  /^_?(execute|run|call|invoke|handle|handler|forward|apply)$/,
+  /^(__call__|_?a(run|call)|(execute|run|handle|call)(_|[A-Z])\w*|do(Execute|Run)|createInvocation)$/,
+];
+
+export function toolClasses(file: SourceFile): Declaration[] {
+  return file.nodesOfType("class_declaration", "class_definition").flatMap((node) => toolOf(node) ?? []);
+}
+
+function toolOf(node: Node): Declaration | undefined {
+  const heritage = node.children.find((it) => it.is("class_heritage"))?.text ?? "";
+  const bases = [heritage, ...basesOf(node).map(({ text }) => text)].join(" ");
+  const title = `${node.child("name")?.text} ${bases}`;
+  if (!/tool(?!bar|tip)/i.test(title) || /Error|Exception|Middleware/.test(title)) return undefined;
+
+  const passed = passedToBase(node);
+  const definitions = [...DEFINITION_MEMBERS.flatMap((key) => valueOf(node, key) ?? []), ...passed];
+  const definition = definitions.map((it) => fieldsOf(it)).find((fields) => fields.has("name"));
+  const given = [
+    ...NAME_MEMBERS.flatMap((key) => valueOf(node, key) ?? []),
+    definition?.get("name"),
+    passed[0],
+  ].find((it) => it && TOOL_NAME.test(fixedText(it) ?? ""));
+  const name = given && nameAt(given, node);
+  if (!name) return undefined;
+
+  const members = membersOf(node);
+  const schemaKey = members.find((key) => SCHEMA_KEY.test(key));
+  const schema =
+    [...(definition ?? [])].find(([key]) => SCHEMA_KEY.test(key))?.[1] ??
+    (schemaKey ? valueOf(node, schemaKey) : undefined);
+  // A drawing tool has a name and a handler too, but tells no model about itself.
+  const isDescribed =
+    schema ?? (passed.length > 1 || /description|\btool_?name\b/i.test(node.text) || definition);
+  const run = isDescribed ? runOf(node) : undefined;
+  if (!run) return undefined;
+  const method = run.child("name")?.text ?? "";
+  const isCalledHere = callsIn(node.file).some(
+    (call) => call.name === method && /^(this|self|super)\b/.test(call.callee.text),
+  );
+  const obstacle = !node.contains(run)
+    ? "its code is in a class that other tools may use too. Page every tool instead, with --as server"
+    : isCalledHere
+      ? `other code calls ${method} too, and would get pages`
+      : undefined;
+  const hasOutputSchema = members.some((key) => /^output_?schema$/i.test(key));
+  return { ...toDeclaration({ node, name, body: ownBody(run), schema, obstacle }), hasOutputSchema };
+}
+
+function membersOf(owner: Node): string[] {
+  return (owner.child("body")?.children ?? []).flatMap((it) => {
+    const member = it.child("definition") ?? (it.is("expression_statement") ? it.children[0] : it);
+    return (member?.child("name") ?? member?.child("left"))?.text ?? [];
+  });
+}
+
+/** A field's value, or what a getter or a method returns. */
+function valueOf(owner: Node, key: string): Node | undefined {
+  const value = fieldOf(owner, key);
+  return value && isFunction(value) ? returnedBy(value)[0] : value;
+}
+
+function passedToBase(owner: Node): Node[] {
+  const constructor = classMember(owner, "constructor") ?? classMember(owner, "__init__");
+  const calls = constructor?.descendants().flatMap((it) => asCall(it) ?? []) ?? [];
+  return calls.find(({ callee }) => /^super(\(\)\.__init__)?$/.test(callee.text))?.args ?? [];
+}
+
+function runOf(owner: Node): Node | undefined {
+  for (const type of lineageOf(owner)) {
+    const members = membersOf(type);
+    for (const key of RUN_METHODS.flatMap((pattern) => members.filter((it) => pattern.test(it)))) {
+      const member = classMember(type, key);
+      const fn = member && follow(member);
+      if (!fn || !isFunction(fn)) continue;
+      // The method may make an object for each call, which does the work.
+      const [made] = key === "createInvocation" ? returnedBy(fn) : [];
+      return (made && memberOf(made, "execute")) ?? fn;
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,47 @@
+// A list of definitions in one file, and its dispatch or table in another. The list's file reports the tool.
+import type { Node, SourceFile } from "../../syntax/tree";
+import { variableOf } from "../declared/tool-uses";
+import { toolsInBranches } from "./by-branch";
+import { toolsInTables } from "./by-function";
+import { definitionsIn, type ToolDefinition } from "./definitions";
+import type { Dispatched } from "./dispatched";
+
+// No import need join the two files, so they are looked for by the names in their text.
+const DEFINES = /\bname["']?[ \t]*[:=]\s*["'`]?([\w.:/-]+)/g;
+const DISPATCHES =
+  /(?:\bcase |== ?|\| |\bin [([])["'`]?([\w./-]+)|[{,[]\s*(?:async )?\[?["']?([\w./-]+)(?=["']?\]?(?:: *(?:async\b|lambda\b|function\b|\(|[a-z_][\w.]*\s*[,}(])|\(|, *(?:async\b|\(|\w+\])|,\r?\n| \}))/g;
+/** A common name such as `search` is in many files, and each has to be parsed. */
+const MAX_DISPATCH_FILES = 8;
+
+const spellingsOf = (tool: string, name: Node): string[] => {
+  const constant = name.text.replace(/\.value$/, "");
+  return [tool, constant, `${constant}.value`];
+};
+
+export function definedElsewhere(file: SourceFile, tools: Dispatched[]): string[] {
+  if (tools.length === 0) return [];
+  const words = new Set(tools.flatMap(({ tool, anchor }) => spellingsOf(tool, anchor)));
+  const others = file.project.naming(file, DEFINES, words).filter((other) => !isTest(other));
+  const defined = new Set(others.flatMap(definitionsIn).map(({ tool }) => tool));
+  return tools.map(({ tool }) => tool).filter((tool) => defined.has(tool));
+}
+
+export function dispatchedElsewhere(file: SourceFile, definitions: ToolDefinition[]): Dispatched[] {
+  if (definitions.length === 0) return [];
+  const words = definitions.flatMap(({ tool, nameNode, node }) => [
+    ...spellingsOf(tool, nameNode),
+    `${variableOf(node)?.text ?? tool}.name`,
+  ]);
+  const wanted = new Set(definitions.map(({ tool }) => tool));
+  const found: Dispatched[] = [];
+  for (const other of file.project.naming(file, DISPATCHES, new Set(words), MAX_DISPATCH_FILES)) {
+    if (isTest(other) || /\.[jt]sx$/.test(other.path)) continue;
+    const own = new Set(definitionsIn(other).map(({ tool }) => tool));
+    for (const tool of [...toolsInBranches(other, definitions), ...toolsInTables(other, definitions)])
+      if (!own.has(tool.tool) && wanted.delete(tool.tool)) found.push(tool);
+    if (wanted.size === 0) break;
+  }
+  return found;
+}
+
+const isTest = ({ path }: SourceFile): boolean => /\.(test|spec)\.\w+$|[\\/]test_\w+\.py$/.test(path);
