@@ -57,21 +57,29 @@ def _tables_for(family: Family | None, escaped: bool) -> list[_Tables]:
     ]
 
 
-class _ScriptOf(dict[int, str]):
-    """Each character's script, once for each of its UTF-16 units. Filled in as characters are met."""
-
-    def __missing__(self, code: int) -> str:
-        unit, count = (chr(code), 1) if code <= 0xFFFF else ("\ud800", 2)
-        self[code] = chr(next(index for index, pattern in enumerate(SCRIPTS) if re.match(pattern, unit))) * count
-        return self[code]
+# Each character's script, filled in as characters are met. Past U+FFFF, one counts as two surrogates.
+_UNMET, _ASTRAL = 0x7F, 0x7E
+_SCRIPT_OF = bytearray([_UNMET]) * 0x10000 + bytearray([_ASTRAL]) * 0x100000
 
 
-_SCRIPT_OF = _ScriptOf()
+def _script_of(character: str) -> int:
+    return next(index for index, pattern in enumerate(SCRIPTS) if re.match(pattern, character))
 
 
 def _script_counts(utf8: bytes) -> list[int]:
     unlisted = utf8.translate(None, _LISTED_BYTES).decode("utf-8", "surrogatepass")
-    return list(map(unlisted.translate(_SCRIPT_OF).encode().count, range(len(SCRIPTS)))) if unlisted else []
+    if not unlisted:
+        return []
+    scripts = unlisted.translate(_SCRIPT_OF).encode()
+    if _UNMET in scripts:
+        for character in set(unlisted):
+            if _SCRIPT_OF[ord(character)] == _UNMET:
+                _SCRIPT_OF[ord(character)] = _script_of(character)
+        return _script_counts(utf8)
+    counts = [scripts.count(script) if script in scripts else 0 for script in range(len(SCRIPTS))]
+    if _ASTRAL in scripts:
+        counts[_script_of("\ud800")] += 2 * scripts.count(_ASTRAL)
+    return counts
 
 
 @functools.lru_cache(maxsize=8)

@@ -10,7 +10,7 @@ from .constants import TAIL
 from .cut import reach
 from .estimate import Measure
 from .json_source import dump_json
-from .search import counted, folded, line_count, places_of
+from .search import counted, line_count
 from .units import Units, first_units
 
 
@@ -158,4 +158,6 @@ def is_fenced(text: str) -> bool:
     """Whether a handler has wrapped some of this in marks such as <untrusted>, or opened it with such a warning."""
     if _WARNING.search(text[:1000]):
         return True
-    return any(_FENCE.search(text[max(0, at - 40) : at]) for at in places_of("untrusted", folded(text)))
+    # Bytes change case many times faster than a text that is not all ASCII.
+    *leading, _ = text.encode("ascii", "replace").lower().split(b"untrusted")
+    return any(_FENCE.search(before[-40:].decode()) for before in leading)

@@ -7,7 +7,7 @@ import sys
 from typing import Any
 
 from .constants import FRAMING, MIN_PAGE, SNIPPET
-from .fields import ARRAYS, Fields, changed, changed_at, fields_of, has_fields, is_record
+from .fields import ARRAYS, changed, changed_at, fields_of, has_fields, is_record
 from .fit import fit, fit_blocks, fits_as_text, text_block
 from .guide import is_fenced
 from .json_source import parsed_json
@@ -36,7 +36,7 @@ def fit_result(value: Any, job: Job) -> Any:
     # A fence may open in one field or block and close in another.
     if job.guide and job.untrusted is None and is_fenced(json_of(_sketch(value))):
         job.untrusted = True
-    if isinstance(value, tuple) and len(value) == 2 and is_blocks(value[0]):
+    if isinstance(value, tuple) and len(value) == 2 and is_blocks(value[0]) and isinstance(value[1], dict):
         # A low-level MCP server may return its content and its structure as a pair.
         pair = _fit_mcp({"content": value[0], "structuredContent": value[1]}, slot, job)
         return changed(value, dict(enumerate(pair.values())))
@@ -90,11 +90,14 @@ def _fit_mcp(result: Any, slot: Slot, job: Job) -> Any:
     job = dataclasses.replace(job, ensure_ascii=False)  # The SDKs write UTF-8.
     key = "structured_content" if "structured_content" in fields else "structuredContent"
     content, whole = fields["content"], fields.get(key)
-    seen: Fields = {name: field for name, field in fields.items() if name not in ("_meta", "meta")}
+    meta = "meta" if is_record(result) else "_meta"
+    seen = {name: field for name, field in fields.items() if name != meta}
     others = [[name, field] for name, field in seen.items() if name not in ("content", key)]
     left = room - size_of(others, room, model) - 20
     if left < room / 2:
-        return changed(result, fit(seen, slot, job)) if is_record(result) else fit(result, slot, job)
+        if is_record(result) or meta not in fields:
+            return fit(result, slot, job)
+        return {**fit(seen, slot, job), meta: fields[meta]}
     is_error = fields.get("isError") or fields.get("is_error")
     if is_error or all(size_of(copy, room, model, is_whole) <= room for copy in (content, whole)):
         return result

@@ -53,12 +53,12 @@ def lines_of(text: str, asked: list[LineRange]) -> tuple[str, list[LineRange]]:
     return lines, ranges
 
 
-def folded(text: str) -> str:
+def _folded(text: str) -> str:
     """In lower case, with every character where it was: İ alone would become two, and Σ has two small forms."""
     return text.replace("\u0130", "i").lower().replace("\u03c2", "\u03c3")
 
 
-def places_of(wanted: str, text: str) -> list[int]:
+def _places_of(wanted: str, text: str) -> list[int]:
     places: list[int] = []
     at = text.find(wanted)
     while at >= 0:
@@ -69,7 +69,7 @@ def places_of(wanted: str, text: str) -> list[int]:
 
 def matches_of(text: str, needle: str, mark: str) -> str:
     """The number of matches, then a row for each. One that is in sight already gets none."""
-    places, starts = places_of(folded(needle), folded(text)), _line_starts(text)
+    places, starts = _places_of(_folded(needle), _folded(text)), _line_starts(text)
     is_few = len(places) <= FEW_MATCHES
     around = 3 * AROUND if is_few else AROUND
     rows: list[tuple[int, str]] = []

@@ -7,7 +7,7 @@ export const PYTHON_PACKAGE = "python/context_budget_paging";
 
 const IMPORT = /^(?:import (.+)|from (\S+) import (?:\(([^)]*)\)|(.+)))\n/gm;
 const TYPING_BLOCK = /^if TYPE_CHECKING:\n((?: {4}.*\n|\n(?= {4}))+)/gm;
-const EXPORTS = /^__all__ = \[[^\]]*\]\n/m;
+const EXPORTS = /^__all__ = \[[^\]]*\]/m;
 const DEFINITION = /^(?:(?:async )?def|class) (\w+)|^(\w+(?:, \w+)*)(?:: .*?)? = /gm;
 
 interface Module {
@@ -70,7 +70,11 @@ function importLines(imports: string[]): string {
 export function pythonHelper(folder = PYTHON_PACKAGE): string {
   const modules = modulesFrom(join(folder, "__init__.py"));
   const entry = modules.pop() as Module;
-  for (const module of modules) module.body = module.body.replace(EXPORTS, "").replace(/\n{4,}/g, "\n\n\n");
+  for (const module of modules)
+    module.body = module.body
+      .replace(EXPORTS, "")
+      .replace(/\n{4,}/g, "\n\n\n")
+      .trim();
   checkNames(modules);
   const all = [...modules, entry];
   const typing = Array.from(new Set(all.flatMap(({ typingImports }) => typingImports)));

@@ -46,7 +46,9 @@ describe.runIf(canRun("the Python frameworks, which micromamba installs", requir
 
       test.each([
         ["python-oldest", "Builtins"],
+        ["python-oldest", "Pagers"],
         ["python-frameworks", "Models"],
+        ["python-fastmcp", "LangChain"],
       ])("pass in %s: %s", (environment, suite) => {
         expectToPass(folder, "env", `PYTHONPATH=${RUNTIME}`, pythonIn(environment), "-B", checks, suite);
       });
