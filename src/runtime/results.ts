@@ -42,7 +42,10 @@ function fitMcp(result: Fields, slot: Slot, job: Job): unknown {
     ([key]) => !["content", "structuredContent", "_meta"].includes(key),
   );
   const left = room - sizeOf(others, room, job) - 20;
-  if (left < room / 2) return fit(result, slot, job);
+  if (left < room / 2) {
+    const { _meta, ...seen } = result;
+    return _meta === undefined ? fit(result, slot, job) : { ...(fit(seen, slot, job) as Fields), _meta };
+  }
   const fits = (copy: unknown): boolean => sizeOf(copy, room, job, isWhole) <= room;
   if (result["isError"] || result["is_error"] || (fits(content) && fits(structuredContent))) return result;
 

@@ -181,6 +181,8 @@ describe.each(LANGUAGES)("paging a value in %s", (language) => {
     expect(await helper.paginate(brief, "run")).toBe(brief);
     const result = { content: [text(LOG)], _meta: { widget: PROSE } };
     expect(await helper.paginate(result, "run")).toEqual({ ...result, content: [text(page)] });
+    const beside = await helper.paginate({ ...result, log: LOG }, "run");
+    expect(beside).toEqual({ ...result, content: [text(page)], log: page });
   });
 
   test("a field beside an error is paged, and the error's own message is not", async () => {
