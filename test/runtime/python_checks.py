@@ -241,7 +241,7 @@ class Models(unittest.TestCase):
         result = CallToolResult(content=[TextContent(type="text", text="Done"), image], structuredContent=structured)
         self.assertIs(paginate(result, "run"), result, "its structure has no place for a header")
         paged = paginate(result, "run", page_field="page")
-        paged = CallToolResult.model_validate_json(paged.model_dump_json(warnings="error"))
+        paged = CallToolResult.model_validate_json(paged.model_dump_json(by_alias=True, warnings="error"))
         self.assertEqual(paged.content[:2], result.content)
         self.assertEqual(json.loads(whole(paged.content[2].text)), structured)
         self.assertEqual(json.loads(whole(paged.structuredContent["page"])), structured)
