@@ -6,7 +6,6 @@ import ts from "typescript";
 
 const FOLDER = "src/runtime";
 const ENTRY = "paging";
-const HEADER = "// Context Budget paging helper, version 2. MIT licence.\n";
 
 const sourceOf = (name: string): ts.SourceFile =>
   ts.createSourceFile(name, readFileSync(`${FOLDER}/${name}.ts`, "utf8"), ts.ScriptTarget.Latest, true);
@@ -35,7 +34,7 @@ function joinable(source: ts.SourceFile): string {
   return isEntry ? text : text.replace(/^export /gm, "");
 }
 
-export const typeScriptHelper = (): string => [HEADER, ...modulesFrom(ENTRY).map(joinable)].join("\n");
+export const typeScriptHelper = (): string => modulesFrom(ENTRY).map(joinable).join("\n");
 
 /** People review these files, so they keep the comments and blank lines of their source. */
 export async function javaScriptHelpers(source: string): Promise<{ mjs: string; cjs: string }> {
@@ -47,5 +46,8 @@ export async function javaScriptHelpers(source: string): Promise<{ mjs: string; 
   const mjs = await format(outputText.replace(/^ *\/\/blank$/gm, ""), options);
   const exported = /^export (?:\{([^}]*)\};\n|(?=function (\w+)))/gm;
   const names = Array.from(mjs.matchAll(exported), ([, list, name]) => (list ?? name ?? "").trim());
-  return { mjs, cjs: `${mjs.replace(exported, "")}\nmodule.exports = { ${names.join(", ")} };\n` };
+  return {
+    mjs,
+    cjs: `${mjs.replace(exported, "").replace(/\n{3,}/g, "\n\n")}\nmodule.exports = { ${names.join(", ")} };\n`,
+  };
 }

@@ -1,5 +1,6 @@
 import { Option, type Command } from "commander";
 import { plural } from "../analysis/wording";
+import { OUTDATED_HELPER } from "../handlers/types";
 import { InputError } from "../model/input-error";
 import type { Verdict } from "./gate";
 import { parseTokens } from "./options";
@@ -40,9 +41,9 @@ async function check(paths: string[], { budget, format }: CheckOptions): Promise
 }
 
 function verdictText({ passed, findings, checked }: Verdict): string {
-  const lines = findings.map(({ place, rule, message, fails }) => {
+  const lines = findings.map(({ place, rule, message, remedy, fails }) => {
     const where = inert(place.file) + (place.line ? `:${place.line}` : "");
-    return `${where}  ${fails ? styled("red", "fail") : styled("dim", "note")}  ${rule}  ${inert(message)}`;
+    return `${where}  ${fails ? styled("red", "fail") : styled("dim", "note")}  ${rule}  ${inert(rule === OUTDATED_HELPER ? `${message} ${remedy}` : message)}`;
   });
   const failures = findings.filter(({ fails }) => fails).length;
   const others = findings.length - failures;

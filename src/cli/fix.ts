@@ -10,15 +10,18 @@ import { chooseFix, handlersIn } from "./handler-fixes";
 import { budgetsFor } from "./options";
 import { adviceAfterDecline, serverRewrite } from "./server-fix";
 import { inert } from "./terminal";
+import { updateUnder } from "./update-helper";
 
 export interface FixOptions {
   tool?: string;
   as?: FixKind | "server";
   pageTokens?: number;
+  updateHelper?: boolean;
   write?: boolean;
 }
 
-export async function fixHandler(file: string, options: FixOptions): Promise<void> {
+export async function fixHandler([file, another]: [string, ...string[]], options: FixOptions): Promise<void> {
+  if (another !== undefined) throw new InputError("Give one file. Only --update-helper takes several paths.");
   const source = await readSource(file);
   const rewrite = await rewriteFor(source, options);
   const changes = changesFor(source, rewrite);
@@ -27,6 +30,22 @@ export async function fixHandler(file: string, options: FixOptions): Promise<voi
   for (const note of rewrite.notes) console.error(inert(`Note: ${note}`));
   if (statSync(file).nlink > 1)
     console.error(inert(`Note: ${file} has hard links. One in another folder needs the helper there too.`));
+}
+
+export async function updateHelpers(paths: string[], options: FixOptions): Promise<void> {
+  const { helpers, callers, edited, notes } = await updateUnder(paths);
+  const changes = [
+    ...helpers,
+    ...callers.flatMap(({ path, text, edits }) => changesFor({ path, text }, { edits, helper: null })),
+  ];
+  if (changes.length + edited.length === 0) console.error("No helper is out of date.");
+  else if (options.write) await write(changes);
+  else printDiff(changes);
+  for (const note of notes) console.error(inert(`Note: ${note}`));
+  if (helpers.length > 0 && callers.length === 0)
+    console.error("Note: Calls get the guide once this is run on the folder that holds them.");
+  if (edited.length > 0)
+    throw new InputError(edited.map(({ path, remedy }) => `${path}: ${remedy}`).join(" "));
 }
 
 async function rewriteFor(source: Source, { tool, as, pageTokens }: FixOptions): Promise<Rewrite> {
@@ -57,7 +76,7 @@ function pickHandler(file: string, handlers: HandlerInfo[], name: string): Handl
   );
 }
 
-function rewritten(text: string, { edits }: Rewrite): string {
+function rewritten(text: string, { edits }: Pick<Rewrite, "edits">): string {
   const lineEnd = /\r?\n/.exec(text)?.[0] ?? "\n";
   return edits.reduceRight(
     (result, edit) =>
@@ -67,7 +86,10 @@ function rewritten(text: string, { edits }: Rewrite): string {
 }
 
 /** The helper comes first, so that the file never imports what is not there. */
-function changesFor({ path, text }: Source, rewrite: Rewrite): FileChange[] {
+function changesFor(
+  { path, text }: Pick<Source, "path" | "text">,
+  rewrite: Omit<Rewrite, "notes">,
+): FileChange[] {
   const { helper } = rewrite;
   return [
     ...(helper ? [{ path: helper.path, before: null, after: helper.text }] : []),

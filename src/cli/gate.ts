@@ -8,7 +8,7 @@ import type { FileNote } from "../live/many-runs";
 import { filesUnder, isFolder, readEach } from "../load/folders";
 import { readSource, sourcesUnder } from "../load/sources";
 import type { Transcript } from "../model/transcript";
-import { handlersIn } from "./handler-fixes";
+import { handlersIn, HelperFindings } from "./handler-fixes";
 import { loadInput } from "./input";
 import { budgetsFor } from "./options";
 
@@ -58,6 +58,7 @@ class Gate {
   readonly warnings: FileNote[] = [];
   /** Paths may overlap. */
   private readonly done = new Set<string>();
+  private readonly helpers = new HelperFindings();
 
   async checkFolder(folder: string, flags: BudgetLayer): Promise<void> {
     // A broken budget file is an error even where there is only code.
@@ -94,8 +95,10 @@ class Gate {
 
   /** Returns how many handlers it has. */
   async checkSource(file: string): Promise<number> {
-    const handlers = await handlersIn(await readSource(file));
+    const source = await readSource(file);
+    const handlers = await handlersIn(source);
     if (this.done.has(resolve(file))) return handlers.length;
+    for (const finding of await this.helpers.newIn(source)) this.add(finding, file);
     for (const { tool, faults } of handlers) {
       for (const { rule, message, remedy, line } of faults)
         this.add({ rule, severity: "warning", message, remedy, place: { line }, tool }, file);

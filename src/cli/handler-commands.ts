@@ -18,7 +18,7 @@ export function addHandlerCommands(program: Command): void {
   program
     .command("fix")
     .description("rewrite a handler to return one page and a reference to the rest")
-    .argument("<file>", "a TypeScript, JavaScript or Python file")
+    .argument("<paths...>", "a TypeScript, JavaScript or Python file; with --update-helper, files or folders")
     .option("--tool <name>", "the tool whose handler is rewritten")
     .addOption(
       new Option(
@@ -31,9 +31,16 @@ export function addHandlerCommands(program: Command): void {
         parseTokens,
       ),
     )
+    .addOption(
+      new Option("--update-helper", "replace out-of-date helpers, and give their calls the guide").conflicts([
+        "tool",
+        "as",
+        "pageTokens",
+      ]),
+    )
     .option("--write", "change the files instead of printing a diff")
-    .action(async (file: string, options: FixOptions) => {
-      const { fixHandler } = await import("./fix");
-      await fixHandler(file, options);
+    .action(async (paths: [string, ...string[]], options: FixOptions) => {
+      const { fixHandler, updateHelpers } = await import("./fix");
+      await (options.updateHelper ? updateHelpers : fixHandler)(paths, options);
     });
 }

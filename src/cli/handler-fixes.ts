@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
+import type { Finding } from "../analysis/findings";
 import { HandlerService } from "../handlers/service";
 import { languageOf } from "../handlers/syntax/parser";
-import type { Fix, FixKind, HandlerInfo } from "../handlers/types";
+import { OUTDATED_HELPER, type Fix, type FixKind, type HandlerInfo } from "../handlers/types";
 import type { Source } from "../load/sources";
 import { InputError } from "../model/input-error";
 
@@ -12,6 +13,19 @@ export const service = new HandlerService(__dirname);
 export async function handlersIn({ path, text }: Source): Promise<HandlerInfo[]> {
   if (!languageOf(path)) throw new InputError(`${path} is not a TypeScript, JavaScript or Python file.`);
   return service.inspect(resolve(path), text);
+}
+
+/** One finding for each out-of-date helper, at the first file that is it or imports it. */
+export class HelperFindings {
+  private readonly reported = new Set<string>();
+
+  async newIn({ path, text }: Source): Promise<Finding[]> {
+    const { outdated, line } = (await service.helperUpdate(resolve(path), text)) ?? {};
+    if (!outdated || this.reported.has(outdated.path)) return [];
+    this.reported.add(outdated.path);
+    const { severity, message, remedy } = outdated;
+    return [{ rule: OUTDATED_HELPER, severity, message, remedy, place: { file: path, line } }];
+  }
 }
 
 /** The fix of this kind, else the preferred one; or why there is none. */

@@ -4,9 +4,9 @@ import type { Finding } from "../analysis/findings";
 import { handlerBudget } from "../analysis/tool-names";
 import { plural } from "../analysis/wording";
 import type { Verdict } from "../handlers/types";
-import { readSource, sourcesUnder } from "../load/sources";
+import { readSource, sourcesUnder, type Source } from "../load/sources";
 import { InputError } from "../model/input-error";
-import { chooseFix, handlersIn } from "./handler-fixes";
+import { chooseFix, handlersIn, HelperFindings } from "./handler-fixes";
 import { budgetsFor } from "./options";
 import { describeRunTime, type RunTimeReport, runTimeToolsIn } from "./run-time-tools";
 import { adviceAfterList } from "./server-fix";
@@ -28,11 +28,19 @@ interface HandlerReport {
 export async function listHandlers(paths: string[], asJson: boolean): Promise<void> {
   const byFile = new Map<string, HandlerReport[]>();
   const runTime: RunTimeReport[] = [];
+  const helperFindings = new HelperFindings();
+  const findings: Finding[] = [];
+  async function read(file: string, budgets: Budgets): Promise<HandlerReport[]> {
+    const source = await readSource(file);
+    const reports = await reportOn(source, budgets, runTime);
+    findings.push(...(await helperFindings.newIn(source)));
+    return reports;
+  }
   for (const path of paths) {
     const walked = await sourcesUnder(path);
     for (const file of walked ?? [path]) {
       if (byFile.has(resolve(file))) continue;
-      const reports = await reportOn(file, await budgetsFor(file, {}), runTime).catch((error: unknown) => {
+      const reports = await read(file, await budgetsFor(file, {})).catch((error: unknown) => {
         if (!walked) throw error;
         // One file that nobody asked for by name must not hide the rest of its folder.
         const cause = error instanceof InputError ? error.message : `${file}: ${String(error)}`;
@@ -43,18 +51,27 @@ export async function listHandlers(paths: string[], asJson: boolean): Promise<vo
     }
   }
   const handlers = [...byFile.values()].flat();
-  if (asJson) printJson({ version: 1, handlers, runTime });
+  if (asJson) printJson({ version: 1, handlers, runTime, findings });
   else {
     console.log(
-      [...handlers.flatMap(describe), summary(handlers, byFile.size), ...describeRunTime(runTime)].join("\n"),
+      [
+        ...handlers.flatMap(describe),
+        ...findings.map(describeFinding),
+        summary(handlers, byFile.size),
+        ...describeRunTime(runTime),
+      ].join("\n"),
     );
     const advice = await adviceAfterList(handlers);
     if (advice) console.log(inert(advice));
   }
 }
 
-async function reportOn(file: string, budgets: Budgets, runTime: RunTimeReport[]): Promise<HandlerReport[]> {
-  const source = await readSource(file);
+async function reportOn(
+  source: Source,
+  budgets: Budgets,
+  runTime: RunTimeReport[],
+): Promise<HandlerReport[]> {
+  const file = source.path;
   const reports: HandlerReport[] = [];
   for (const handler of await handlersIn(source)) {
     const { tool, line, framework, faults, isPaged, verdict, grounds } = handler;
@@ -91,6 +108,10 @@ function describe({ tool, file, line, framework, findings, paged, reason }: Hand
     ),
     ...(findings.length > 0 && reason ? [`  No automatic fix: ${inert(reason)}`] : []),
   ];
+}
+
+function describeFinding({ rule, message, remedy, place }: Finding): string {
+  return `${inert(place.file ?? "")}:${place.line}  ${styled("yellow", rule)}: ${inert(`${message} ${remedy}`)}`;
 }
 
 function summary(handlers: HandlerReport[], fileCount: number): string {

@@ -41,6 +41,10 @@ export interface Handler {
   shape: ResultShape;
   /** An output schema, or code that maps the output, fixes the result's fields. */
   hasOutputSchema: boolean;
+  /** That schema. It is "unknown" where one may be declared out of sight. */
+  outputSchema: Node | "unknown" | undefined;
+  /** The loop writes the result as JSON with `\uXXXX` escapes, which take more tokens. */
+  escapesAscii?: boolean;
   /** It needs approval, or declares that it changes something, so it should not be called once for each page. */
   isGated: boolean;
   /**

@@ -2,8 +2,11 @@ import type { HelperName } from "./handler";
 import { importOf } from "./syntax/constants";
 import type { Node, SourceFile } from "./syntax/tree";
 
+export const NPM_MODULE = "context-budget/paging";
+export const PYTHON_MODULE = "context_budget_paging";
+
 /** The helper file takes the first of these that the project has not used for something else. */
-export const HELPER_MODULES = ["paging", "tool_paging", "context_budget_paging"];
+export const HELPER_MODULES = ["paging", "tool_paging", PYTHON_MODULE];
 
 const PYTHON_NAMES: Record<HelperName, string> = {
   paginate: "paginate",

@@ -2,6 +2,8 @@ import { join } from "node:path";
 import { diagnose, flowOf } from "./diagnose";
 import { findHandlers, handlerAt, mayHoldTools } from "./find";
 import { madeAtRunTime, TAKES_TOOLS } from "./frameworks/run-time";
+import { headerOf } from "./helper/header";
+import { helperUpdateFor } from "./helper/update";
 import { Project } from "./project/project";
 import { fixesFor } from "./rewrite/fixes";
 import { runs, underCreations } from "./server-fix/coverage";
@@ -15,6 +17,7 @@ import type {
   Fix,
   FixRequest,
   HandlerInfo,
+  HelperUpdate,
   Offer,
   RunTimePlace,
   ServerFixRequest,
@@ -30,7 +33,7 @@ export class HandlerService {
   }
 
   async inspect(path: string, text: string): Promise<HandlerInfo[]> {
-    if (!mayHoldTools(text)) return [];
+    if (!mayHoldTools(text) || headerOf(text)) return [];
     const file = await this.project.open(path, text);
     const creations = /paging/.test(text) ? findCreations(file).map(infoOf) : [];
     return findHandlers(file).map((handler) => underCreations(diagnose(handler), creations));
@@ -38,7 +41,7 @@ export class HandlerService {
 
   /** Where the file makes tools that have no name in the code, and so no verdict. */
   async runTimePlaces(path: string, text: string): Promise<RunTimePlace[]> {
-    if (!mayHoldTools(text) && !TAKES_TOOLS.test(text)) return [];
+    if ((!mayHoldTools(text) && !TAKES_TOOLS.test(text)) || headerOf(text)) return [];
     const file = await this.project.open(path, text);
     return madeAtRunTime(file).map(({ start, end }) => ({
       line: file.lineAt(start),
@@ -56,7 +59,7 @@ export class HandlerService {
 
   /** Where the file creates a server, or an agent with tools. A mounted server is a part of its parent. */
   async creations(path: string, text: string): Promise<CreationInfo[]> {
-    if (!MAY_CREATE.test(text)) return [];
+    if (!MAY_CREATE.test(text) || headerOf(text)) return [];
     const creations = findCreations(await this.project.open(path, text));
     return creations.filter(({ mountedIn }) => !mountedIn).map(infoOf);
   }
@@ -77,5 +80,11 @@ export class HandlerService {
       return (line ?? info.line) === info.line && (!framework || runs(info, { framework }));
     });
     return serverFixFor(chosen, { parse, budgets, runtimeFolder: join(this.assets, "runtime") });
+  }
+
+  /** For a helper, or a file that imports one. Undefined when nothing is out of date. */
+  async helperUpdate(path: string, text: string): Promise<HelperUpdate | undefined> {
+    if (!text.includes("paging")) return undefined;
+    return helperUpdateFor(await this.project.open(path, text), join(this.assets, "runtime"));
   }
 }

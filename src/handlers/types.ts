@@ -57,6 +57,29 @@ export type Offer = { title: string } & (
 
 export type Fix = Offer & { kind: FixKind; tool: string };
 
+export const OUTDATED_HELPER = "outdated-helper";
+
+export interface OutdatedHelper {
+  path: string;
+  severity: "warning" | "info";
+  message: string;
+  remedy: string;
+  /** Its text now, and today's. There is no `after` for one that its user has edited. */
+  before: string;
+  after?: string;
+}
+
+/** What updating the helper means for one file: the helper itself, or a file that imports it. */
+export interface HelperUpdate {
+  outdated: OutdatedHelper | undefined;
+  /** The helper's first line, or the import. */
+  anchor: Span;
+  line: number;
+  /** They give this file's calls the guide, and hold only with today's helper. */
+  edits: Edit[];
+  notes: string[];
+}
+
 export interface FixRequest {
   /** A position in the handler. Outside any, the function there is taken as one, picked by hand. */
   offset: number;

@@ -1,25 +1,6 @@
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { HandlerService } from "../../src/handlers/service";
-import { scratchFolder } from "../support/transcripts";
-import { python, typescript } from "./tools";
+import { fixesOf, paged, python, service, typescript } from "./tools";
 
-const service = new HandlerService(join(import.meta.dirname, "../../dist"));
-
-async function fixesOf([name, text], { project = {}, pageTokens = 2000 } = {}) {
-  const path = join(scratchFolder({ ...project, [name]: text }), name);
-  const [{ anchor }] = await service.inspect(path, text);
-  const fixes = await service.fixes(path, text, { offset: anchor.start, pageTokens });
-  return fixes.map((fix) => ({
-    ...fix,
-    path,
-    text: fix.rewrite?.edits.reduceRight(
-      (all, edit) => all.slice(0, edit.start) + edit.text + all.slice(edit.end),
-      text,
-    ),
-  }));
-}
-const paged = async (tool, options?) => (await fixesOf(tool, options)).find(({ kind }) => kind === "page");
 /** The handler's body after its guard. */
 const bodyOf = ({ text }) =>
   text
@@ -33,13 +14,13 @@ describe("what is wrapped", () => {
     const body = (data) =>
       `if (!path) return \`No path \${path}\`;\ntry {\n  return ${data}; // whole\n} catch (e) {\n  return String(e);\n}`;
     expect(bodyOf(await paged(typescript(body("await readFile(path)"))))).toBe(
-      body('paginate(await readFile(path), "read")'),
+      body('paginate(await readFile(path), "read", { guide: true })'),
     );
   });
 
   test("a tool's own budget is written into the call", async () => {
     const fix = await paged(python("return open(path).read()"), { pageTokens: 500 });
-    expect(bodyOf(fix)).toBe('return paginate(open(path).read(), "read", 500)');
+    expect(bodyOf(fix)).toBe('return paginate(open(path).read(), "read", 500, guide=True)');
   });
 
   test("each text of a tuple is", async () => {
@@ -48,13 +29,13 @@ describe("what is wrapped", () => {
       "import subprocess",
     );
     expect((await fixesOf([name, text.replace(" -> str", "")]))[0].text).toContain(
-      'return r.returncode, paginate(r.stdout, "read_page"), paginate(r.stderr, "read_page")',
+      'return r.returncode, paginate(r.stdout, "read_page", guide=True), paginate(r.stderr, "read_page", guide=True)',
     );
   });
 
   test("a result in parentheses keeps one pair", async () => {
     expect(bodyOf(await paged(typescript("return(readFile(path));")))).toBe(
-      'return paginate(readFile(path), "read");',
+      'return paginate(readFile(path), "read", { guide: true });',
     );
   });
 
@@ -84,7 +65,7 @@ describe("what is wrapped", () => {
 
 describe("a cut is replaced, not wrapped", () => {
   const READ = "const text = await readFile(path);";
-  const PAGED = 'return paginate(text, "read");';
+  const PAGED = 'return paginate(text, "read", { guide: true });';
   test.each([
     ["a slice", `${READ}\nreturn text.slice(0, 4000);`],
     ["with a marker", `${READ}\nreturn text.slice(0, 4000) + "... (truncated)";`],
@@ -98,18 +79,19 @@ describe("a cut is replaced, not wrapped", () => {
     [
       "after an early return",
       `${READ}\nif (text.length <= 4000) return text;\nreturn text.slice(0, 2000) + text.slice(-2000);`,
+      PAGED.replace("true", "true, tail: true"),
     ],
     [
       "behind a flag and a constant",
       `${READ}\nconst MAX = 4000;\nconst long = text.length > MAX;\nreturn long ? text.slice(0, MAX) : text;`,
     ],
-  ])("%s", async (_name, body) => {
-    expect(bodyOf(await paged(typescript(body)))).toBe(`${READ}\n${PAGED}`);
+  ])("%s", async (_name, body, expected = PAGED) => {
+    expect(bodyOf(await paged(typescript(body)))).toBe(`${READ}\n${expected}`);
   });
 
   test("a marker inside a template goes too", async () => {
     const fix = await paged(python('t = open(path).read()\nreturn f"Text: {t[:900]}... [truncated]"'));
-    expect(fix.text).toContain('return paginate(f"Text: {t}", "read")');
+    expect(fix.text).toContain('return paginate(f"Text: {t}", "read", guide=True)');
   });
 
   test("a call of a cutting function goes, and the function with its last use", async () => {
@@ -127,7 +109,9 @@ describe("a cut is replaced, not wrapped", () => {
     ["t = open(path).read(900)\nreturn t"],
     ['t = open(path).read()\nif len(t) > 900:\n    return t[:900] + "..."\nelse:\n    return t'],
   ])("Python: %j", async (body) => {
-    expect(bodyOf(await paged(python(body)))).toBe('t = open(path).read()\nreturn paginate(t, "read")');
+    expect(bodyOf(await paged(python(body)))).toBe(
+      't = open(path).read()\nreturn paginate(t, "read", guide=True)',
+    );
   });
 });
 
@@ -168,7 +152,6 @@ describe("the preferred fix", () => {
 
 describe("the helper file", () => {
   const tool = (above = "") => typescript("return readFile(path);", above);
-  const py = (above = "", name = "server.py") => [name, python("return open(path).read()", above)[1]];
 
   test.each([
     ['"./paging"', tool(), {}],
@@ -177,12 +160,6 @@ describe("the helper file", () => {
     ['"./paging.ts"', tool('import { a } from "./a.ts";'), {}],
     ['"./tool_paging"', tool(), { "paging.js": "the user's own" }],
     ["paginate as paginateResult", tool("function paginate() {}"), {}],
-    ["from paging import", py(), {}],
-    ["from .paging import", py("from .db import db"), {}],
-    ["from .paging import", py("", "app/server.py"), { "app/__init__.py": "" }],
-    ["from .paging import", py("", "app/server.py"), { "main.py": "from app.server import mcp" }],
-    ["from app.paging import", py("from app.db import db", "app/server.py"), { "app/db.py": "" }],
-    ["if __package__:", py('if __name__ == "__main__": pass', "app/server.py"), { "app/__init__.py": "" }],
   ])("is imported as %s", async (expected, file, project) => {
     expect((await paged(file, { project })).text).toContain(expected);
   });

@@ -17,7 +17,9 @@ async function fixed(name, text, { project = {}, budgets = {} } = {}) {
   );
   const again = await service.serverFix(path, after, { budgets: mergeBudgets(budgets) });
   expect(again?.rewrite, "a second fix").toBeUndefined();
-  return after.replace(/\r?\n(\r?\n)?(import .* from "|const .* require\("|from )[./]*paging\b.*/, "");
+  return after
+    .replace(/^import os\nimport sys\n\n?|^sys\.path.*\n/gm, "")
+    .replace(/\r?\n(\r?\n)?(import .* from "|const .* require\("|from )[./]*paging\b.*/, "");
 }
 
 /** «…» marks what the fix adds. */

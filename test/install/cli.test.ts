@@ -1,4 +1,5 @@
 import { copyFileSync, mkdtempSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -42,6 +43,29 @@ describe.skipIf(process.platform === "win32")("the installed command", () => {
     expect(readFileSync(page, "utf8")).toContain(String(exampleTotals.at(-1)));
   }
 
+  async function expectPagerToImport(cwd) {
+    const use = 'const page: string = paginate("word ".repeat(9000), "read", { guide: true });\nthrow page;';
+    for (const name of ["a.mts", "b.cts", "c.ts"])
+      writeFileSync(join(cwd, name), `import { paginate } from "context-budget/paging";\n${use}`);
+    const tsc = (...args) =>
+      run(
+        process.execPath,
+        [resolve("node_modules/typescript/bin/tsc"), "--strict", "--lib", "es2020", ...args],
+        { cwd },
+      );
+    await tsc("--module", "node16", "a.mts", "b.cts");
+    await tsc("--module", "commonjs", "--target", "es2020", "c.ts");
+    for (const name of ["a.mjs", "b.cjs", "c.js"])
+      await expect(run(process.execPath, [name], { cwd, env })).rejects.toThrow(/\[Page 1 of .*find=/);
+
+    const { resolve: find } = createRequire(join(cwd, "c.js"));
+    const files = ["dist/cli.js", "dist/lazy/pdf.js", "package.json", "dist/budget.schema.json"];
+    for (const file of [...files, "dist/runtime/paging.py"])
+      expect(find(`context-budget/${file}`)).toBe(join(cwd, "node_modules/context-budget", file));
+    for (const file of files)
+      expect(find(`context-budget/${file.replace(/\.\w+$/, "")}`)).toBe(find(`context-budget/${file}`));
+  }
+
   test("works from npm pack, which holds only the bundle", async () => {
     // Packing rebuilds dist, so it is done in a copy.
     const cwd = copyWorkTree(folder("to-pack"));
@@ -56,6 +80,7 @@ describe.skipIf(process.platform === "win32")("the installed command", () => {
     expect(readdirSync(folder("from-tarball/node_modules")).filter((name) => name[0] !== ".")).toEqual([
       "context-budget",
     ]);
+    await expectPagerToImport(folder("from-tarball"));
   });
 
   test("works from a git URL", async () => {

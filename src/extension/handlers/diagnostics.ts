@@ -5,6 +5,7 @@ import type { Fault, HandlerInfo } from "../../handlers/types";
 import type { BudgetSource } from "../budget-source";
 import { diagnosticFor } from "../diagnostic";
 import { plainLabel } from "../plain-text";
+import { helperDiagnostics } from "./helper-update";
 import { isOwnSource, type HandlerInspector } from "./inspector";
 import { rangeOf } from "./ranges";
 import type { RunHistory } from "./run-history";
@@ -29,9 +30,13 @@ export class HandlerDiagnostics implements vscode.Disposable {
     private readonly budgetSource: BudgetSource,
   ) {
     const { workspace } = vscode;
-    const checkAll = (): void => workspace.textDocuments.forEach((document) => this.schedule(document));
+    const checkAll = (): void => this.checkAll();
+    const helpers = workspace.createFileSystemWatcher("**/*paging.{ts,mts,cts,js,mjs,cjs,py}");
     this.subscriptions = vscode.Disposable.from(
       this.collection,
+      helpers,
+      helpers.onDidChange(checkAll),
+      helpers.onDidCreate(checkAll),
       workspace.onDidOpenTextDocument((document) => this.schedule(document)),
       workspace.onDidChangeTextDocument(({ document }) => this.schedule(document)),
       workspace.onDidCloseTextDocument((document) => this.forget(document)),
@@ -46,6 +51,10 @@ export class HandlerDiagnostics implements vscode.Disposable {
     this.checks.forEach(clearTimeout);
     this.checks.clear();
     this.subscriptions.dispose();
+  }
+
+  checkAll(): void {
+    for (const document of vscode.workspace.textDocuments) this.schedule(document);
   }
 
   private forget(document: vscode.TextDocument): void {
@@ -72,14 +81,16 @@ export class HandlerDiagnostics implements vscode.Disposable {
 
   private async diagnose(document: vscode.TextDocument): Promise<vscode.Diagnostic[]> {
     const handlers = await this.inspector.handlersIn(document);
-    if (handlers.length === 0) return [];
+    const ofHelper = helperDiagnostics(document, await this.inspector.helperUpdate(document));
+    if (handlers.length === 0) return ofHelper;
     const budgets = this.runs.isEmpty
       ? null
       : mergeBudgets(...(await this.budgetSource.layersFor(document.uri)));
-    return handlers.flatMap((handler) => [
+    const ofHandlers = handlers.flatMap((handler) => [
       ...(budgets ? this.overBudget(document, handler, budgets) : []),
       ...handler.faults.map((fault) => faultDiagnostic(document, handler, fault)),
     ]);
+    return [...ofHelper, ...ofHandlers];
   }
 
   /** From the latest run that went over. */

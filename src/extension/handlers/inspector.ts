@@ -6,6 +6,7 @@ import type {
   Fix,
   FixRequest,
   HandlerInfo,
+  HelperUpdate,
   Offer,
   ServerFixRequest,
 } from "../../handlers/types";
@@ -52,6 +53,18 @@ export class HandlerInspector implements vscode.Disposable {
       await this.orNone(
         uri,
         answer.then((fix) => [fix]),
+      )
+    )[0];
+  }
+
+  /** Never cached either. */
+  async helperUpdate(document: vscode.TextDocument): Promise<HelperUpdate | undefined> {
+    const { uri } = document;
+    const answer = this.worker.call("helperUpdate", uri.fsPath, document.getText());
+    return (
+      await this.orNone(
+        uri,
+        answer.then((update) => [update]),
       )
     )[0];
   }

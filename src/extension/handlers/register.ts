@@ -4,6 +4,7 @@ import type { ChartEditor } from "../chart-editor";
 import { ACTION_KINDS, HandlerActions } from "./actions";
 import { followAppliedFixes } from "./applied-fixes";
 import { HandlerDiagnostics } from "./diagnostics";
+import { HelperUpdates, UPDATE_HELPER_COMMAND } from "./helper-update";
 import { SOURCE_FILES, type HandlerInspector } from "./inspector";
 import { HandlerLenses, SHOW_TOOL_COMMAND } from "./lenses";
 import type { RunHistory } from "./run-history";
@@ -20,8 +21,14 @@ interface Parts {
 export function registerHandlerFeatures({ inspector, runs, budgetSource, charts }: Parts): vscode.Disposable {
   const { commands, languages } = vscode;
   const servers = new ServerActions(inspector, budgetSource);
+  const diagnostics = new HandlerDiagnostics(inspector, runs, budgetSource);
+  const helpers = new HelperUpdates(inspector, () => diagnostics.checkAll());
   return vscode.Disposable.from(
-    new HandlerDiagnostics(inspector, runs, budgetSource),
+    diagnostics,
+    languages.registerCodeActionsProvider(SOURCE_FILES, helpers, {
+      providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
+    }),
+    commands.registerCommand(UPDATE_HELPER_COMMAND, helpers.update.bind(helpers)),
     languages.registerCodeLensProvider(SOURCE_FILES, new HandlerLenses(inspector, runs)),
     languages.registerCodeActionsProvider(
       SOURCE_FILES,

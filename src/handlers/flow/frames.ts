@@ -2,9 +2,19 @@
 import { bindingOf, type Binding, type Definition } from "../syntax/bindings";
 import { resolve } from "../syntax/constants";
 import { asCall, asMember, isName, type Call } from "../syntax/expressions";
-import { enclosingFunction, parametersOf, statementOf } from "../syntax/functions";
+import { enclosingFunction, isFunction, parametersOf, statementOf } from "../syntax/functions";
 import { perNode, type Node } from "../syntax/tree";
+import { CALLS } from "./calls";
 import { inSeparateBranches, reachingDefinitions } from "./reaching";
+
+/** The loop, or the callback of `forEach` and its like, in which `use` adds to a variable that outlives it. */
+export function loopAround(use: Node): Node | undefined {
+  const loop = use.closest((node) => {
+    const host = isFunction(node) && node.parent?.parent ? asCall(node.parent.parent) : undefined;
+    return host ? CALLS.iterates.test(host.name) : /^(for|for_in|while|do)_statement$/.test(node.type);
+  });
+  return bindingOf(use)?.definitions.some(({ name }) => !loop?.contains(name)) ? loop : undefined;
+}
 
 /** A call that is being followed. */
 export interface Frame {

@@ -19,10 +19,31 @@ const ERROR_TEXT =
 
 /** Whether a result reports a failure, by where it stands or by what it says. */
 export function isError(expression: Node): boolean {
+  return isInCatch(expression) || saysError(expression);
+}
+
+const ERROR_WORDS = /^(ok|success|errors?|message|msg|reason|details?|body|response|status\w*|code)$/i;
+
+/** What a failure carries apart from its own words, such as the log in `{error: "exit 1", log}`. */
+export function besideError(expression: Node): Node[] {
+  const node = unwrap(expression);
+  const serialised = /^(stringify|dumps)$/.test(asCall(node)?.name ?? "") && asCall(node)?.args[0];
+  const entries = isInCatch(node) ? [] : (entriesOf(serialised || node) ?? []);
+  if (entries.some(({ key = "" }) => /^(is_?error|content|text)$/i.test(key))) return [];
+  return entries.flatMap(({ key = "", value }) => (ERROR_WORDS.test(key) ? [] : value));
+}
+
+/** A record's entries, but for the artifact of LangChain's ToolMessage, which the model never sees. */
+export function entriesForModel(record: Node): Entry[] | undefined {
+  const entries = entriesOf(record);
+  const isToolMessage = entries?.some(({ key }) => key === "tool_call_id");
+  return isToolMessage ? entries?.filter(({ key }) => key !== "artifact") : entries;
+}
+
+function isInCatch(expression: Node): boolean {
   const handler = expression.closest((node) => isFunction(node) || node.is("catch_clause", "except_clause"));
   // A handler may also recover, and return data from a second attempt.
-  if (handler && !isFunction(handler) && !hasOwnRead(handler)) return true;
-  return saysError(expression);
+  return handler !== undefined && !isFunction(handler) && !hasOwnRead(handler);
 }
 
 function hasOwnRead(clause: Node): boolean {

@@ -1,5 +1,5 @@
 import { numberValue } from "../syntax/constants";
-import { asCall, asConditional, entryValue } from "../syntax/expressions";
+import { asBinary, asCall, asConditional, entryValue, unwrap } from "../syntax/expressions";
 import type { Node } from "../syntax/tree";
 import { comesFromCaller, ingredientText, resolveIn, type Frame } from "./frames";
 
@@ -51,10 +51,22 @@ const MIN_TEXT_CUT = 200;
 const MAX_SNIPPET = 500;
 const MIN_LINE_CUT = 50;
 
-export function limitOf({ from, to }: Slice, frame: Frame | undefined): number | undefined {
-  const bound = to ?? from;
-  const sign = bound?.is("unary_expression", "unary_operator") ? bound.children.at(-1) : undefined;
-  const value = bound && resolveIn(sign ?? bound, frame);
+/** The `n` of a slice that keeps the end: `text[-n:]`, `text.slice(text.length - n)` or `rows.tail(n)`. */
+export function tailLength({ node, base, from, to }: Slice): Node | undefined {
+  if (asCall(node)?.name === "tail") return to;
+  if (to || !from) return undefined;
+  if (from.is("unary_expression", "unary_operator") && from.text.startsWith("-")) return from.children.at(-1);
+  const floored = asCall(from)?.name === "max" ? asCall(from)?.args.find(({ text }) => text !== "0") : from;
+  const start = floored && asBinary(unwrap(floored));
+  const lengths = [`${base.text}.length`, `len(${base.text})`];
+  return start?.operator === "-" && lengths.includes(start.left.text) ? start.right : undefined;
+}
+
+export const takesLines = ({ base }: Slice): boolean => /lines|split\(["']\\n/i.test(base.text);
+
+export function limitOf(slice: Slice, frame: Frame | undefined): number | undefined {
+  const bound = tailLength(slice) ?? slice.to ?? slice.from;
+  const value = bound && resolveIn(bound, frame);
   const smallest = value && asCall(value);
   // `min(LIMIT, len(text))` is LIMIT.
   const limits =
@@ -65,16 +77,16 @@ export function limitOf({ from, to }: Slice, frame: Frame | undefined): number |
 }
 
 export function effectOf(slice: Slice, frame: Frame | undefined): SliceEffect {
-  const { from, to, base } = slice;
-  const keepsTail = !to && from?.text.startsWith("-") === true;
-  if (from && !keepsTail && numberValue(from) !== 0) {
+  const { from, to } = slice;
+  const tail = tailLength(slice);
+  if (from && !tail && numberValue(from) !== 0) {
     const isOffset =
       numberValue(from) === undefined && !/\b(index|find|search)/i.test(ingredientText(from, frame));
     if (isOffset && comesFromCaller(from, frame)) return "pages";
     return to && !to.text.startsWith("-") ? "bounds" : "trims";
   }
-  const bound = to ?? from;
-  if (!bound || (!keepsTail && (bound.text.startsWith("-") || bound.text === "0"))) return "trims";
+  const bound = tail ?? to ?? from;
+  if (!bound || (!tail && (bound.text.startsWith("-") || bound.text === "0"))) return "trims";
 
   const limit = limitOf(slice, frame);
   if (limit === undefined) {
@@ -83,8 +95,7 @@ export function effectOf(slice: Slice, frame: Frame | undefined): SliceEffect {
     return isSetting ? "cuts" : "bounds";
   }
   if (limit > MAX_SNIPPET) return "cuts";
-  const takesLines = /lines|split\(["']\\n/i.test(base.text);
-  return limit >= (takesLines ? MIN_LINE_CUT : MIN_TEXT_CUT) ? "shortens" : "bounds";
+  return limit >= (takesLines(slice) ? MIN_LINE_CUT : MIN_TEXT_CUT) ? "shortens" : "bounds";
 }
 
 /** `rows = rows[:10]` and `long ? text.slice(0, 99) : text` limit every way to the result, not just their own. */

@@ -8,7 +8,6 @@ import {
   asConditional,
   asMember,
   elementsOf,
-  entriesOf,
   interpolationsOf,
   isName,
   isStringLiteral,
@@ -18,9 +17,9 @@ import {
 import { returnedBy } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
 import { CALLS } from "./calls";
-import { argumentFor, assignmentInto, changesTo, methodCallOn, type Frame } from "./frames";
+import { argumentFor, assignmentInto, changesTo, loopAround, methodCallOn, type Frame } from "./frames";
 import { isRecord, resolvedValues } from "./kinds";
-import { isError, isMedia } from "./outcomes";
+import { besideError, entriesForModel, isError, isMedia } from "./outcomes";
 import { reachingDefinitions } from "./reaching";
 import { asSlice, effectOf, replacesItsBase, type Slice } from "./slices";
 import {
@@ -41,6 +40,8 @@ export interface Flow {
   /** Reads that reach the result whole. */
   unbounded: Array<{ kind: SourceKind; node: Node }>;
   cuts: Cut[];
+  /** Caps on each item of a list, which keep several items in view. */
+  snippets: Slice[];
   /** It passes through the paging helper. */
   isPaged: boolean;
   /** It holds something other than constants and the model's own arguments. */
@@ -61,10 +62,21 @@ interface Want {
   fields: string[];
   /** It is gathered once for each round of a loop. */
   repeated: boolean;
+  /** The code that runs once for each of the items that it is gathered from. */
+  loops: Node[];
   frame: Frame | undefined;
 }
 
-const WHOLE: Want = { fields: [], repeated: false, frame: undefined };
+const inLoop = (want: Want, loop: Node | undefined): Want =>
+  loop ? { ...want, loops: [...want.loops, loop] } : want;
+
+function runsForEachItem(node: Node, { loops, frame }: Want): boolean {
+  const places = [node];
+  for (let caller = frame; caller; caller = caller.caller) places.push(caller.call.node);
+  return loops.some((loop) => places.some((place) => loop.contains(place)));
+}
+
+const WHOLE: Want = { fields: [], repeated: false, loops: [], frame: undefined };
 const ONE_ITEM = "[]";
 const EVERY_ITEM = "*";
 const MAX_STEPS = 4000;
@@ -74,6 +86,7 @@ class Tracer {
   private readonly reads = new Map<Node, SourceKind>();
   private readonly limitedReads = new Set<Node>();
   private readonly cuts = new Map<Node, Cut>();
+  private readonly snippets = new Set<Slice>();
   private readonly seen = new Map<Node, Set<string>>();
   private readCount = 0;
   private dataCount = 0;
@@ -92,6 +105,7 @@ class Tracer {
     return {
       unbounded: quiet ? [] : unbounded.map(([node, kind]) => ({ kind, node })),
       cuts: quiet ? [] : [...this.cuts.values()],
+      snippets: [...this.snippets],
       isPaged: this.isPaged,
       carriesData: this.dataCount > 0,
       path: new Set(this.seen.keys()),
@@ -122,8 +136,10 @@ class Tracer {
     if (binary && /^(\+|%|\||\|\||\?\?|&&|or|and)$/.test(binary.operator))
       return this.visitAll([binary.left, binary.right], want);
     const body = /comprehension|generator_expression/.test(node.type) ? node.child("body") : undefined;
-    if (body)
-      return this.visit((body.is("pair") && body.child("value")) || body, { ...whole, repeated: true });
+    if (body) {
+      const item = (body.is("pair") && body.child("value")) || body;
+      return this.visit(item, { ...inLoop(whole, body), repeated: true });
+    }
 
     const elements = elementsOf(node);
     const position = /^#(\d+)$/.exec(want.fields[0] ?? "")?.[1];
@@ -138,7 +154,10 @@ class Tracer {
   }
 
   visitResults(nodes: Node[], want: Want): void {
-    for (const node of nodes) if (!isError(node)) this.visit(node, want);
+    for (const node of nodes) {
+      if (!isError(node)) this.visit(node, want);
+      else if (want.fields.length === 0) this.visitAll(besideError(node), want);
+    }
   }
 
   private isNew(node: Node, { fields, repeated, frame }: Want): boolean {
@@ -151,7 +170,7 @@ class Tracer {
 
   private visitEntries(node: Node, want: Want): void {
     const [wanted, ...rest] = want.fields;
-    for (const { key, computedKey, value } of entriesOf(node) ?? []) {
+    for (const { key, computedKey, value } of entriesForModel(node) ?? []) {
       if (key === undefined && !computedKey) this.visit(value, want);
       else if (wanted === undefined || [ONE_ITEM, EVERY_ITEM, key].includes(wanted))
         this.visit(value, { ...want, fields: rest });
@@ -169,7 +188,9 @@ class Tracer {
     if (effect === "pages" && base.dataCount > 0) this.modelPages = true;
     const isCut =
       effect === "cuts" ? base.dataCount > 0 : effect === "shortens" && base.readCount > 0 && !want.repeated;
-    if (isCut && staysBulky(want.fields)) this.cuts.set(slice.node, { slice, frame: want.frame });
+    if (!isCut || !staysBulky(want.fields)) return;
+    if (runsForEachItem(slice.node, want)) this.snippets.add(slice);
+    else this.cuts.set(slice.node, { slice, frame: want.frame });
   }
 
   private absorb(inner: Tracer, limitsEverywhere: boolean): void {
@@ -177,6 +198,7 @@ class Tracer {
     for (const node of inner.limitedReads) this.limitedReads.add(node);
     for (const node of inner.seen.keys()) if (!this.seen.has(node)) this.seen.set(node, new Set());
     for (const [node, cut] of inner.cuts) this.cuts.set(node, cut);
+    for (const slice of inner.snippets) this.snippets.add(slice);
     this.dataCount += inner.dataCount;
     this.readCount += inner.readCount;
     this.isPaged ||= inner.isPaged;
@@ -191,14 +213,15 @@ class Tracer {
     for (const use of changesTo(binding)) {
       const [call, assignment] = [methodCallOn(use), assignmentInto(use)];
       const [wanted, ...rest] = want.fields;
+      const gathered = inLoop(want, loopAround(use));
       if (call && CALLS.gathers.test(call.name) && !isError(call.node)) {
-        this.visitAll(call.args, { ...want, fields: rest, repeated: wanted !== ONE_ITEM });
+        this.visitAll(call.args, { ...gathered, fields: rest, repeated: wanted !== ONE_ITEM });
       } else if (
         assignment &&
         (wanted === undefined || [EVERY_ITEM, assignment.key ?? wanted].includes(wanted))
       ) {
         this.visit(assignment.value, {
-          ...want,
+          ...gathered,
           fields: rest,
           repeated: want.repeated || assignment.key === undefined,
         });
@@ -212,7 +235,7 @@ class Tracer {
         if (isError(definition.value)) return;
         return this.visit(definition.value, { ...want, fields: [...definition.fields, ...want.fields] });
       case "addition":
-        return this.visit(definition.value, { ...want, repeated: true });
+        return this.visit(definition.value, { ...inLoop(want, loopAround(definition.name)), repeated: true });
       case "element":
         return this.visitItemOf(definition.value, want);
       case "parameter":
@@ -272,7 +295,7 @@ class Tracer {
       const repeated = want.repeated || name !== "then";
       const inner = { ...want, repeated, fields: name === "then" ? want.fields : [] };
       if (!first.contains(callback)) this.visit(receiver, inner);
-      return this.visitAll(returnedBy(callback), inner);
+      return this.visitAll(returnedBy(callback), inLoop(inner, name === "then" ? undefined : callback));
     }
     if (callback && CALLS.runs.test(name))
       return this.visitFunction(callback, { ...call, args: args.slice(1), receiver: undefined }, want);

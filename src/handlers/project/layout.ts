@@ -9,8 +9,10 @@ const MANIFESTS = ["package.json", "pyproject.toml", "setup.py", "requirements.t
 const UNMARKED_DEPTH = 2;
 const PACKAGE_DEPTH = 5;
 
-export function foldersUp(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...foldersUp(dirname(folder))];
+/** From `folder` up to `last`, or else to the root. */
+export function foldersUp(folder: string, last?: string): string[] {
+  const isLast = folder === last || dirname(folder) === folder;
+  return isLast ? [folder] : [folder, ...foldersUp(dirname(folder), last)];
 }
 
 /** Remembers each answer for as long as it is kept. */

@@ -10,7 +10,7 @@ import { statementOf } from "../syntax/functions";
 import type { Parse } from "../syntax/parser";
 import { FIX_KINDS, type Fix, type FixKind, type Rewrite } from "../types";
 import { helperPlaceFor } from "./helper-place";
-import { Draft, prepare, rewrite, type RewritePlan } from "./rewrite";
+import { Draft, prepare, rewrite, type Prepared, type RewritePlan } from "./rewrite";
 import { carriersOf } from "./targets";
 
 const TITLES: Record<FixKind, string> = {
@@ -33,9 +33,10 @@ export function fixesFor(handler: Handler, settings: FixSettings): Fix[] {
       ? { ...name, reason: `It cannot be fixed because ${outcome.message}.` }
       : { ...name, rewrite: outcome };
   };
-  const draft = attempt(() => prepare(new Draft(handler, settings.parse)));
-  if (draft instanceof Refusal) return FIX_KINDS.map((kind) => fix(kind, draft));
+  const prepared = attempt(() => prepare(new Draft(handler, settings.parse)));
+  if (prepared instanceof Refusal) return FIX_KINDS.map((kind) => fix(kind, prepared));
 
+  const { draft, tails } = prepared;
   const leaves = carriersOf(draft.body).flatMap((carrier) => carrier.leaves);
   const wantsReader =
     handler.isGated ||
@@ -49,14 +50,15 @@ export function fixesFor(handler: Handler, settings: FixSettings): Fix[] {
     artifact: ["reader"],
   };
 
-  const order: FixKind[] = leaves.some((leaf) => holdsList(leaf)) ? ["list", "page"] : ["page", "list"];
+  const order: FixKind[] =
+    tails.length === 0 && leaves.some((leaf) => holdsList(leaf)) ? ["list", "page"] : ["page", "list"];
   return (wantsReader ? ["artifact" as const, ...order] : [...order, "artifact" as const])
     .map((kind) => {
       if (kind === "list" && isPlainText) return fix(kind, new Refusal("it returns text, not a list"));
       let refusal: Refusal | undefined;
       for (const route of routes[kind]) {
         const outcome = attempt(() =>
-          build(handler, draft, { pager: kind === "list" ? "paginateList" : "paginate", route }, settings),
+          build(handler, prepared, { pager: kind === "list" ? "paginateList" : "paginate", route }, settings),
         );
         if (!(outcome instanceof Refusal)) return fix(kind, outcome);
         refusal ??= outcome;
@@ -77,7 +79,7 @@ export function attempt<T>(step: () => T): T | Refusal {
 
 function build(
   original: Handler,
-  draft: Draft,
+  prepared: Prepared,
   choice: Pick<RewritePlan, "pager" | "route">,
   { pageTokens, runtimeFolder }: FixSettings,
 ): Rewrite {
@@ -85,11 +87,9 @@ function build(
   if (choice.route === "same-tool" && original.hasOutputSchema)
     throw new Refusal("a later page would not fit its output schema");
   const helper = helperPlaceFor(file, runtimeFolder);
-  const text = rewrite(draft, { ...choice, pageTokens, helper });
+  const text = rewrite(prepared, { ...choice, pageTokens, helper });
 
-  const notes = helper.cutShort.map(
-    (name) => `${name} is cut short, so this fix does not use it. Delete it unless another file imports it.`,
-  );
+  const notes = [...helper.notes];
   if (original.framework === "by-hand") {
     notes.push(
       `Add an optional string ${PAGE_PARAMETER} to this tool's schema, and pass it to the function. Other callers get pages too.`,
@@ -107,7 +107,15 @@ function build(
       `The pages tell the model to call ${original.tool}. If its key in \`tools\` is another, change that name.`,
     );
   }
-  if (flowOf(original).cuts.length > 0)
+  const {
+    cuts,
+    snippets: [snippet],
+  } = flowOf(original);
+  if (snippet)
+    notes.push(
+      `The cap on each item, on line ${file.lineAt(snippet.node.start)}, stays. No page holds what it cuts.`,
+    );
+  if (cuts.length > 0)
     notes.push("The cut is gone. Check that no description or message still speaks of it.");
   return {
     edits: editsBetween(file.text, text),

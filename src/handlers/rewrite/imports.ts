@@ -1,10 +1,21 @@
-import type { HelperName } from "../handler";
+import { basename } from "node:path";
+import { Refusal, type HelperName } from "../handler";
+import { UPDATE_COMMAND } from "../helper/header";
+import { pythonImport } from "../helper/python-import";
 import { exportedName, helperExportOf, isHelperModule } from "../helper-names";
 import { declares, importsOf } from "../syntax/bindings";
 import { addItem, insert, insertAfter, styleOf, type Edit } from "../syntax/edits";
 import { statementOf } from "../syntax/functions";
 import type { Node, SourceFile } from "../syntax/tree";
 import type { HelperPlace } from "./helper-place";
+
+const RELEASED_EXPORTS: HelperName[] = ["paginate", "paginateList", "readPage", "PAGE_REF", "READ_PAGE"];
+
+export function refuseOutdated({ path }: HelperPlace, consequence: string): never {
+  throw new Refusal(
+    `its helper, ${basename(path)}, is out of date and ${consequence}. Update it first: ${UPDATE_COMMAND}`,
+  );
+}
 
 /** Hands out names for the helper's exports, and imports those that were used. */
 export class HelperImports {
@@ -35,6 +46,8 @@ export class HelperImports {
         .sort()
         .join(", ");
     if (used.length === 0) return [];
+    const lacking = place.isReleased && used.find(([name]) => !RELEASED_EXPORTS.includes(name));
+    if (lacking) refuseOutdated(place, `has no ${exportedName(file, lacking[0])}`);
 
     const lists = importsOf(file)
       .filter(({ module, imported }) => isHelperModule(module) && imported !== "*" && imported !== "default")
@@ -53,7 +66,9 @@ export class HelperImports {
     const firstUse = file
       .nodesOfType("identifier")
       .find(({ text }) => used.some(([, local]) => local === text));
-    return [placeImport(file, importStatement(file, place, itemsFor), firstUse)];
+    if (!file.isPython) return [placeImport(file, importStatement(file, place, itemsFor), firstUse)];
+    const { statement, edits } = pythonImport(file, place, itemsFor(" as "));
+    return [...edits, placeImport(file, statement, firstUse)];
   }
 }
 
@@ -62,13 +77,10 @@ function importStatement(
   place: HelperPlace,
   itemsFor: (keyword: string) => string,
 ): string {
-  const { quote, end, indent } = styleOf(file);
+  const { quote, end } = styleOf(file);
   if (place.template === "paging.cjs")
     return `const { ${itemsFor(": ")} } = require(${quote(place.specifier)})${end}`;
-  if (!file.isPython) return `import { ${itemsFor(" as ")} } from ${quote(place.specifier)}${end}`;
-  const from = (module: string): string => `from ${module} import ${itemsFor(" as ")}`;
-  if (!place.alsoRunsAsScript) return from(place.specifier);
-  return `if __package__:\n${indent}${from(`.${place.specifier}`)}\nelse:\n${indent}${from(place.specifier)}  # type: ignore`;
+  return `import { ${itemsFor(" as ")} } from ${quote(place.specifier)}${end}`;
 }
 
 function placeImport(file: SourceFile, statement: string, firstUse: Node | undefined): Edit {

@@ -1,5 +1,6 @@
 // Takes a lossy cut out, so that paging has the whole text to work on.
 import type { Frame } from "../flow/frames";
+import { tailLength } from "../flow/slices";
 import type { Cut, Flow } from "../flow/trace";
 import { Refusal } from "../handler";
 import { bindingOf } from "../syntax/bindings";
@@ -36,7 +37,11 @@ export function removeCut(cut: Cut, flow: Flow, code: Node[]): Edit[] {
   const [test] = scope
     .flatMap((part) => part.descendants())
     .flatMap((it) => asLengthTest(it) ?? [])
-    .filter((it) => hasLimit(it, to ?? from) || (guards(it.node, node) && it.node.text.includes(base.text)));
+    .filter(
+      (it) =>
+        hasLimit(it, (cutter ? undefined : tailLength(cut.slice)) ?? to ?? from) ||
+        (guards(it.node, node) && it.node.text.includes(base.text)),
+    );
   const folded = test ? assumeShort(test) : [];
   if (folded.length > 0) return folded;
 

@@ -1,16 +1,17 @@
 // Applies one fix in passes. The text is parsed and the handler found anew after each, so no two passes collide.
-import { DEFAULT_BUDGETS } from "../../analysis/budgets";
 import { flowOf, yieldedBy } from "../diagnose";
 import { handlerAt, placesOf } from "../find";
 import { READER_TOOL, Refusal, type Handler, type OwnBody, type Writer } from "../handler";
-import { applyEdits, insert, replace, styleOf, type Edit } from "../syntax/edits";
+import { applyEdits, insert, replace, type Edit } from "../syntax/edits";
 import type { Parse } from "../syntax/parser";
 import type { Node, SourceFile } from "../syntax/tree";
+import { argumentsAfterValue, keepsTail } from "./call";
 import type { HelperPlace } from "./helper-place";
-import { HelperImports } from "./imports";
+import { HelperImports, refuseOutdated } from "./imports";
 import { removeCut } from "./remove-cut";
 import { replyFor } from "./reply";
-import { carriersOf, targetsOf } from "./targets";
+import { mayHoldStructure, pageFieldFor } from "./structure";
+import { branchesOf, carriersOf, targetsOf } from "./targets";
 import { tidy } from "./tidy";
 
 export interface RewritePlan {
@@ -55,8 +56,14 @@ export class Draft {
   }
 }
 
+export interface Prepared {
+  draft: Draft;
+  /** The results that were the end of a text. */
+  tails: Node[];
+}
+
 /** The passes that every fix shares: code of the tool's own, with no cut in it. */
-export function prepare(start: Draft): Draft {
+export function prepare(start: Draft): Prepared {
   const { errors } = start.file;
   if (
     placesOf(start.handler).some((place) =>
@@ -73,20 +80,30 @@ export function prepare(start: Draft): Draft {
   }
 
   const uncut = draft.file;
+  const wasTail = draft.body.results.flatMap(branchesOf).map(keepsTail);
   for (let pass = 0; ; pass++) {
     const flow = flowOf(draft.handler);
     const [cut] = flow.cuts;
     const edits = cut
       ? removeCut(cut, flow, draft.body.code)
       : [(pass > 0 && tidy(uncut, draft.file)) || []].flat();
-    if (edits.length === 0) return draft;
+    if (edits.length === 0) {
+      // The results on both sides of a length test have become one.
+      const results = draft.body.results.flatMap(branchesOf);
+      const isTail = (at: number): boolean =>
+        results.length === wasTail.length ? wasTail[at] === true : wasTail.includes(true);
+      return { draft, tails: results.filter((_, at) => isTail(at)) };
+    }
     if (pass === MAX_PASSES) throw new Refusal("its cuts cannot all be removed");
     draft = draft.after(edits);
   }
 }
 
 /** Returns the file's new text. */
-export function rewrite(prepared: Draft, { pager, route, pageTokens, helper }: RewritePlan): string {
+export function rewrite(
+  { draft: prepared, tails }: Prepared,
+  { pager, route, pageTokens, helper }: RewritePlan,
+): string {
   const { handler, body, file } = prepared;
   const imports = new HelperImports(file);
   const writer: Writer = {
@@ -96,13 +113,30 @@ export function rewrite(prepared: Draft, { pager, route, pageTokens, helper }: R
 
   const carriers = carriersOf(body);
   if (carriers.length === 0) throw new Refusal("it returns only fixed text, errors or media");
-  const tool = styleOf(file).quote(route === "reader" ? READER_TOOL : handler.tool);
-  const rest = pageTokens === DEFAULT_BUDGETS.toolResult ? `, ${tool})` : `, ${tool}, ${pageTokens})`;
-  const wraps = carriers
-    .flatMap((carrier) => targetsOf(carrier, handler, body))
-    .flatMap((target) => wrap(target, writer.helper(pager), rest));
+  const targets = carriers.flatMap((carrier) =>
+    targetsOf(carrier, handler, body).map((target) => ({ target, tail: tails.includes(carrier.result) })),
+  );
+  if (helper.isReleased) {
+    if (targets.some(({ tail }) => tail)) refuseOutdated(helper, "would lose the end of the text");
+    if (targets.some(({ target }) => mayHoldStructure(target, handler)))
+      refuseOutdated(helper, "could drop a part of its structuredContent or its artifact");
+  }
+  const pageField = pageFieldFor(
+    handler,
+    body,
+    targets.map(({ target }) => target),
+  );
+  const call = {
+    tool: route === "reader" ? READER_TOOL : handler.tool,
+    tokens: pageTokens,
+    pageField: pageField?.name,
+    ensureAscii: handler.escapesAscii === true,
+  };
+  const wraps = targets.flatMap(({ target, tail }) =>
+    wrap(target, writer.helper(pager), `, ${argumentsAfterValue(file, helper, { ...call, tail })})`),
+  );
 
-  let draft = prepared.after(wraps);
+  let draft = prepared.after([...wraps, ...(pageField?.edits ?? [])]);
   draft = draft.after(
     route === "reader" ? draft.handler.addReader(writer) : draft.handler.acceptPageRef(writer),
   );
@@ -115,6 +149,8 @@ export function rewrite(prepared: Draft, { pager, route, pageTokens, helper }: R
 /** Makes `target` the first argument of a call. `rest` is the other arguments and the closing parenthesis. */
 function wrap(target: Node, callee: string, rest: string): Edit[] {
   const space = /\w/.test(target.file.text.charAt(target.start - 1)) ? " " : "";
+  if (target.is("expression_list"))
+    return [insert(target.start, `${callee}((`), insert(target.end, `)${rest}`)];
   const inner = target.is("parenthesized_expression") ? target.children[0] : undefined;
   if (inner && target.text === `(${inner.text})`) {
     return [insert(target.start, space + callee), replace({ start: inner.end, end: target.end }, rest)];

@@ -1,30 +1,34 @@
-// Adds `page_ref` to a tool's input schema, in whichever form that is written.
-import { PAGE_PARAMETER, Refusal, type Writer } from "../handler";
+// Adds an optional string, such as `page_ref`, to a tool's schema, in whichever form that is written.
+import { Refusal, type Writer } from "../handler";
 import { classMember, resolve, stringValue } from "../syntax/constants";
 import { addItem, type Edit, insertAfter, startsLine, styleOf } from "../syntax/edits";
 import { asCall, elementsOf, entriesOf, entryValue } from "../syntax/expressions";
 import type { Node, SourceFile } from "../syntax/tree";
 import { isPrivate, readsOf, requireFreeName } from "./uses";
-import { addZodField } from "./zod";
+import { addZodField, pageRefField, type Field } from "./zod";
 
 /** Functions that turn the schema in their first argument into another kind of schema. */
-const CONVERTERS = /^(zodToJsonSchema|toJSONSchema|toJsonSchema|jsonSchema|zodSchema|fromJsonSchema)$/;
+export const CONVERTERS = /^(zodToJsonSchema|toJSONSchema|toJsonSchema|jsonSchema|zodSchema|fromJsonSchema)$/;
 const MODEL_SCHEMA = /^(model_json_schema|schema)$/;
 const SHARED = "its schema is used by other code too";
 
 /** `isStrict`: OpenAI's strict mode, where every property is required and an absent one is null. */
 export function addPageProperty(schema: Node, writer: Writer, isStrict = saysStrict(schema)): Edit[] {
+  return addProperty(schema, pageRefField(writer), isStrict);
+}
+
+export function addProperty(schema: Node, field: Field, isStrict: boolean): Edit[] {
   const node = resolve(schema);
   const call = asCall(node);
   const inner = schema.file.isPython
     ? MODEL_SCHEMA.test(call?.name ?? "") && call?.receiver
     : CONVERTERS.test(call?.name ?? "") && call?.args[0];
   if ((inner || isJsonSchema(node)) && !isPrivate(schema)) throw new Refusal(SHARED);
-  if (inner) return addPageProperty(inner, writer, isStrict);
-  if (isJsonSchema(node)) return addJsonProperty(node, writer, isStrict);
-  if (node.is("class_definition")) return addModelField(node, writer);
+  if (inner) return addProperty(inner, field, isStrict);
+  if (isJsonSchema(node)) return addJsonProperty(node, field, isStrict);
+  if (node.is("class_definition")) return addModelField(node, field);
   if (schema.file.isPython) throw new Refusal("its schema is in another file, or is built at run time");
-  return addZodField(schema, writer, isStrict);
+  return addZodField(schema, field, isStrict);
 }
 
 export function isJsonSchema(node: Node): boolean {
@@ -46,9 +50,9 @@ export function objectLiteral(file: SourceFile, entries: Record<string, string>)
   return file.isPython ? `{${items.join(", ")}}` : `{ ${items.join(", ")} }`;
 }
 
-function addJsonProperty(schema: Node, writer: Writer, isStrict: boolean): Edit[] {
+function addJsonProperty(schema: Node, field: Field, isStrict: boolean): Edit[] {
   const { file } = schema;
-  requireFreeName(schema);
+  requireFreeName(schema, field.name);
   const style = styleOf(file);
   const key = (name: string): string => (file.isPython ? style.quote(name) : name);
   const part = (name: string): Node | undefined => {
@@ -63,7 +67,7 @@ function addJsonProperty(schema: Node, writer: Writer, isStrict: boolean): Edit[
     : style.quote("string") + (objectType.endsWith(" as const") ? " as const" : "");
   const property = objectLiteral(file, {
     type: isStrict ? `[${style.quote("string")}, ${style.quote("null")}]` : stringType,
-    description: writer.helper("PAGE_REF"),
+    description: field.description,
   });
 
   const properties = part("properties");
@@ -74,26 +78,26 @@ function addJsonProperty(schema: Node, writer: Writer, isStrict: boolean): Edit[
   if (required && !(required.is("array", "list") && elementsOf(required)))
     throw new Refusal("its list of required properties is built at run time");
 
-  const name = style.quote(PAGE_PARAMETER);
+  const name = style.quote(field.name);
   const missing = [
-    ...(properties ? [] : [`${key("properties")}: ${objectLiteral(file, { [PAGE_PARAMETER]: property })}`]),
+    ...(properties ? [] : [`${key("properties")}: ${objectLiteral(file, { [field.name]: property })}`]),
     ...(isStrict && !required ? [`${key("required")}: [${name}]`] : []),
   ];
   return [
-    ...(properties ? addItem(properties, `${key(PAGE_PARAMETER)}: ${property}`) : []),
+    ...(properties ? addItem(properties, `${key(field.name)}: ${property}`) : []),
     ...(required ? addItem(required, name) : []),
     ...(missing.length > 0 ? addItem(schema, missing.join(", ")) : []),
   ];
 }
 
-function addModelField(model: Node, writer: Writer): Edit[] {
+function addModelField(model: Node, field: Field): Edit[] {
   const { file } = model;
   const name = model.child("name");
   const members = model.child("body")?.children ?? [];
   const last = members.findLast((node) => node.is("expression_statement", "pass_statement"));
   if (!name || !last || !startsLine(last) || !model.child("superclasses")?.text.includes("BaseModel"))
     throw new Refusal("its schema is not a plain Pydantic model");
-  if (classMember(model, PAGE_PARAMETER)) throw new Refusal(`it already uses the name ${PAGE_PARAMETER}`);
+  if (classMember(model, field.name)) throw new Refusal(`it already uses the name ${field.name}`);
 
   // Building an instance, or naming the class as a type, is not another schema.
   const asSchema = readsOf(name).filter(
@@ -108,6 +112,6 @@ function addModelField(model: Node, writer: Writer): Edit[] {
 
   const empty = styleOf(file).quote("");
   const value = /\bField\(/.test(model.text) && !/\.Field\(/.test(model.text);
-  const initial = value ? `Field(default=${empty}, description=${writer.helper("PAGE_REF")})` : empty;
-  return [insertAfter(last, `${PAGE_PARAMETER}: str = ${initial}`)];
+  const initial = value ? `Field(default=${empty}, description=${field.description})` : empty;
+  return [insertAfter(last, `${field.name}: str = ${initial}`)];
 }

@@ -61,9 +61,9 @@ export function wholesaleReads(name: Node): Node[] {
   });
 }
 
-export function requireFreeName(code: Node): void {
-  if (code.descendants().some((node) => node.children.length === 0 && node.text === PAGE_PARAMETER))
-    throw new Refusal(`it already uses the name ${PAGE_PARAMETER}`);
+export function requireFreeName(code: Node, name = PAGE_PARAMETER): void {
+  if (code.descendants().some((node) => node.children.length === 0 && node.text === name))
+    throw new Refusal(`it already uses the name ${name}`);
 }
 
 /** Refuses an object or a Map whose declared type names its keys, since the reader's would not be among them. */

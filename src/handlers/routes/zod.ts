@@ -54,15 +54,31 @@ export function privateShape(schema: Node): Node | undefined {
   return [...KEEP_FIELDS, ...REFINEMENTS].includes(call.name) ? privateShape(call.receiver) : undefined;
 }
 
+/** An optional string to add to a schema. Its description is code. */
+export interface Field {
+  name: string;
+  description: string;
+}
+
+export const pageRefField = (writer: Writer): Field => ({
+  name: PAGE_PARAMETER,
+  description: writer.helper("PAGE_REF"),
+});
+
 /** A schema that others read is extended where the tool names it, so that they see no change. `isShape`: the framework takes nothing else. */
-export function addZodField(schema: Node, writer: Writer, isNullable: boolean, isShape = false): Edit[] {
+export function addZodField(
+  schema: Node,
+  { name, description }: Field,
+  isNullable: boolean,
+  isShape = false,
+): Edit[] {
   const node = resolve(schema);
-  requireFreeName(node);
+  requireFreeName(node, name);
   const { z, edits } = zodIn(schema.file);
   // Fields from two versions of Zod do not mix.
   if (edits.length > 0 && node.text !== "{}") throw new Refusal("its schema is in another file");
   const optional = isNullable ? "nullish" : "optional";
-  const field = `${PAGE_PARAMETER}: ${z}.string().${optional}().describe(${writer.helper("PAGE_REF")})`;
+  const field = `${name}: ${z}.string().${optional}().describe(${description})`;
   const shape = privateShape(schema);
   if (shape) return [...edits, ...addItem(shape, field)];
 
@@ -72,7 +88,7 @@ export function addZodField(schema: Node, writer: Writer, isNullable: boolean, i
     return [...edits, replace(schema, `${key}{ ...${schema.text}, ${field} }`)];
   const chain = chainOf(schema);
   const extensible = [...OBJECTS, ...KEEP_FIELDS, ...RESHAPE];
-  if (chain.length === 0 || isRetyped(schema) || !chain.every(({ name }) => extensible.includes(name)))
+  if (chain.length === 0 || isRetyped(schema) || !chain.every((link) => extensible.includes(link.name)))
     throw new Refusal("its schema is in another file, or is not a plain object schema");
   return [...edits, insert(schema.start, key), insert(schema.end, `.extend({ ${field} })`)];
 }

@@ -62,7 +62,7 @@ function build(
   return {
     edits: editsBetween(file.text, text),
     helper: helper.text === null ? null : { path: helper.path, text: helper.text },
-    notes: [...left, ...notesFor(creations)],
+    notes: [...helper.notes, ...left, ...notesFor(creations)],
   };
 }
 

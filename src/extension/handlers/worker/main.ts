@@ -11,6 +11,7 @@ const service = new HandlerService(__dirname);
 serve<HandlerMethods>({
   inspect: (path, text) => service.inspect(path, text),
   fixes: (path, text, request) => service.fixes(path, text, request),
+  helperUpdate: (path, text) => service.helperUpdate(path, text),
   creations: (path, text) => service.creations(path, text),
   creationsNear: (path, framework) => service.creationsNear(path, sourcesUnder, framework),
   serverFix: (path, text, request) => service.serverFix(path, text, request),

@@ -5,6 +5,7 @@ import type {
   Fix,
   FixRequest,
   HandlerInfo,
+  HelperUpdate,
   Offer,
   ServerFixRequest,
 } from "../../../handlers/types";
@@ -25,6 +26,7 @@ export interface HandlerPlace extends Pick<HandlerInfo, "tool" | "framework"> {
 export interface HandlerMethods {
   inspect: (path: string, text: string) => Promise<HandlerInfo[]>;
   fixes: (path: string, text: string, request: FixRequest) => Promise<Fix[]>;
+  helperUpdate: (path: string, text: string) => Promise<HelperUpdate | undefined>;
   creations: (path: string, text: string) => Promise<CreationInfo[]>;
   creationsNear: (path: string, framework: string) => Promise<CreationPlace[]>;
   serverFix: (path: string, text: string, request: ServerFixRequest) => Promise<Offer | undefined>;

@@ -8,6 +8,7 @@ import {
   type ResultShape,
   type Writer,
 } from "../../handler";
+import { outputSchemaIn } from "../../routes/output-schema";
 import { bindingOf } from "../../syntax/bindings";
 import { importOf, resolve } from "../../syntax/constants";
 import type { Edit } from "../../syntax/edits";
@@ -71,6 +72,7 @@ function toHandler(spec: FrameworkSpec, declaration: Declaration, all: Declarati
     shape: declaration.shape ?? spec.shape,
     hasOutputSchema:
       declaration.hasOutputSchema ?? isSet(options, "outputSchema", "output_schema", "toModelOutput"),
+    outputSchema: options && outputSchemaIn(options),
     isGated:
       isSet(options, "needsApproval", "requireApproval", "needs_approval", "requires_approval") ||
       saysItWrites(options),

@@ -4,7 +4,7 @@ import { methodCallOn } from "../../flow/frames";
 import { addPageProperty, isJsonSchema } from "../../routes/schema";
 import { acceptInArguments } from "../../routes/signature";
 import { isRetyped, readsOf } from "../../routes/uses";
-import { addZodField, isZodObject, privateShape, zodIn } from "../../routes/zod";
+import { addZodField, isZodObject, pageRefField, privateShape, zodIn } from "../../routes/zod";
 import { resolve } from "../../syntax/constants";
 import { type Edit, hang, styleOf } from "../../syntax/edits";
 import { asCall, asMember, outermost } from "../../syntax/expressions";
@@ -41,7 +41,7 @@ export function acceptWithSchema(fn: Node, writer: Writer, use: SchemaUse): Edit
     outermost(node).parent?.child("type") !== undefined;
   return [
     ...(isShape && !isJsonSchema(value)
-      ? addZodField(schema, writer, false, true)
+      ? addZodField(schema, pageRefField(writer), false, true)
       : addPageProperty(schema, writer, isStrict)),
     ...acceptInArguments(fn, writer, {
       isAlwaysPassed: true,

@@ -1,11 +1,14 @@
 // Puts the `read_page` tool where the model will be offered it: on the tool's server, or in the tool's lists.
 import { READER_TOOL } from "../../handler";
+import { headerOf } from "../../helper/header";
+import { neighboursHolding } from "../../project/files";
 import { isExported, readsOf, requireOpenKeys } from "../../routes/uses";
 import { bindingOf, declares } from "../../syntax/bindings";
 import { resolve } from "../../syntax/constants";
 import {
   addItem,
   type Edit,
+  hang,
   indentOf,
   insertAfter,
   insertBefore,
@@ -46,15 +49,28 @@ export function registerBeside(node: Node, server: Node, readers: Declaration[],
       ? []
       : refuse(`${READER_TOOL} is registered only under a condition`);
   }
-  // Only the file that makes the server registers the reader, since a second registration is an error.
-  if (!asCall(made) || /^(get|[a-z]*Tool$|tool$)/.test(asCall(made)?.name ?? ""))
-    refuse(`${server.text} is made in another file, which may have its own ${READER_TOOL}`);
+  const isBorrowed = !asCall(made) || /^(get|[a-z]*Tool$|tool$)/.test(asCall(made)?.name ?? "");
+  const others = otherReaders(node.file);
+  if (isBorrowed && others.some((text) => !text.includes(ALREADY_THERE)))
+    refuse(`${server.text} is made in another file, and its package has a ${READER_TOOL} already`);
   const statement = statementOf(node);
   if (node.closest(isFunction) !== statement.closest(isFunction) || statement.is("return_statement"))
     refuse("it is not registered by a statement of its own");
   if (BRANCHES.test(statement.type) || node.closest(({ type }) => /^(for|while)_/.test(type)))
     refuse("it is registered in a loop, or only under a condition");
-  return [define(statement, code(), "after")];
+  // A second registration is an error in JavaScript, and a warning in Python.
+  const mayBeSecond = isBorrowed || others.some((text) => text.includes(ALREADY_THERE));
+  if (node.file.isPython || !mayBeSecond) return [define(statement, code(), "after")];
+  const block = (inner: string): string => `{${hang(`\n${inner}`, styleOf(node.file).indent)}\n}`;
+  return [define(statement, `try ${block(code())} catch ${block(ALREADY_THERE)}`, "after")];
+}
+
+const ALREADY_THERE = `// Another file has registered ${READER_TOOL}.`;
+const READER_NAME = /\bREAD_PAGE\b|(?<!\bpaginate\w*\(.*)["'`]read_page["'`]|\bdef read_page\(/;
+
+/** The texts of the package's other files that may register a tool by the reader's name. */
+function otherReaders(file: SourceFile): string[] {
+  return neighboursHolding(file, READER_TOOL).filter((text) => !headerOf(text) && READER_NAME.test(text));
 }
 
 function define(statement: Node, code: string, side: "before" | "after"): Edit {

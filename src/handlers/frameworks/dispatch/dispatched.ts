@@ -7,6 +7,7 @@ import {
   type ResultShape,
   type Writer,
 } from "../../handler";
+import { outputSchemaIn } from "../../routes/output-schema";
 import { addPageProperty } from "../../routes/schema";
 import { isPrivate, requireFreeName } from "../../routes/uses";
 import { resolve } from "../../syntax/constants";
@@ -66,6 +67,8 @@ export function toHandler(found: Dispatched, definitions: ToolDefinition[]): Han
     body,
     shape: shapeOf(results, journeys[0]?.shape),
     hasOutputSchema: own.some(({ node }) => entryValue(node, "outputSchema", "output_schema")),
+    outputSchema: outputSchemaIn(...own.map(({ node }) => node)),
+    escapesAscii: journeys.some((journey) => journey.escapesAscii),
     isGated: own.some(declaresEffects),
     acceptPageRef(writer) {
       assertDefined();

@@ -12,6 +12,7 @@ export interface Journey {
   shape: ResultShape;
   /** The expressions that change the result on its way. Serialising it is not a change. */
   afterwards: Node[];
+  escapesAscii?: boolean;
 }
 
 const MAX_STEPS = 32;
@@ -89,8 +90,17 @@ interface Step {
 
 function take({ to, needs, isChange }: Step, rest: Journey | undefined): Journey | undefined {
   return (
-    rest && { shape: needs ?? rest.shape, afterwards: isChange ? [to, ...rest.afterwards] : rest.afterwards }
+    rest && {
+      shape: needs ?? rest.shape,
+      afterwards: isChange ? [to, ...rest.afterwards] : rest.afterwards,
+      escapesAscii: rest.escapesAscii === true || escapesAscii(to),
+    }
   );
+}
+
+function escapesAscii(node: Node): boolean {
+  const isDumps = /^(?!orjson)\w*json\.dumps$/.test(asCall(node)?.callee.text ?? "");
+  return isDumps && entryValue(node, "ensure_ascii")?.text !== "False";
 }
 
 /** `typeof x === "string" ? x : JSON.stringify(x)` takes any JSON value. */
@@ -100,7 +110,8 @@ function merge(ways: Array<Journey | undefined>): Journey | undefined {
   const [first] = shapes;
   if (!first) return undefined;
   const shape = shapes.size === 1 ? first : shapes.has("json") && !shapes.has("own") ? "json" : "own";
-  return { shape, afterwards: [...new Set(arrived.flatMap(({ afterwards }) => afterwards))] };
+  const afterwards = [...new Set(arrived.flatMap((way) => way.afterwards))];
+  return { shape, afterwards, escapesAscii: arrived.some((way) => way.escapesAscii) };
 }
 
 function stepsFrom(node: Node): Step[] {

@@ -19,6 +19,7 @@ export function pickedByHand(fn: Node): Handler {
     body: ownBody(fn),
     shape: "own",
     hasOutputSchema: false,
+    outputSchema: "unknown",
     isGated: false,
     acceptPageRef: (writer) => (fn.file.isPython ? acceptInSignature(fn, writer) : acceptAsLast(fn, writer)),
     addReader() {
