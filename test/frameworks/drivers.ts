@@ -52,7 +52,8 @@ function openAiReply(reader, { tools, messages }) {
     role: "assistant",
     ...(call ? { content: null, tool_calls: [toolCall] } : { content: "Done" }),
   };
-  return { id, choices: [{ index: 0, message, finish_reason: call ? "tool_calls" : "stop" }] };
+  const choices = [{ index: 0, message, finish_reason: call ? "tool_calls" : "stop" }];
+  return { id, object: "chat.completion", created: 1, model: "stand-in", choices };
 }
 
 function responsesReply(reader, { tools, input }) {

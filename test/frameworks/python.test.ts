@@ -1,27 +1,35 @@
 import { join } from "node:path";
-import { describe, test } from "vitest";
+import { beforeAll, describe, test } from "vitest";
 import { canRun } from "../editor/harness/programs";
 import { RUNTIME } from "../runtime/helpers";
 import { driveAgent, driveMcp } from "./drivers";
 import { casesOf, createProject, expectToPageThrough, expectToPass, rewrite } from "./project";
 import { pythonIn, requireEnvironments } from "./python-environments";
 
+const ALL_FIXES = ["page", "artifact", "server"];
 const FIXTURES = {
   "python-frameworks": [
     ["anthropic_runner.py", driveAgent],
     ["dispatch.py", driveAgent],
-    ["openai_agents.py", driveAgent],
-    ["mcp_fastmcp.py", driveMcp],
+    ["dispatch_openai.py", driveAgent],
+    ["dispatch_gemini.py", driveAgent],
+    ["google_genai.py", driveAgent, ["page"]],
+    ["openai_agents.py", driveAgent, ALL_FIXES],
+    ["pydantic_agent.py", driveAgent, ALL_FIXES],
+    ["claude_agent_tools.py", driveMcp],
+    ["mcp_fastmcp.py", driveMcp, ALL_FIXES],
     ["mcp_model.py", driveMcp, ["artifact"]],
-    ["mcp_low_level.py", driveMcp],
+    ["mcp_low_level.py", driveMcp, ALL_FIXES],
   ],
   "python-fastmcp": [
-    ["fastmcp_server.py", driveMcp],
-    ["langchain_tools.py", driveAgent],
+    ["mcp_v2.py", driveMcp, ALL_FIXES],
+    ["mcp_v2_low_level.py", driveMcp, ALL_FIXES],
+    ["fastmcp_server.py", driveMcp, ALL_FIXES],
+    ["langchain_tools.py", driveAgent, ALL_FIXES],
   ],
 };
 
-describe.runIf(canRun("the Python frameworks, which micromamba installs", requireEnvironments))(
+describe.runIf(canRun("the Python frameworks, which micromamba and uv install", requireEnvironments))(
   "Python",
   () => {
     describe.each(Object.keys(FIXTURES))("in %s", (environment) => {
@@ -29,7 +37,7 @@ describe.runIf(canRun("the Python frameworks, which micromamba installs", requir
       const python = pythonIn(environment);
       const cases = casesOf(FIXTURES[environment]);
 
-      test.each(cases)("$fixture takes the $fix fix", (one) => rewrite(folder, one));
+      beforeAll(() => cases.forEach((one) => rewrite(folder, one)));
 
       test("the rewritten files and the helper pass mypy --strict", () => {
         expectToPass(folder, python, "-m", "mypy", "--strict", "paging.py", ...cases.map(({ file }) => file));
