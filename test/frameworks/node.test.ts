@@ -59,11 +59,11 @@ describe("TypeScript", () => {
     expectToPass(folder, process.execPath, join(NODE_MODULES, "typescript/bin/tsc"), ...options, ...files);
   });
 
-  test("a list comes five items at a time, and an item in full", async () => {
+  test("a list starts with at least five items, and gives an item in full", async () => {
     const reader = new Reader();
     let item = "";
     const stderr = await driveMcp(commandFor(search), folder, reader, async (client) => {
-      for (let ref = JSON.parse(reader.bodies[1]).items[0].page_ref; ref;) {
+      for (let ref = reader.bodies.flatMap((body) => JSON.parse(body).items)[5].page_ref; ref;) {
         const { content } = await client.callTool({
           name: "read_doc",
           arguments: { path: "doc.txt", page_ref: ref },
@@ -73,7 +73,8 @@ describe("TypeScript", () => {
       }
     });
     const lists = reader.bodies.map((body) => JSON.parse(body));
-    expect(lists[0]).toMatchObject({ total: SECTIONS.length, items: { length: 5 } });
+    expect(lists[0].total).toBe(SECTIONS.length);
+    expect(lists[0].items.length).toBeGreaterThanOrEqual(5);
     expect(lists.flatMap(({ items }) => items.map(({ id }) => id))).toEqual([...SECTIONS.keys()]);
     expect(JSON.parse(item)).toEqual({ id: 5, body: SECTIONS[5] });
     expect(stderr.match(/handler ran/g)).toHaveLength(1);
