@@ -18,7 +18,7 @@ describe.runIf(canRunCodeServer())("the server-wide fix in the editor", () => {
   /** The titles in the quick fix menu on a word, once `wanted` is among them. */
   async function menuAt(word: string, wanted: string) {
     await editor.retry(async () => {
-      await editor.page.locator(".view-line").getByText(word).first().click();
+      await editor.page.locator(".view-line").getByText(word).first().click({ timeout: 5000 });
       await editor.page.keyboard.press("ControlOrMeta+.");
       await editor.actions.filter({ hasText: wanted }).waitFor({ timeout: 5000 });
     });
