@@ -6,5 +6,5 @@ import { memoryStore } from "../runtime/stores";
 /** What a fixed tool would return for this result. Its reference leads nowhere, since the store is thrown away. */
 export function firstPage(text: string, { label, facts }: Block, tokens: number): string {
   const options = { tokens, guide: true, store: memoryStore() };
-  return pageValue(text, validToolName(label), facts?.isList === true, options) as string;
+  return pageValue(text, validToolName(label), facts?.listItems !== undefined, options) as string;
 }

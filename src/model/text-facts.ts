@@ -4,8 +4,8 @@ export interface TextFacts {
   hash?: number | undefined;
   /** A result's own word that it is not whole. */
   cut?: Cut | undefined;
-  /** A result that is a JSON list of objects. */
-  isList?: boolean | undefined;
+  /** About how many objects a result has that is a JSON list of them. */
+  listItems?: number | undefined;
   /** The file, command, address or query of a call. It is text from the transcript. */
   target?: string | undefined;
 }

@@ -1,13 +1,14 @@
 import { namesTool } from "../analysis/tool-names";
 import { copyBlock } from "../model/copies";
 import type { Block, Thread } from "../model/transcript";
+import { FRAMING, WRAPPING } from "../runtime/constants";
 import { MIN_PAGE_TOKENS, type Paging } from "./strategy";
 
-/** As in src/runtime/paging.ts: what it sets aside for the provider and the tool, and how full it gets a page. */
-const [RESERVED_TOKENS, FILL] = [71, 0.95];
+/** How full the pager gets a page, which ends with a line. */
+const FILL = 0.95;
 export const RESULT_FRAMING = 12;
-/** The fix for a list shows five items, with their texts cut to 200 characters. */
-const LIST_PAGE_TOKENS = 550;
+/** A list's first page: its header with the guide, and each item with its texts cut and its reference. */
+const [LIST_HEADER_TOKENS, SHORT_ITEM_TOKENS] = [170, 110];
 
 /** Each result over the limit is its first page. Errors and media stay whole. */
 export function page(thread: Thread, { tokens: limit, tools }: Paging): Thread {
@@ -19,8 +20,11 @@ export function page(thread: Thread, { tokens: limit, tools }: Paging): Thread {
     if (!result || result.isError || !cautiousTokens || !isChosen(label)) return block;
     // The helper does not know the model, so it cuts for the costliest tokenizer. On any other a page is smaller.
     const share = Math.min(1, block.tokens / cautiousTokens);
-    const fullPage = Math.round((pageLimit - RESERVED_TOKENS) * FILL * share) + RESULT_FRAMING;
-    const tokens = facts?.isList ? Math.min(fullPage, LIST_PAGE_TOKENS) : fullPage;
+    const fullPage = Math.round((pageLimit - FRAMING - WRAPPING) * FILL * share) + RESULT_FRAMING;
+    const tokens = Math.min(
+      fullPage,
+      LIST_HEADER_TOKENS + (facts?.listItems ?? Infinity) * SHORT_ITEM_TOKENS,
+    );
     const paged = copyBlock(block);
     paged.tokens = tokens;
     paged.basis = "estimated";

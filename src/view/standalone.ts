@@ -75,7 +75,7 @@ function blocksWithoutText(blocks: Block[]): Block[] {
     facts: block.facts && {
       hash: standIns.get(block.facts.hash),
       cut: block.facts.cut,
-      isList: block.facts.isList,
+      listItems: block.facts.listItems,
     },
   }));
 }

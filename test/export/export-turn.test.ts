@@ -90,7 +90,7 @@ test("a page has the contract's form, is said to lead nowhere, and is not stored
   onTestFinished(() => vi.unstubAllEnvs());
   const { pairs, notes } = await exported(REQUESTS.anthropic(roundsOf(1, 200)), { page });
   const [, slice] =
-    /^\[Page 1 of \d+\. Next: call read with the same arguments plus \{"page_ref":"\w+:2"\}\]\n(.+)$/s.exec(
+    /^\[Page 1 of \d+\. Next: call read with the same arguments plus \{"page_ref":"\w+:2"\}\] \[[^\n]*find=[^\n]*\]\n(.+)$/s.exec(
       pairs[0].output,
     );
   expect(reading(0, 200).startsWith(slice)).toBe(true);

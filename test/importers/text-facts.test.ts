@@ -66,3 +66,11 @@ test("a hash leaves out what differs on every run of a command", () => {
 test("a long path keeps its end, which tells it from its neighbours", () => {
   expect(callTarget(JSON.stringify({ file_path: `${"/folder".repeat(30)}/a.txt` }))).toMatch(/^….*\/a\.txt$/);
 });
+
+test.each([
+  ['[{"id":1,"by":{"name":"a"}},{"id":2},{"id":3}]', 3],
+  [JSON.stringify([{ id: 1, by: { id: 7 } }, { id: 2 }], null, 2), 2],
+  ["[1, 2, 3]", undefined],
+])("the objects of the list %j are counted", (text, count) => {
+  expect(factsOf({ kind: "toolResults", text }).listItems).toBe(count);
+});

@@ -15,8 +15,14 @@ export function factsOf({ kind, text, media, visibility = "whole" }: Piece): Tex
   return {
     hash: isAllText ? hashOf(text.slice(start)) : undefined,
     cut: findCut(text),
-    isList: /^\s*\[\s*\{/.test(text),
+    listItems: listItemsIn(text),
   };
+}
+
+/** Items mostly begin with the same key, and counting that needs no parsing. */
+function listItemsIn(text: string): number | undefined {
+  const opening = /^\s*\[\s*(\{\s*(?:"[^"]{0,80}")?)/.exec(text)?.[1];
+  return opening === undefined ? undefined : text.split(opening).length - 1;
 }
 
 /** The length joins the checksum, so that no two of a log's results collide by chance. */
