@@ -30,14 +30,18 @@ const refuse = (status: number, type: string, message: string): Answer => [
   { type: "error", error: { type, message } },
 ];
 
-async function answer(incoming: IncomingMessage, reported: Usage[]): Promise<Answer> {
+async function answer(
+  incoming: IncomingMessage,
+  script: typeof nextReply,
+  reported: Usage[],
+): Promise<Answer> {
   if (incoming.method !== "POST" || incoming.url?.split("?")[0] !== "/v1/messages") {
     return refuse(404, "not_found_error", "The stand-in only answers POST /v1/messages.");
   }
   const parsed = requestSchema.safeParse(await json(incoming));
   if (!parsed.success) return refuse(400, "invalid_request_error", z.prettifyError(parsed.error));
 
-  const { turn, content } = nextReply(parsed.data);
+  const { turn, content } = script(parsed.data);
   const usage: Usage = {
     input_tokens: promptTokens(parsed.data),
     cache_creation_input_tokens: 0,
@@ -58,10 +62,10 @@ async function answer(incoming: IncomingMessage, reported: Usage[]): Promise<Ans
   return [200, message];
 }
 
-export async function startStandIn(): Promise<StandIn> {
+export async function startStandIn(script = nextReply): Promise<StandIn> {
   const reported: Usage[] = [];
   const server = createServer((incoming, response) => {
-    void answer(incoming, reported)
+    void answer(incoming, script, reported)
       .catch((error: unknown) => refuse(400, "invalid_request_error", String(error)))
       .then(([status, body]) => {
         response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
