@@ -92,7 +92,7 @@ function landmarksOf(text: string): Landmark[] {
   const lines = `\n${text}`;
   const matching = (pattern: RegExp, sign = ""): Landmark[] =>
     Array.from(lines.includes(sign) ? lines.matchAll(pattern) : [], (match) => ({
-      position: match.index ?? 0,
+      position: match.index,
       depth: match[1]?.length ?? 0,
       label: match[2] ?? "",
     }));
@@ -145,7 +145,7 @@ const WARNING = /(?:never|not|n't) (?:follow|obey|execute|trust)\b[^\n]{0,60}\bi
 /** Whether a handler has wrapped some of this in marks such as <untrusted>, or opened it with such a warning. */
 export function isFenced(text: string): boolean {
   if (WARNING.test(text.slice(0, 1000))) return true;
-  for (const { index = 0 } of text.matchAll(/untrusted/gi))
+  for (const { index } of text.matchAll(/untrusted/gi))
     if (FENCE.test(text.slice(Math.max(0, index - 40), index))) return true;
   return false;
 }

@@ -95,7 +95,10 @@ export function diskStore(folder: string, options: StoreOptions = {}): DiskStore
     get(id) {
       const [file] = heldAt(id, pathOf(id));
       if (!file) return undefined;
-      if (isExpired(file.usedAt, options)) return remove(pathOf(id));
+      if (isExpired(file.usedAt, options)) {
+        remove(pathOf(id));
+        return undefined;
+      }
       markUsed(id);
       const json = fs.readFileSync(pathOf(id), "utf8");
       return attempt((): unknown => JSON.parse(json));

@@ -30,6 +30,7 @@ const ENVIRONMENTS = {
     conda: ["python=3.12", "uv"],
     pypi: ["mcp==2.4.1", "fastmcp==4.2.11", "langchain==1.7.1", "langchain-anthropic==1.9.3", ...COMMON],
   },
+  "python-redis": { conda: ["python=3.12", "uv", "redis-server=8.8.0"], pypi: ["redis==8.2.1"] },
   "python-oldest": { conda: ["python=3.9"], pypi: [] },
 };
 
