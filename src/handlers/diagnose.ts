@@ -1,36 +1,40 @@
+import { dirname, relative } from "node:path";
 import { exactTokens } from "../analysis/wording";
-import { isNamedForWriting } from "../analysis/tool-effects";
+import { writesToBuilder } from "./flow/builders";
+import type { Flow, Note } from "./flow/flow";
+import { isError } from "./flow/outcomes";
 import { asSlice, effectOf, limitOf } from "./flow/slices";
-import type { SourceKind } from "./flow/sources";
-import { traceResults, type Flow } from "./flow/trace";
+import { WHAT_IS_READ } from "./flow/sources";
+import { traceResults } from "./flow/trace";
 import type { Handler, OwnBody } from "./handler";
-import { resolveFunction } from "./syntax/constants";
-import { bodyOf, ownNodes, returnedBy } from "./syntax/functions";
+import { followFunction } from "./project/follow";
+import { bodyOf, returnedBy, yieldsOf } from "./syntax/functions";
 import type { Node, Span } from "./syntax/tree";
 import type { Fault, HandlerInfo } from "./types";
 
-const WHAT_IS_READ: Record<SourceKind, string> = {
-  file: "a whole file",
-  http: "an HTTP body",
-  command: "a command's output",
-  query: "a query's rows",
-};
-
-export function flowOf({ body }: Handler): Flow {
-  if (body.kind === "own") return traceResults([...body.results, ...yieldedBy(body)]);
-  const fn = resolveFunction(body.reference);
-  return traceResults(fn ? returnedBy(fn) : []);
+export function flowOf(handler: Handler): Flow {
+  const { body, anchor } = handler;
+  const fn = body.kind === "own" ? wholeFunction(body) : followFunction(body.reference);
+  const returned = body.kind === "own" ? body.results : fn ? returnedBy(fn) : [];
+  const results = [...returned, ...(fn ? yieldsOf(fn) : [])];
+  const writes = fn ? writesToBuilder(fn) : [];
+  const flow = traceResults(results, handler, writes);
+  if (writes.length > 0 || !results.every(isError)) return flow;
+  const end =
+    body.kind === "shared" && !fn
+      ? { node: body.reference, what: "a handler whose code was not found" }
+      : { node: fn ?? anchor, what: "a handler with no result to follow" };
+  return { ...flow, ends: [...flow.ends, end] };
 }
 
-/** What a tool that is a generator yields. A dispatch that merely stands in one yields no result. */
-export function yieldedBy({ fn, code }: OwnBody): Node[] {
-  if (!fn?.text.includes("yield") || bodyOf(fn)[0] !== code[0]) return [];
-  return ownNodes(code).flatMap((node) => (node.is("yield", "yield_expression") ? node.children : []));
-}
+/** Undefined for a branch of a dispatch, which merely stands in its function. */
+const wholeFunction = ({ fn, code }: OwnBody): Node | undefined =>
+  fn && bodyOf(fn)[0] === code[0] ? fn : undefined;
 
-/** The answer to a write is its receipt, which stays whole. */
-function withoutReceipts(flow: Flow): Flow {
-  return { ...flow, cuts: [], unbounded: flow.unbounded.filter(({ kind }) => kind === "file") };
+/** What a tool that is a generator yields. */
+export function yieldedBy(body: OwnBody): Node[] {
+  const fn = wholeFunction(body);
+  return fn ? yieldsOf(fn) : [];
 }
 
 /** A loop that cuts every result turns each unbounded one into a lossy one. */
@@ -45,7 +49,7 @@ function withLoopCut(flow: Flow, { body }: Handler): Flow {
 export function diagnose(handler: Handler): HandlerInfo {
   const { tool, framework, anchor, extent } = handler;
   const flow = withLoopCut(flowOf(handler), handler);
-  const faults = faultsOf(tool, isNamedForWriting(tool) ? withoutReceipts(flow) : flow);
+  const faults = faultsOf(tool, flow);
   return {
     tool,
     framework,
@@ -53,18 +57,25 @@ export function diagnose(handler: Handler): HandlerInfo {
     anchor: spanOf(anchor),
     extent: spanOf(extent),
     faults,
-    ...verdictOf(faults, flow),
+    ...verdictOf(faults, flow, anchor),
     isPaged: flow.isPaged,
   };
 }
 
-function verdictOf([fault]: Fault[], flow: Flow): Pick<HandlerInfo, "verdict" | "grounds"> {
+function verdictOf([fault]: Fault[], flow: Flow, anchor: Node): Pick<HandlerInfo, "verdict" | "grounds"> {
   if (fault)
     return { verdict: fault.rule === "unbounded-result" ? "unbounded" : "lossy", grounds: fault.message };
   if (flow.isPaged) return { verdict: "paged", grounds: "Its result goes through the paging helper." };
-  return flow.carriesData
-    ? { verdict: "unknown", grounds: "Its result could not be traced to a read or a limit." }
-    : { verdict: "bounded", grounds: "It returns only fixed text and its own arguments." };
+  const placed = ({ what, node: { file, start } }: Note): string =>
+    `${what} (${relative(dirname(anchor.file.path), file.path)}:${file.lineAt(start)})`;
+  const [[end], [bound]] = [flow.ends, flow.bounds];
+  if (end) return { verdict: "unknown", grounds: `The trace ends at ${placed(end)}.` };
+  return {
+    verdict: "bounded",
+    grounds: bound
+      ? `Its result is ${placed(bound)}.`
+      : "It returns only fixed text, numbers, ids and its own arguments.",
+  };
 }
 
 /** At most one of each rule: the remedy for the first is the remedy for all. */

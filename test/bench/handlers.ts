@@ -1,6 +1,8 @@
 // npm run bench: how long the diagnostics of one generated 2,000-line file take, warm.
 import assert from "node:assert/strict";
-import { resolve } from "node:path";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join, resolve } from "node:path";
 import { HandlerService } from "../../src/handlers/service";
 
 const LINES = 2000;
@@ -50,6 +52,32 @@ def read_${n}(name: str, section: str | None = None) -> str:
     return text${n % 2 ? "[:4000]" : ""}
 `;
 
+const importingTool = (n: number) => `
+server.registerTool(
+  "list_${n}",
+  {
+    description: "List the documents on shelf ${n}.",
+    inputSchema: { owner: z.string() },
+  },
+  async ({ owner }) => {
+    const documents = await client.list${n}(owner);
+    return reply(documents);
+  },
+);
+`;
+
+const CLIENT = `export const reply = (value: unknown) => ({ content: [{ type: "text", text: JSON.stringify(value) }] });
+export class Client {
+  async request(path: string) {
+    const response = await fetch(\`http://127.0.0.1\${path}\`);
+    return response.json();
+  }
+${Array.from({ length: LINES / 10 }, (_, n) => `  list${n}(owner: string) {\n    return this.request(\`/shelves/${n}?owner=\${owner}\`);\n  }\n`).join("")}}
+`;
+const folder = mkdtempSync(join(tmpdir(), "bench-handlers-"));
+writeFileSync(join(folder, "client.ts"), CLIENT);
+process.on("exit", () => rmSync(folder, { recursive: true }));
+
 const plainFunction = (n: number) => `
 export function total${n}(rows: { price: number; count: number }[]): number {
   return rows.reduce((sum, { price, count }) => sum + price * count, ${n});
@@ -78,6 +106,15 @@ const CASES = [
       pythonTool,
     ),
   },
+  {
+    path: join(folder, "importing.ts"),
+    text: generate(
+      'import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";\nimport { z } from "zod";\n' +
+        'import { Client, reply } from "./client.js";\nconst client = new Client();\n' +
+        'const server = new McpServer({ name: "shelves", version: "1" });\n',
+      importingTool,
+    ),
+  },
   { path: "totals.ts", text: generate("", plainFunction) },
 ];
 
@@ -96,7 +133,7 @@ async function main() {
     }
     const median = times.slice(WARM_UP_RUNS).sort((a, b) => a - b)[(RUNS - 1) / 2];
     console.log(
-      `${path}: ${text.split("\n").length - 1} lines, ${tools} tools: median ${median.toFixed(2)} ms ` +
+      `${basename(path)}: ${text.split("\n").length - 1} lines, ${tools} tools: median ${median.toFixed(2)} ms ` +
         `(${median < TARGET_MS ? "under" : "OVER"} ${TARGET_MS} ms), first run ${times[0].toFixed(0)} ms`,
     );
   }

@@ -1,7 +1,16 @@
-// Following a value into a function of the same file, and back out through its parameters.
+// Following a value into a function, and back out through its parameters.
+import { follow, followFunction, memberOf } from "../project/follow";
 import { bindingOf, type Binding, type Definition } from "../syntax/bindings";
 import { resolve } from "../syntax/constants";
-import { asCall, asMember, isName, type Call } from "../syntax/expressions";
+import {
+  asBinary,
+  asCall,
+  asMember,
+  isName,
+  isStringLiteral,
+  unwrap,
+  type Call,
+} from "../syntax/expressions";
 import { enclosingFunction, isFunction, parametersOf, statementOf } from "../syntax/functions";
 import { perNode, type Node } from "../syntax/tree";
 import { CALLS } from "./calls";
@@ -21,6 +30,29 @@ export interface Frame {
   call: Call;
   fn: Node;
   caller: Frame | undefined;
+  /** The same for two frames that the same calls lead to. */
+  id: string;
+}
+
+export function enter(call: Call, fn: Node, caller: Frame | undefined): Frame {
+  return { call, fn, caller, id: `${caller?.id ?? ""} ${call.node.start}-${call.node.end}` };
+}
+
+/** The innermost is first. */
+export function framesOf(frame: Frame | undefined): Frame[] {
+  return frame ? [frame, ...framesOf(frame.caller)] : [];
+}
+
+/** The project's own function that an expression stands for, also where a followed call passes it or its owner in. */
+export function functionIn(expression: Node, frame: Frame | undefined): Node | undefined {
+  const own = followFunction(expression);
+  if (own ?? !frame) return own;
+  const member = asMember(expression);
+  const start = member?.object ?? expression;
+  const passed = resolveIn(start, frame);
+  if (passed === resolve(start)) return undefined;
+  const value = member ? memberOf(passed, member.name ?? "") : passed;
+  return value && followFunction(value);
 }
 
 export interface Framed {
@@ -38,10 +70,12 @@ export function argumentFor(
   if (!own) return undefined;
   const parameters = parametersOf(own.fn);
   const skipsSelf = own.call.receiver && ["self", "cls"].includes(parameters[0]?.pattern.text ?? "");
+  if (skipsSelf && parameter.position === 0) return null;
   const { args, keywords } = own.call;
   const node =
     keywords.find(({ key }) => key === parameter.name.text)?.value ??
     args[parameter.position - (skipsSelf ? 1 : 0)] ??
+    args.find((it) => it.is("spread_element", "list_splat")) ??
     keywords.find(({ key }) => key === undefined)?.value ??
     parameters[parameter.position]?.default;
   return node ? { node, frame: own.caller } : null;
@@ -70,9 +104,13 @@ export function assignmentInto(name: Node): { key: string | undefined; value: No
   return member?.object === name && value ? { key: member.name, value } : undefined;
 }
 
-const changesAt = perNode((name) =>
-  (bindingOf(name)?.references ?? []).filter((use) => methodCallOn(use) ?? assignmentInto(use)),
-);
+const changesAt = perNode((name) => {
+  const binding = bindingOf(name);
+  // Every tool calls the methods of a shared client, and none of that is put into it.
+  const mayChange = (call: Call | undefined): boolean =>
+    call !== undefined && (!binding?.scope.is("root") || CALLS.gathers.test(call.name));
+  return (binding?.references ?? []).filter((use) => mayChange(methodCallOn(use)) || assignmentInto(use));
+});
 
 /** The uses of a variable that may put something into it. */
 export function changesTo({ definitions: [first] }: Binding): Node[] {
@@ -109,7 +147,12 @@ export function ingredientsOf(
     );
     return [...set, ...changed.map((use) => ({ node: statementOf(use), frame }))];
   });
-  return [{ node, frame }, ...inner.flatMap((part) => ingredientsOf(part.node, part.frame, depth - 1, seen))];
+  // Passing an argument on is no step away from the value.
+  const depthOf = (part: Framed): number => (part.frame === frame ? depth - 1 : depth);
+  return [
+    { node, frame },
+    ...inner.flatMap((part) => ingredientsOf(part.node, part.frame, depthOf(part), seen)),
+  ];
 }
 
 export function ingredientText(node: Node, frame: Frame | undefined): string {
@@ -128,4 +171,30 @@ export function comesFromCaller(node: Node, frame: Frame | undefined): boolean {
       return definitions.some((it) => it.kind === "parameter" && argumentFor(it, part.frame) === undefined);
     }),
   );
+}
+
+/** A string as far as it is known, with `{expression}` for the parts that are not. */
+export function spell(expression: Node, frame: Frame | undefined, steps = 8): string {
+  const node = follow(expression);
+  if (steps === 0) return `{${node.text}}`;
+  const [only] = bindingOf(node)?.definitions ?? [];
+  const argument = only?.kind === "parameter" && only.fields.length === 0 && argumentFor(only, frame);
+  if (argument) return spell(argument.node, argument.frame, steps - 1);
+  const inner = (part: Node): string => spell(part, frame, steps - 1);
+  if (isStringLiteral(node)) {
+    return node.children
+      .filter((part) => !part.is("string_start", "string_end"))
+      .map((part) => {
+        const value = part.is("template_substitution", "interpolation") ? part.children[0] : undefined;
+        return value ? inner(value) : part.is("string") ? inner(part) : part.text;
+      })
+      .join("");
+  }
+  const sum = asBinary(node);
+  if (sum?.operator === "+") return inner(sum.left) + inner(sum.right);
+  const call = asCall(node);
+  if (call && /^(toString|[lr]?strip)$/.test(call.name) && call.receiver) return inner(call.receiver);
+  if (call && /^(URL|urljoin|Request)$/.test(call.name) && call.args[0])
+    return inner(call.args[call.name === "urljoin" ? 1 : 0] ?? call.args[0]);
+  return `{${unwrap(expression).text.replace(/[{}?]/g, "")}}`;
 }

@@ -19,7 +19,14 @@ const ERROR_TEXT =
 
 /** Whether a result reports a failure, by where it stands or by what it says. */
 export function isError(expression: Node): boolean {
-  return isInCatch(expression) || saysError(expression);
+  return isInCatch(expression) || isPassedOnError(expression) || saysError(expression);
+}
+
+/** `if text.startswith("Error"): return text`. */
+function isPassedOnError({ parent, text }: Node): boolean {
+  const arm = parent?.is("return_statement") ? (parent.field ? parent : parent.parent) : undefined;
+  const test = arm?.field === "consequence" ? arm.parent?.child("condition")?.text : undefined;
+  return /(?<!not |!)\b(\w+)\.starts_?with\(["']error/i.exec(test ?? "")?.[1] === text;
 }
 
 const ERROR_WORDS = /^(ok|success|errors?|message|msg|reason|details?|body|response|status\w*|code)$/i;
@@ -56,7 +63,12 @@ function saysError(expression: Node): boolean {
   const node = unwrap(expression);
   if (isStringLiteral(node)) return ERROR_TEXT.test(node.text);
   const call = asCall(node);
-  if (call && /error|fail/i.test(call.name)) return true;
+  // `withErrorHandling(() => …)` and `orError(await …)` wrap the real result.
+  if (call && /error|fail/i.test(call.name))
+    return (
+      !/^_?(with|or[A-Z_])|Or[A-Z]|_or_/.test(call.name) &&
+      !call.args.some((it) => isFunction(it) || it.type.startsWith("await"))
+    );
   const start = /^(stringify|dumps)$/.test(call?.name ?? "") ? call?.args[0] : asBinary(node)?.left;
   if (start) return saysError(start);
 

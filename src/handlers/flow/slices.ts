@@ -1,6 +1,7 @@
 import { numberValue } from "../syntax/constants";
 import { asBinary, asCall, asConditional, entryValue, unwrap } from "../syntax/expressions";
-import type { Node } from "../syntax/tree";
+import { isFunction, statementsOf } from "../syntax/functions";
+import { perNode, type Node } from "../syntax/tree";
 import { comesFromCaller, ingredientText, resolveIn, type Frame } from "./frames";
 
 /** A part of `base`. */
@@ -82,7 +83,7 @@ export function effectOf(slice: Slice, frame: Frame | undefined): SliceEffect {
   if (from && !tail && numberValue(from) !== 0) {
     const isOffset =
       numberValue(from) === undefined && !/\b(index|find|search)/i.test(ingredientText(from, frame));
-    if (isOffset && comesFromCaller(from, frame)) return "pages";
+    if (isOffset && comesFromCaller(from, frame)) return to ? "pages" : "trims";
     return to && !to.text.startsWith("-") ? "bounds" : "trims";
   }
   const bound = tail ?? to ?? from;
@@ -108,3 +109,18 @@ export function replacesItsBase({ node, base }: Slice): boolean {
       : test(holder)?.text.includes(base.text) === true;
   return node.closest(replaces) !== undefined;
 }
+
+const STOPS_AT_LIMIT = /(>=?|===?)\s*([\w.]*(max|limit|count|top)\w*|[1-9]\d+)|<=?\s*[\w.]*(max|limit)/i;
+
+/** The test that ends a loop once it has gathered enough. */
+export const loopLimit = perNode((loop): Node | undefined => {
+  const exits = loop
+    .descendants(isFunction)
+    .filter(
+      (node) =>
+        node.is("if_statement") && statementsOf(node.child("consequence")).at(-1)?.is("break_statement"),
+    );
+  return [loop, ...exits]
+    .flatMap((node) => node.child("condition") ?? [])
+    .find(({ text }) => STOPS_AT_LIMIT.test(text) && !/time|wait|attempt|retr|status|depth/i.test(text));
+});

@@ -1,9 +1,9 @@
 // Follows a name to its value through the whole project. What comes back may be in any file, so it is for reading.
 import { bindingOf, loadedBy, submodule, topBinding, type Definition } from "../syntax/bindings";
-import { classMember, isClass, resolve } from "../syntax/constants";
+import { classMember, declaredMember, isClass, resolve } from "../syntax/constants";
 import { asCall, asMember, entriesOf, isName, literalText, unwrap } from "../syntax/expressions";
 import { isFunction, parametersOf, returnedBy, returnTypeOf } from "../syntax/functions";
-import type { Node, SourceFile } from "../syntax/tree";
+import { perNode, type Node, type SourceFile } from "../syntax/tree";
 
 const MAX_STEPS = 12;
 
@@ -71,10 +71,31 @@ function importedValue(
 const moduleValue = (file: SourceFile | undefined): Node | undefined =>
   file && (assignedExport(file, "module.exports") ?? file.root);
 
-function assignedExport(file: SourceFile, ...targets: string[]): Node | undefined {
+const exportAssignments = perNode(({ file }) => {
   const assignments = file.text.includes("exports") ? file.nodesOfType("assignment_expression") : [];
-  return assignments.findLast((node) => targets.includes(node.child("left")?.text ?? ""))?.child("right");
+  return new Map(assignments.map((node) => [node.child("left")?.text, node.child("right")]));
+});
+
+function assignedExport(file: SourceFile, ...targets: string[]): Node | undefined {
+  return firstOf(targets, (target) => exportAssignments(file.root).get(target));
 }
+
+const isDefaultExport = ({ file, start }: Node): boolean =>
+  /^export\s+default\b/.test(file.text.slice(start, start + 20));
+
+/** The export statements that declare nothing under its own name, by the names that they give. "*" passes all on. */
+const exportLists = perNode(({ file }) => {
+  const lists = new Map<string, Node[]>();
+  for (const statement of file.nodesOfType("export_statement")) {
+    const [list] = statement.children;
+    const items = list?.is("export_clause", "namespace_export") ? list.children : [];
+    const names = items.map((it) => (it.child("alias") ?? it).text);
+    if (isDefaultExport(statement)) names.push("default");
+    if (list?.field === "source") names.push("*");
+    for (const name of names) lists.set(name, [...(lists.get(name) ?? []), statement]);
+  }
+  return lists;
+});
 
 /** What a module gives under a name: the name as it is declared there, or an expression. */
 export function exportOf(file: SourceFile, name: string, steps = MAX_STEPS): Node | undefined {
@@ -82,17 +103,13 @@ export function exportOf(file: SourceFile, name: string, steps = MAX_STEPS): Nod
   const declared = (local: string): Node | undefined => topBinding(file, local)?.definitions[0]?.name;
   if (file.isPython) return declared(name) ?? starredExport(file, name, steps - 1);
 
-  const statements = file.nodesOfType("export_statement");
+  const lists = exportLists(file.root);
   const sourceOf = (statement: Node): SourceFile | undefined => {
     const module = statement.child("source");
     return module && file.project.imported(file, literalText(module) ?? "");
   };
-  for (const statement of statements) {
-    if (
-      name === "default" &&
-      /^export\s+default\b/.test(file.text.slice(statement.start, statement.start + 20))
-    )
-      return statement.children.at(-1);
+  for (const statement of lists.get(name) ?? []) {
+    if (isDefaultExport(statement)) return statement.children.at(-1);
     const [list] = statement.children;
     if (list?.is("namespace_export") && list.children[0]?.text === name) return sourceOf(statement)?.root;
     const specifiers = list?.is("export_clause") ? list.children : [];
@@ -107,10 +124,7 @@ export function exportOf(file: SourceFile, name: string, steps = MAX_STEPS): Nod
     (whole && (name === "default" ? whole : memberOf(whole, name, steps - 1)));
   if (own) return own;
   if (declared(name)?.closest((node) => node.is("export_statement"))) return declared(name);
-  const passedOn = statements.filter(
-    ({ children }) => children.length === 1 && children[0]?.field === "source",
-  );
-  return firstOf(passedOn, (statement) => {
+  return firstOf(lists.get("*") ?? [], (statement) => {
     const source = sourceOf(statement);
     return source && exportOf(source, name, steps - 1);
   });
@@ -205,15 +219,10 @@ function declaredTypeOf(node: Node, steps: number): Node | undefined {
   }
   const owner = classOf(member.object, steps);
   return firstOf(owner ? lineageOf(owner, steps) : [], (type) => {
-    const members = type.child("body")?.children ?? [];
-    const constructor = members.find((it) => it.child("name")?.text === "constructor");
-    const fields = [
-      ...members.map((it) => (it.is("expression_statement") ? (it.children[0] ?? it) : it)),
-      ...(constructor?.child("parameters")?.children ?? []),
-    ];
-    const field = fields.find(
-      (it) => (it.child("name") ?? it.child("left") ?? it.child("pattern"))?.text === member.name,
-    );
+    const parameters = declaredMember(type, "constructor")?.child("parameters")?.children ?? [];
+    const field =
+      declaredMember(type, member.name ?? "") ??
+      parameters.find((it) => it.child("pattern")?.text === member.name);
     const value = classMember(type, member.name ?? "");
     return field?.child("type") ?? (value && isName(value) ? declaredTypeOf(value, steps - 1) : undefined);
   });

@@ -1,7 +1,8 @@
 // Takes a lossy cut out, so that paging has the whole text to work on.
+import { dirname, relative } from "node:path";
 import type { Frame } from "../flow/frames";
 import { tailLength } from "../flow/slices";
-import type { Cut, Flow } from "../flow/trace";
+import type { Cut, Flow } from "../flow/flow";
 import { Refusal } from "../handler";
 import { bindingOf } from "../syntax/bindings";
 import { removeStatement, replace, type Edit } from "../syntax/edits";
@@ -25,6 +26,11 @@ export function removeCut(cut: Cut, flow: Flow, code: Node[]): Edit[] {
   const cutter = cutterCall(cut);
   const { node, base, from, to } = cutter ?? cut.slice;
   const line = node.file.lineAt(node.start);
+  const home = code[0]?.file;
+  if (home && node.file !== home) {
+    const path = relative(dirname(home.path), node.file.path);
+    throw new Refusal(`the cut is in another file, on line ${line} of ${path}`);
+  }
   for (let frame = cutter ? cut.frame?.caller : cut.frame; frame; frame = frame.caller) {
     if (isShared(frame, code))
       throw new Refusal(`the cut on line ${line} is in ${frame.call.name}, which other code uses too`);

@@ -1,5 +1,6 @@
 // Applies one fix in passes. The text is parsed and the handler found anew after each, so no two passes collide.
 import { flowOf, yieldedBy } from "../diagnose";
+import { writesToBuilder } from "../flow/builders";
 import { handlerAt, placesOf } from "../find";
 import { READER_TOOL, Refusal, type Handler, type OwnBody, type Writer } from "../handler";
 import { applyEdits, insert, replace, type Edit } from "../syntax/edits";
@@ -78,6 +79,9 @@ export function prepare(start: Draft): Prepared {
   if (yieldedBy(draft.body).length > 0) {
     throw new Refusal("it is a generator, which yields its result in parts");
   }
+
+  if (draft.body.fn && writesToBuilder(draft.body.fn).length > 0)
+    throw new Refusal("it writes its result to a response builder");
 
   const uncut = draft.file;
   const wasTail = draft.body.results.flatMap(branchesOf).map(keepsTail);

@@ -2,7 +2,7 @@
 import { bindingOf } from "./bindings";
 import { asBinary, asCall, asMember, entryValue, isName, literalText, unwrap } from "./expressions";
 import { bodyOf, isFunction } from "./functions";
-import type { Node } from "./tree";
+import { perNode, type Node } from "./tree";
 
 const MAX_STEPS = 12;
 
@@ -48,19 +48,36 @@ export function isClass(node: Node): boolean {
 /** A method, or the value of a field, of a class or an enum. A field that a method sets once counts too. */
 export function classMember(owner: Node, name: string): Node | undefined {
   if (!isClass(owner) && !owner.is("enum_declaration")) return undefined;
-  const members = (owner.child("body")?.children ?? []).map(
-    (node) => node.child("definition") ?? (node.is("expression_statement") ? node.children[0] : node) ?? node,
-  );
-  const declared = members.find((node) => (node.child("name") ?? node.child("left"))?.text === name);
-  const value =
-    declared && (isFunction(declared) ? declared : (declared.child("value") ?? declared.child("right")));
-  if (value) return value;
-  const assigned = members
-    .flatMap((node) => (isFunction(node) ? bodyOf(node) : []))
-    .flatMap(({ children: [node] }) => (node?.is("assignment", "assignment_expression") ? node : []))
-    .filter((node) => [`this.${name}`, `self.${name}`].includes(node.child("left")?.text ?? ""));
-  return assigned.length === 1 ? assigned[0]?.child("right") : undefined;
+  const { declared, assigned } = membersOf(owner);
+  const member = declared.get(name);
+  const value = member && (isFunction(member) ? member : (member.child("value") ?? member.child("right")));
+  const [only, another] = assigned.get(name) ?? [];
+  return value ?? (another ? undefined : only?.child("right"));
 }
+
+/** What a class's body declares under this name. */
+export const declaredMember = (owner: Node, name: string): Node | undefined =>
+  membersOf(owner).declared.get(name);
+
+/** By name, since each of a client's many methods is looked up by some tool. */
+const membersOf = perNode((owner) => {
+  const [declared, assigned] = [new Map<string, Node>(), new Map<string, Node[]>()];
+  for (const node of owner.child("body")?.children ?? []) {
+    const member =
+      node.child("definition") ?? (node.is("expression_statement") ? node.children[0] : node) ?? node;
+    const name = (member.child("name") ?? member.child("left"))?.text;
+    if (name !== undefined && !declared.has(name) && !member.is("method_signature"))
+      declared.set(name, member);
+    for (const {
+      children: [statement],
+    } of isFunction(member) ? bodyOf(member) : []) {
+      if (!statement?.is("assignment", "assignment_expression")) continue;
+      const field = /^(?:this|self)\.(.+)/.exec(statement.child("left")?.text ?? "")?.[1];
+      if (field) assigned.set(field, [...(assigned.get(field) ?? []), statement]);
+    }
+  }
+  return { declared, assigned };
+});
 
 export function resolveFunction(expression: Node): Node | undefined {
   const node = resolve(expression);

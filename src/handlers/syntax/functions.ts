@@ -54,6 +54,10 @@ export const returnedBy = perNode((fn): Node[] => {
   return body && !isBlock(body) ? [body] : returnsIn(bodyOf(fn));
 });
 
+export const yieldsOf = perNode((fn): Node[] =>
+  ownNodes(bodyOf(fn)).flatMap((node) => (node.is("yield", "yield_expression") ? node.children : [])),
+);
+
 export function isGenerator(fn: Node): boolean {
   return (
     fn.type.startsWith("generator") ||

@@ -1,0 +1,59 @@
+// What a tool's declaration says about the way that the model calls it.
+import type { Handler } from "../handler";
+import { asCall } from "../syntax/expressions";
+import { perNode, type Node } from "../syntax/tree";
+import { wordsOf } from "./calls";
+import { comesFromCaller, ingredientsOf, type Frame } from "./frames";
+
+/** Undefined where an expression is traced apart from its tool. */
+export type Declared = Pick<Handler, "extent" | "isGated"> | undefined;
+
+export const isReadOnly = (tool: Declared): boolean =>
+  /read_?only_?hint\W+true/i.test(tool?.extent.text ?? "");
+
+/** The inputs that the model may leave out, and that then have no value. */
+const optionalInputs = perNode((extent): Set<string> => {
+  const [optional, defaulted] = [new Set<string>(), new Set<string>()];
+  for (const node of extent.descendants()) {
+    const name = node.child("key") ?? node.child("name") ?? node.child("left");
+    const value = node.child("value") ?? node.child("right");
+    if (!name || !value) continue;
+    if (node.is("object_assignment_pattern")) defaulted.add(name.text);
+    else if (node.type.endsWith("default_parameter") && /^(\w+\(\s*(default=)?)?None\b/.test(value.text))
+      optional.add(name.text);
+    else if (node.is("pair") && asCall(value) && /\.(optional|nullish)\(\)/.test(value.text))
+      (value.text.includes(".default(") ? defaulted : optional).add(name.text);
+  }
+  return new Set([...optional].filter((name) => !defaulted.has(name)));
+});
+
+const namesIn = (node: Node): Node[] => node.descendants().filter(({ type }) => type.endsWith("identifier"));
+
+/** Whether a limit holds only if the model passes it. `isLimit` picks the inputs that could be one. */
+export function isLeftOpen(parts: Node[], tool: Declared, isLimit: (name: string) => boolean): boolean {
+  const optional = tool && optionalInputs(tool.extent);
+  const open = parts.flatMap(namesIn).filter(({ text }) => optional?.has(text) && isLimit(text));
+  const hasFallback = (name: Node): boolean => {
+    const holder = name.closest(
+      (node) => !node.is("member_expression", "attribute", "arguments", "argument_list"),
+    );
+    return /(\?\?|\|\||\bor\b|\belse\b|\?.*:|min\(.*)\s*([1-9]|[A-Z_]{3})/s.test(holder?.text ?? "");
+  };
+  return open.length > 0 && !open.some(hasFallback);
+}
+
+const RANGE_INPUT =
+  /\b(offset|cursor|skip)\b|^(start|from|begin|first)( (line|index|char|byte|row|page|pos)\w*)?$|^(line|char|byte) start$|\b(line|view|page) ranges?$|^(next )?page( (token|number|num|idx|index))?$|^(next|continuation) token$/;
+
+/** The model's input that says where in this value to start, so that it can ask for what a cut leaves out. */
+export function rangeInput(value: Node, frame: Frame | undefined): Node | undefined {
+  for (const part of ingredientsOf(value, frame)) {
+    const input = namesIn(part.node).find((name) => {
+      if (name.field === "object" || !RANGE_INPUT.test(wordsOf(name.text))) return false;
+      const read = name.field === "property" || name.field === "attribute" ? name.parent : name;
+      return read?.field !== "function" && comesFromCaller(read ?? name, part.frame);
+    });
+    if (input) return input;
+  }
+  return undefined;
+}

@@ -1,0 +1,27 @@
+// How large the part is that a chain of members takes from a value.
+
+/** These stand among the members' names for an index, a loop, and a call of `json()` or `text()`. */
+export const ONE_ITEM = "[]";
+export const EVERY_ITEM = "*";
+export const RESPONSE_BODY = "()body";
+
+const BULKY_FIELD =
+  /(text|content|body|html|markdown|stdout|stderr|output|data|result|items|rows|records|recordset|entries|documents|diff|logs|transcript|extract|lines|pages|values|hits)s?$|^#\d|^\*$/i;
+const SMALL_FIELD =
+  /(^|_|(?<=[a-z])(?=[A-Z]))([iI]d|ID|[uU]r[il]|[nN]ame|[tT]itle|[pP]ath|[cC]ount|[lL]ength|[sS]ize|[sS]tatus(Text)?|[tT]ype|[vV]ersion|[tT]ime|[dD]ate|[aA]t|[tT]otal|[nN]umber|[wW]idth|[hH]eight)$|^((status|exit|return)_?[cC]ode|ok|success|signal|pid|killed|args|error|sha|hexsha)$/;
+
+/** Whether what is taken from a source can still be large. One picked field, such as a temperature, cannot. */
+export function staysBulky(fields: string[]): boolean {
+  const last = fields.at(-1);
+  return last === undefined || (BULKY_FIELD.test(last) && !isSmall(fields));
+}
+
+/** An id, a name, a number or the like, whatever it is taken from. */
+export const isSmall = (fields: string[]): boolean => SMALL_FIELD.test(fields.at(-1) ?? "");
+
+/** One item, or a field that is named like a list or like prose, may have any size. */
+export const mayBeLarge = (fields: string[]): boolean =>
+  !isSmall(fields) &&
+  /s$|^\[\]$|value|response|message|answer|description|children|tree|schema|source|code|payload/i.test(
+    fields.at(-1) ?? "",
+  );
