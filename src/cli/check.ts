@@ -40,7 +40,7 @@ async function check(paths: string[], { budget, format }: CheckOptions): Promise
   if (!verdict.passed) process.exitCode = CHECK_FAILED;
 }
 
-function verdictText({ passed, findings, checked }: Verdict): string {
+function verdictText({ passed, findings, checked, unknown }: Verdict): string {
   const lines = findings.map(({ place, rule, message, remedy, fails }) => {
     const where = inert(place.file) + (place.line ? `:${place.line}` : "");
     return `${where}  ${fails ? styled("red", "fail") : styled("dim", "note")}  ${rule}  ${inert(rule === OUTDATED_HELPER ? `${message} ${remedy}` : message)}`;
@@ -51,6 +51,9 @@ function verdictText({ passed, findings, checked }: Verdict): string {
     passed ? "Passed: no broken budget" : `Failed: ${plural(failures, "broken budget")}`,
     ` in ${plural(checked.transcripts, "transcript")} and ${plural(checked.handlers, "handler")}`,
     others > 0 ? `, with ${plural(others, "other finding")}.` : ".",
+    unknown.length > 0
+      ? ` The result of ${plural(unknown.length, "handler")} is of unknown size: context-budget handlers says why.`
+      : "",
   ].join("");
   return [...lines, ...(lines.length > 0 ? [""] : []), styled("bold", summary)].join("\n");
 }

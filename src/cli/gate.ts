@@ -6,9 +6,10 @@ import { withModelSettings } from "../analysis/model-settings";
 import { languageOf } from "../handlers/syntax/parser";
 import type { FileNote } from "../live/many-runs";
 import { filesUnder, isFolder, readEach } from "../load/folders";
-import { readSource, sourcesUnder } from "../load/sources";
+import { readSource } from "../load/sources";
+import { toolSourcesUnder } from "../load/tool-sources";
 import type { Transcript } from "../model/transcript";
-import { handlersIn, HelperFindings } from "./handler-fixes";
+import { exceptionsFor, findingOf, handlersIn, HelperFindings } from "./handler-fixes";
 import { loadInput } from "./input";
 import { budgetsFor } from "./options";
 
@@ -33,6 +34,8 @@ export interface GateFinding extends Finding {
 export interface Verdict {
   passed: boolean;
   checked: { transcripts: number; sourceFiles: number; handlers: number };
+  /** The handlers whose result could not be traced. They do not fail. */
+  unknown: Array<{ tool: string; file: string; line: number; grounds: string }>;
   /** Those that fail come first. */
   findings: GateFinding[];
   /** What could not be checked, or only in part. */
@@ -45,16 +48,17 @@ export async function checkPaths(paths: string[], flags: BudgetLayer): Promise<V
   for (const path of new Set(paths)) {
     if (path !== "-" && (await isFolder(path))) await gate.checkFolder(path, flags);
     else if (languageOf(path)) await gate.checkSource(path);
-    else gate.checkTranscript((await loadInput(path)).transcript, await budgetsFor(path, flags));
+    else await gate.checkTranscript((await loadInput(path)).transcript, await budgetsFor(path, flags));
   }
-  const { checked, warnings } = gate;
+  const { checked, unknown, warnings } = gate;
   const findings = gate.findings.toSorted((a, b) => Number(b.fails) - Number(a.fails));
-  return { passed: !findings.some(({ fails }) => fails), checked, findings, warnings };
+  return { passed: !findings.some(({ fails }) => fails), checked, unknown, findings, warnings };
 }
 
 class Gate {
   readonly checked = { transcripts: 0, sourceFiles: 0, handlers: 0 };
   readonly findings: GateFinding[] = [];
+  readonly unknown: Verdict["unknown"] = [];
   readonly warnings: FileNote[] = [];
   /** Paths may overlap. */
   private readonly done = new Set<string>();
@@ -65,12 +69,13 @@ class Gate {
     await budgetsFor(join(folder, "*"), flags);
     let found = 0;
     for await (const outcome of readEach(filesUnder(folder))) {
+      if ((await exceptionsFor(outcome.path)).excludes(outcome.path)) continue;
       if (outcome.kind === "broken") this.skip(outcome.path, outcome.message);
       if (outcome.kind !== "run") continue;
-      this.checkTranscript(outcome.transcript, await budgetsFor(outcome.path, flags));
+      await this.checkTranscript(outcome.transcript, await budgetsFor(outcome.path, flags));
       found += 1;
     }
-    for (const file of (await sourcesUnder(folder)) ?? []) {
+    for (const file of (await toolSourcesUnder(folder)) ?? []) {
       try {
         found += await this.checkSource(file);
       } catch (error) {
@@ -80,10 +85,15 @@ class Gate {
     if (found === 0) this.warnings.push({ file: folder, message: "It holds no transcript and no handler." });
   }
 
-  checkTranscript(transcript: Transcript, budgets: Budgets): void {
+  async checkTranscript(transcript: Transcript, budgets: Budgets): Promise<void> {
     const [own = ""] = transcript.files;
     if (this.done.has(resolve(own))) return;
-    for (const finding of findFaults(transcript, budgets)) this.add(finding, finding.place.file ?? own);
+    const exceptions = await exceptionsFor(own);
+    for (const finding of findFaults(transcript, budgets)) {
+      const file = finding.place.file ?? own;
+      if (!this.done.has(resolve(file)) && !exceptions.ignores(finding.rule, finding.tool, file, own))
+        this.add(finding, file);
+    }
     for (const { message, line } of transcript.warnings)
       this.warnings.push({ file: own, message: (line ? `Line ${line}: ` : "") + message });
     const turns = transcript.threads.flatMap((thread) => withModelSettings(thread, budgets.models).turns);
@@ -99,9 +109,9 @@ class Gate {
     const handlers = await handlersIn(source);
     if (this.done.has(resolve(file))) return handlers.length;
     for (const finding of await this.helpers.newIn(source)) this.add(finding, file);
-    for (const { tool, faults } of handlers) {
-      for (const { rule, message, remedy, line } of faults)
-        this.add({ rule, severity: "warning", message, remedy, place: { line }, tool }, file);
+    for (const { tool, line, faults, verdict, grounds } of handlers) {
+      for (const fault of faults) this.add({ ...findingOf(fault, file), tool }, file);
+      if (verdict === "unknown") this.unknown.push({ tool, file, line, grounds });
     }
     this.done.add(resolve(file));
     this.checked.sourceFiles += 1;
@@ -110,11 +120,18 @@ class Gate {
   }
 
   private add(finding: Finding & { tool?: string }, file: string): void {
-    if (this.done.has(resolve(file))) return;
     // Field by field, so that no quoted payload that a rule may add reaches a CI log.
     const { rule, severity, message, remedy, place, tool } = finding;
     const fails = BROKEN_BUDGETS.has(rule);
-    this.findings.push({ rule, severity, message, remedy, place: { ...place, file }, tool, fails });
+    this.findings.push({
+      rule,
+      severity,
+      message,
+      remedy,
+      place: { ...place, file: place.file ?? file },
+      tool,
+      fails,
+    });
   }
 
   private skip(file: string, cause: string): void {

@@ -1,8 +1,11 @@
-import { resolve } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import type { Finding } from "../analysis/findings";
+import { readExceptions, type Exceptions } from "../config/exceptions";
+import { budgetFileFor } from "../config/find-budget-file";
+import { perKey } from "../handlers/project/layout";
 import { HandlerService } from "../handlers/service";
 import { languageOf } from "../handlers/syntax/parser";
-import { OUTDATED_HELPER, type Fix, type FixKind, type HandlerInfo } from "../handlers/types";
+import { OUTDATED_HELPER, type Fault, type Fix, type FixKind, type HandlerInfo } from "../handlers/types";
 import type { Source } from "../load/sources";
 import { InputError } from "../model/input-error";
 
@@ -10,9 +13,30 @@ export const NOT_UTF8 = "The file is not valid UTF-8, so rewriting it would dama
 
 export const service = new HandlerService(__dirname);
 
+const exceptionsIn = perKey((budgetFile) => readExceptions(budgetFile || undefined));
+
+export function exceptionsFor(file: string): Promise<Exceptions> {
+  return exceptionsIn(budgetFileFor(dirname(file)) ?? "");
+}
+
+/** Without the faults that a comment or the budget file ignores. */
 export async function handlersIn({ path, text }: Source): Promise<HandlerInfo[]> {
   if (!languageOf(path)) throw new InputError(`${path} is not a TypeScript, JavaScript or Python file.`);
-  return service.inspect(resolve(path), text);
+  const handlers = await service.inspect(resolve(path), text);
+  if (handlers.length === 0) return [];
+  const exceptions = await exceptionsFor(path);
+  return handlers.map((handler) => ({
+    ...handler,
+    faults: handler.faults.filter(
+      ({ rule, cause }) => !exceptions.ignores(rule, handler.tool, path, cause.path),
+    ),
+  }));
+}
+
+/** It is placed at the read or the cut, which may be in another file than the tool's. */
+export function findingOf({ rule, message, remedy, cause, line }: Fault, toolFile: string): Finding {
+  const file = resolve(cause.path) === resolve(toolFile) ? toolFile : relative(".", cause.path);
+  return { rule, severity: "warning", message, remedy, place: { file, line } };
 }
 
 /** One finding for each out-of-date helper, at the first file that is it or imports it. */
@@ -22,6 +46,7 @@ export class HelperFindings {
   async newIn({ path, text }: Source): Promise<Finding[]> {
     const { outdated, line } = (await service.helperUpdate(resolve(path), text)) ?? {};
     if (!outdated || this.reported.has(outdated.path)) return [];
+    if ((await exceptionsFor(path)).ignores(OUTDATED_HELPER, undefined, path, outdated.path)) return [];
     this.reported.add(outdated.path);
     const { severity, message, remedy } = outdated;
     return [{ rule: OUTDATED_HELPER, severity, message, remedy, place: { file: path, line } }];

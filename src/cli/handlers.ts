@@ -1,12 +1,13 @@
-import { relative, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Budgets } from "../analysis/budgets";
 import type { Finding } from "../analysis/findings";
 import { handlerBudget } from "../analysis/tool-names";
 import { plural } from "../analysis/wording";
 import type { Verdict } from "../handlers/types";
-import { readSource, sourcesUnder, type Source } from "../load/sources";
+import { readSource, type Source } from "../load/sources";
+import { toolSourcesUnder } from "../load/tool-sources";
 import { InputError } from "../model/input-error";
-import { chooseFix, handlersIn, HelperFindings } from "./handler-fixes";
+import { chooseFix, findingOf, handlersIn, HelperFindings } from "./handler-fixes";
 import { budgetsFor } from "./options";
 import { describeRunTime, type RunTimeReport, runTimeToolsIn } from "./run-time-tools";
 import { adviceAfterList } from "./server-fix";
@@ -37,7 +38,7 @@ export async function listHandlers(paths: string[], asJson: boolean): Promise<vo
     return reports;
   }
   for (const path of paths) {
-    const walked = await sourcesUnder(path);
+    const walked = await toolSourcesUnder(path);
     for (const file of walked ?? [path]) {
       if (byFile.has(resolve(file))) continue;
       const reports = await read(file, await budgetsFor(file, {})).catch((error: unknown) => {
@@ -83,13 +84,7 @@ async function reportOn(
       framework,
       verdict,
       grounds,
-      findings: faults.map(({ rule, message, remedy, cause, line }) => ({
-        rule,
-        severity: "warning",
-        message,
-        remedy,
-        place: { file: resolve(cause.path) === resolve(file) ? file : relative(".", cause.path), line },
-      })),
+      findings: faults.map((fault) => findingOf(fault, file)),
       paged: isPaged,
       ...("reason" in fix ? { fixable: false, reason: fix.reason } : { fixable: true }),
     });
@@ -98,16 +93,23 @@ async function reportOn(
   return reports;
 }
 
-function describe({ tool, file, line, framework, findings, paged, reason }: HandlerReport): string[] {
-  const facts = styled("dim", paged ? `${framework}, paged` : framework);
+function describe(handler: HandlerReport): string[] {
+  const { tool, file, line, framework, verdict, grounds, findings, reason } = handler;
+  const facts = styled("dim", `${framework}, ${verdict}${isIgnored(handler) ? ", ignored" : ""}`);
+  const where = (place: Finding["place"]): string =>
+    `${place.file === file ? "line " : `${inert(place.file ?? "")}:`}${place.line ?? line}`;
   return [
     `${inert(file)}:${line}  ${styled("bold", inert(tool))}  ${facts}`,
     ...findings.map(
-      ({ rule, message, place }) =>
-        `  ${styled("yellow", rule)} (line ${place.line ?? line}): ${inert(message)}`,
+      ({ rule, message, place }) => `  ${styled("yellow", rule)} (${where(place)}): ${inert(message)}`,
     ),
+    ...(verdict === "unknown" ? [`  ${inert(grounds)}`] : []),
     ...(findings.length > 0 && reason ? [`  No automatic fix: ${inert(reason)}`] : []),
   ];
+}
+
+function isIgnored({ verdict, findings }: HandlerReport): boolean {
+  return (verdict === "unbounded" || verdict === "lossy") && findings.length === 0;
 }
 
 function describeFinding({ rule, message, remedy, place }: Finding): string {
@@ -119,6 +121,10 @@ function summary(handlers: HandlerReport[], fileCount: number): string {
   if (handlers.length === 0) return `No tool handlers found in ${files}.`;
   const flagged = handlers.filter(({ findings }) => findings.length > 0);
   const fixable = flagged.filter((handler) => handler.fixable).length;
-  const counts = `\n${plural(handlers.length, "handler")} in ${files}, ${flagged.length} with findings.`;
+  const others = Object.entries({
+    ignored: handlers.filter(isIgnored).length,
+    unknown: handlers.filter(({ verdict }) => verdict === "unknown").length,
+  }).map(([word, count]) => (count > 0 ? `, ${count} ${word}` : ""));
+  const counts = `\n${plural(handlers.length, "handler")} in ${files}, ${flagged.length} with findings${others.join("")}.`;
   return fixable > 0 ? `${counts} Fix ${fixable} with: context-budget fix FILE --tool NAME` : counts;
 }

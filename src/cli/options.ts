@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { InvalidArgumentError } from "commander";
 import { mergeBudgets, type BudgetLayer, type Budgets } from "../analysis/budgets";
-import { findBudgetFile } from "../config/find-budget-file";
+import { budgetFileFor } from "../config/find-budget-file";
 
 export function parseTokens(value: string): number {
   const tokens = /^\d+$/.test(value) ? Number(value) : 0;
@@ -12,7 +12,7 @@ export function parseTokens(value: string): number {
 
 /** The flags over the budget file: the one for the working folder, else the one for `file`. */
 export async function budgetsFor(file: string, flags: BudgetLayer): Promise<Budgets> {
-  const path = findBudgetFile(process.cwd()) ?? findBudgetFile(dirname(file));
+  const path = budgetFileFor(dirname(file));
   if (!path) return mergeBudgets(flags);
   // Its validator takes longer to load than a small transcript takes to read.
   const { readBudgetFile } = await import("../config/budget-file");

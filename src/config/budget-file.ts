@@ -5,10 +5,11 @@ import type { ZodType } from "zod";
 import type { BudgetLayer } from "../analysis/budgets";
 import { InputError } from "../model/input-error";
 import { budgetFileSchema, budgetLayerSchema } from "./budget-schema";
+import type { ExceptionLists } from "./exceptions";
 
 export { BUDGET_FILE_NAME, findBudgetFile } from "./find-budget-file";
 
-export async function readBudgetFile(path: string): Promise<BudgetLayer> {
+export async function readBudgetFile(path: string): Promise<BudgetLayer & ExceptionLists> {
   const bytes = await readFile(path).catch((error: unknown) => {
     throw new InputError(`Cannot read ${path}: ${(error as Error).message}`);
   });
@@ -27,7 +28,7 @@ export function parseBudgetLayer(value: unknown, origin: string): BudgetLayer {
   return validate(budgetLayerSchema, value, origin);
 }
 
-function validate(schema: ZodType<BudgetLayer>, value: unknown, origin: string): BudgetLayer {
+function validate<T>(schema: ZodType<T>, value: unknown, origin: string): T {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map(({ path, message }) =>

@@ -5,6 +5,8 @@ const CONTEXT = `${TOKENS}, or a share of the window such as "60%"`;
 const tokens = z.int(TOKENS).positive(TOKENS);
 const PRICE = "must be US dollars for a million tokens, 0 or more";
 const price = z.number(PRICE).nonnegative(PRICE).max(1e6, PRICE);
+const GLOB = "must be a glob";
+const glob = z.string(GLOB).min(1, GLOB);
 
 const modelSetting = z.strictObject({
   window: tokens.optional().describe("The model's context window, in tokens."),
@@ -49,6 +51,21 @@ export const budgetFileSchema = z.strictObject({
     .optional()
     .describe("The version of this file's format."),
   ...budgetLayerSchema.shape,
+  ignore: z
+    .array(
+      z.strictObject({
+        rule: z.string("must be a rule's id").describe("The rule's id, such as `unbounded-result`."),
+        tool: z.string("must be a tool's name").optional().describe("Only for this tool."),
+        path: glob.optional().describe("Only in these files: a glob, relative to this file."),
+      }),
+      "must be a list of objects, each with a rule",
+    )
+    .optional()
+    .describe("Findings that are not reported."),
+  exclude: z
+    .array(glob, "must be a list of globs")
+    .optional()
+    .describe("Files that are left out of a folder: globs, relative to this file."),
 });
 
 export function budgetFileJsonSchema(): object {

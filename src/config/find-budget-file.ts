@@ -10,3 +10,8 @@ export function findBudgetFile(folder: string): string | undefined {
   if (existsSync(path)) return path;
   return dirname(here) === here ? undefined : findBudgetFile(dirname(here));
 }
+
+/** The one that the command line uses for the files of a folder. */
+export function budgetFileFor(folder: string, workingFolder = process.cwd()): string | undefined {
+  return findBudgetFile(workingFolder) ?? findBudgetFile(folder);
+}

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 import type { BudgetLayer } from "../analysis/budgets";
 import { BUDGET_FILE_NAME, parseBudgetLayer, readBudgetFile } from "../config/budget-file";
+import { Exceptions, type ExceptionLists } from "../config/exceptions";
 import { failureMessage } from "./failures";
 import { withoutLinks } from "./plain-text";
 
@@ -31,6 +32,15 @@ export class BudgetSource implements vscode.Disposable {
     return folder ? [...settings, await this.readFile(folder)] : settings;
   }
 
+  async exceptionsFor(resource: vscode.Uri): Promise<Exceptions> {
+    const folder = vscode.workspace.getWorkspaceFolder(resource);
+    if (!folder) return new Exceptions();
+    return new Exceptions(
+      await this.readFile(folder),
+      vscode.Uri.joinPath(folder.uri, BUDGET_FILE_NAME).fsPath,
+    );
+  }
+
   dispose(): void {
     vscode.Disposable.from(...this.subscriptions).dispose();
   }
@@ -52,7 +62,7 @@ export class BudgetSource implements vscode.Disposable {
     }
   }
 
-  private async readFile(folder: vscode.WorkspaceFolder): Promise<BudgetLayer> {
+  private async readFile(folder: vscode.WorkspaceFolder): Promise<BudgetLayer & ExceptionLists> {
     this.watch(folder);
     const file = vscode.Uri.joinPath(folder.uri, BUDGET_FILE_NAME);
     try {

@@ -4,7 +4,8 @@ import { findHandlers, handlerAt, mayHoldTools } from "./find";
 import { madeAtRunTime, TAKES_TOOLS } from "./frameworks/run-time";
 import { headerOf } from "./helper/header";
 import { helperUpdateFor } from "./helper/update";
-import { Project } from "./project/project";
+import { withoutIgnored } from "./ignore-comments";
+import { Project, type Texts } from "./project/project";
 import { fixesFor } from "./rewrite/fixes";
 import { runs, underCreations } from "./server-fix/coverage";
 import { findCreations, infoOf } from "./server-fix/creations";
@@ -32,11 +33,13 @@ export class HandlerService {
     this.project = new Project(join(assets, "wasm"));
   }
 
-  async inspect(path: string, text: string): Promise<HandlerInfo[]> {
+  async inspect(path: string, text: string, unsaved?: Texts): Promise<HandlerInfo[]> {
     if (!mayHoldTools(text) || headerOf(text)) return [];
-    const file = await this.project.open(path, text);
+    const file = await this.project.open(path, text, unsaved);
     const creations = /paging/.test(text) ? findCreations(file).map(infoOf) : [];
-    return findHandlers(file).map((handler) => underCreations(diagnose(handler), creations));
+    return findHandlers(file).map((handler) =>
+      withoutIgnored(handler, underCreations(diagnose(handler), creations)),
+    );
   }
 
   /** Where the file makes tools that have no name in the code, and so no verdict. */

@@ -11,6 +11,8 @@ export interface HandlerInfo {
   anchor: Span;
   /** The whole definition. */
   extent: Span;
+  /** The rules that a comment silences, whose faults are left out, and an offset on the line below its place. */
+  ignoring?: { rules: string[]; head: number };
   faults: Fault[];
   verdict: Verdict;
   /** One sentence: why the verdict is believed, or where the trace ended. */
@@ -18,6 +20,8 @@ export interface HandlerInfo {
   /** It already returns its result through the paging helper. */
   isPaged: boolean;
 }
+
+export const IGNORE_COMMENT = "context-budget-ignore";
 
 export type Verdict = "unbounded" | "lossy" | "bounded" | "paged" | "unknown";
 

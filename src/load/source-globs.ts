@@ -12,5 +12,12 @@ export const IGNORED_GLOBS = [
   "**/*.{d.ts,min.js}",
 ];
 
+/** Their tools are not the product's. Examples are, since people copy them. */
+export const TEST_GLOBS = [
+  "**/{test,tests,__tests__,e2e,fixtures,__fixtures__,testdata,mocks,__mocks__}/**",
+  "**/*.{test,spec,test-d,fixture,mock}.*",
+  "**/{test_*,*_test,conftest}.py",
+];
+
 /** A larger file is a bundle or generated code. */
 export const MAX_SOURCE_BYTES = 2_000_000;

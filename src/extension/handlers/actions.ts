@@ -6,6 +6,7 @@ import type { BudgetSource } from "../budget-source";
 import { DIAGNOSTIC_SOURCE } from "../diagnostic";
 import { withoutIcons } from "../plain-text";
 import { finishFixCommand } from "./applied-fixes";
+import { ignoreActions } from "./ignore-actions";
 import { isOwnSource, type HandlerInspector } from "./inspector";
 import { rangeOf } from "./ranges";
 import type { ServerActions } from "./server-actions";
@@ -67,9 +68,9 @@ export class HandlerActions implements vscode.CodeActionProvider {
     if (!finding || !flagged) return own;
     if (own[0] && !own[0].disabled) own[0].isPreferred = true;
     const actions = await this.servers.among(own, document, flagged, fixes);
-    for (const action of actions)
-      action.diagnostics = findings.filter((other) => other.range.isEqual(finding.range));
-    return isStale() ? [] : actions;
+    const onTool = findings.filter((other) => other.range.isEqual(finding.range));
+    for (const action of actions) action.diagnostics = onTool;
+    return isStale() ? [] : [...actions, ...ignoreActions(document, flagged, onTool)];
   }
 
   private async fixesAt(

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { mergeBudgets, type Budgets } from "../../analysis/budgets";
 import { overBudgetFinding } from "../../analysis/evidence";
-import type { Fault, HandlerInfo } from "../../handlers/types";
+import { OUTDATED_HELPER, type Fault, type HandlerInfo } from "../../handlers/types";
 import type { BudgetSource } from "../budget-source";
 import { diagnosticFor } from "../diagnostic";
 import { plainLabel } from "../plain-text";
@@ -11,6 +11,7 @@ import { rangeOf } from "./ranges";
 import type { RunHistory } from "./run-history";
 
 const PAUSE_MS = 300;
+const UNKNOWN_SIZE = "unknown-size";
 
 const CAUSES: Record<Fault["rule"], string> = {
   "unbounded-result": "Nothing limits the size of this.",
@@ -40,6 +41,11 @@ export class HandlerDiagnostics implements vscode.Disposable {
       workspace.onDidOpenTextDocument((document) => this.schedule(document)),
       workspace.onDidChangeTextDocument(({ document }) => this.schedule(document)),
       workspace.onDidCloseTextDocument((document) => this.forget(document)),
+      workspace.onDidSaveTextDocument((document) => {
+        if (!isOwnSource(document)) return;
+        inspector.forgetAnswers();
+        checkAll();
+      }),
       runs.onDidChange(checkAll),
       // This also fires for any of our settings.
       budgetSource.onDidChange(checkAll),
@@ -80,27 +86,47 @@ export class HandlerDiagnostics implements vscode.Disposable {
   }
 
   private async diagnose(document: vscode.TextDocument): Promise<vscode.Diagnostic[]> {
+    const path = document.uri.fsPath;
     const handlers = await this.inspector.handlersIn(document);
-    const ofHelper = helperDiagnostics(document, await this.inspector.helperUpdate(document));
-    if (handlers.length === 0) return ofHelper;
+    const update = await this.inspector.helperUpdate(document);
+    if (handlers.length === 0 && !update?.outdated) return [];
+    const exceptions = await this.budgetSource.exceptionsFor(document.uri);
+    if (exceptions.excludes(path)) return [];
     const budgets = this.runs.isEmpty
       ? null
       : mergeBudgets(...(await this.budgetSource.layersFor(document.uri)));
-    const ofHandlers = handlers.flatMap((handler) => [
-      ...(budgets ? this.overBudget(document, handler, budgets) : []),
-      ...handler.faults.map((fault) => faultDiagnostic(document, handler, fault)),
-    ]);
-    return [...ofHelper, ...ofHandlers];
+
+    const ofHandlers = handlers.flatMap((handler) => {
+      const isShown = (rule: string, ...files: string[]): boolean =>
+        !handler.ignoring?.rules.includes(rule) && !exceptions.ignores(rule, handler.tool, path, ...files);
+      const overBudget = budgets && isShown("over-budget") ? this.overBudget(document, handler, budgets) : [];
+      const isUnknown = handler.verdict === "unknown" && overBudget.length === 0 && isShown(UNKNOWN_SIZE);
+      return [
+        ...overBudget,
+        ...handler.faults
+          .filter(({ rule, cause }) => isShown(rule, cause.path))
+          .map((fault) => faultDiagnostic(document, handler, fault)),
+        ...(isUnknown ? [unknownHint(document, handler)] : []),
+      ];
+    });
+    const isHelperIgnored = exceptions.ignores(
+      OUTDATED_HELPER,
+      undefined,
+      path,
+      update?.outdated?.path ?? path,
+    );
+    return [...(isHelperIgnored ? [] : helperDiagnostics(document, update)), ...ofHandlers];
   }
 
-  /** From the latest run that went over. */
+  /** From the newest run that called the tool. */
   private overBudget(
     document: vscode.TextDocument,
     { tool, anchor, isPaged }: HandlerInfo,
     budgets: Budgets,
   ): vscode.Diagnostic[] {
     if (isPaged) return [];
-    for (const { run, evidence } of this.runs.sightingsOf(tool)) {
+    const sightings = this.runs.sightingsOf(tool).toSorted((a, b) => b.run.written - a.run.written);
+    for (const { run, evidence } of sightings.filter(({ run }) => run === sightings[0]?.run)) {
       const finding = overBudgetFinding(evidence, budgets, plainLabel(run.name));
       if (finding) return [diagnosticFor(rangeOf(document, anchor), finding)];
     }
@@ -108,14 +134,27 @@ export class HandlerDiagnostics implements vscode.Disposable {
   }
 }
 
+function unknownHint(
+  document: vscode.TextDocument,
+  { tool, anchor, grounds }: HandlerInfo,
+): vscode.Diagnostic {
+  const message = `The size of ${tool}'s result is unknown. ${grounds}`;
+  const hint = diagnosticFor(rangeOf(document, anchor), { rule: UNKNOWN_SIZE, severity: "info", message });
+  hint.severity = vscode.DiagnosticSeverity.Hint;
+  return hint;
+}
+
 function faultDiagnostic(
   document: vscode.TextDocument,
   { anchor }: HandlerInfo,
-  { rule, message, remedy, cause }: Fault,
+  { rule, message, remedy, cause, line }: Fault,
 ): vscode.Diagnostic {
   const finding = { rule, severity: "warning" as const, message: `${message} ${remedy}` };
   const diagnostic = diagnosticFor(rangeOf(document, anchor), finding);
-  const place = new vscode.Location(document.uri, rangeOf(document, cause));
+  const place =
+    cause.path === document.uri.fsPath
+      ? new vscode.Location(document.uri, rangeOf(document, cause))
+      : new vscode.Location(vscode.Uri.file(cause.path), new vscode.Position(line - 1, 0));
   diagnostic.relatedInformation = [new vscode.DiagnosticRelatedInformation(place, CAUSES[rule])];
   return diagnostic;
 }

@@ -14,6 +14,7 @@ import { DEPENDENCY_GLOB, MAX_SOURCE_BYTES, SOURCE_GLOB } from "../../load/sourc
 import { failureTrace } from "../failures";
 import { WorkerClient } from "../worker/client";
 import type { HandlerMethods, HandlerPlace, SearchScope } from "./worker/protocol";
+import { unsavedTexts } from "./workspace-scope";
 
 /** Files on disk only: a fix writes its helper beside them. */
 export const SOURCE_FILES: vscode.DocumentFilter = { scheme: "file", pattern: SOURCE_GLOB };
@@ -29,8 +30,11 @@ export function isOwnSource(document: vscode.TextDocument): boolean {
 /** Asks the handler worker, which starts on first use, and again after a crash. */
 export class HandlerInspector implements vscode.Disposable {
   private client: WorkerClient<HandlerMethods> | undefined;
+  private generation = 0;
 
-  readonly handlersIn = this.perVersion<HandlerInfo>((path, text) => this.worker.call("inspect", path, text));
+  readonly handlersIn = this.perVersion<HandlerInfo>((path, text) =>
+    this.worker.call("inspect", path, text, unsavedTexts()),
+  );
   readonly creationsIn = this.perVersion<CreationInfo>((path, text) =>
     this.worker.call("creations", path, text),
   );
@@ -93,6 +97,11 @@ export class HandlerInspector implements vscode.Disposable {
     return this.worker.call("findCalls", request, scope);
   }
 
+  /** A verdict may rest on other files, so it goes when one of them changes. */
+  forgetAnswers(): void {
+    this.generation += 1;
+  }
+
   dispose(): void {
     this.client?.stop("The window is closing.");
   }
@@ -105,10 +114,11 @@ export class HandlerInspector implements vscode.Disposable {
   private perVersion<Item>(
     ask: (path: string, text: string) => Promise<Item[]>,
   ): (document: vscode.TextDocument) => Promise<Item[]> {
-    const latest = new WeakMap<vscode.TextDocument, { version: number; items: Promise<Item[]> }>();
+    const latest = new WeakMap<vscode.TextDocument, { version: string; items: Promise<Item[]> }>();
     return (document) => {
       if (!isOwnSource(document)) return Promise.resolve([]);
-      const { uri, version } = document;
+      const { uri } = document;
+      const version = `${this.generation} ${document.version}`;
       const known = latest.get(document);
       if (known?.version === version) return known.items;
       const items = this.orNone(uri, ask(uri.fsPath, document.getText()));

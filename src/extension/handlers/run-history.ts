@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import * as vscode from "vscode";
 import type { ToolEvidence } from "../../analysis/evidence";
 import { namesTool } from "../../analysis/tool-names";
@@ -6,6 +7,8 @@ import type { OpenTranscripts } from "../open-transcripts";
 interface Run {
   uri: vscode.Uri;
   name: string;
+  /** When its file last changed. An old run may be opened after a new one. */
+  written: number;
   tools: ToolEvidence[];
 }
 
@@ -28,7 +31,8 @@ export class RunHistory implements vscode.Disposable {
       if (change !== "evidence") return;
       if (uri.fsPath === example.fsPath && !vscode.workspace.getWorkspaceFolder(uri)) return;
       const others = this.runs.filter((run) => run.uri.fsPath !== uri.fsPath);
-      this.runs = [{ uri, name, tools: evidence }, ...others];
+      const written = statSync(uri.fsPath, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+      this.runs = [{ uri, name, written, tools: evidence }, ...others];
       this.changed.fire();
     });
   }

@@ -1,12 +1,20 @@
 import * as vscode from "vscode";
+import { SOURCE_GLOB } from "../../load/source-globs";
 import { excludesOf } from "../excludes";
 import type { SearchScope } from "./worker/protocol";
 
 export function workspaceScope(): SearchScope {
-  const { workspaceFolders = [], textDocuments } = vscode.workspace;
-  const unsaved = textDocuments.filter(({ isDirty, uri }) => isDirty && uri.scheme === "file");
+  const { workspaceFolders = [] } = vscode.workspace;
   return {
     folders: workspaceFolders.map((folder) => ({ path: folder.uri.fsPath, excludes: excludesOf(folder) })),
-    unsaved: new Map(unsaved.map((document) => [document.uri.fsPath, document.getText()])),
+    unsaved: unsavedTexts(),
   };
+}
+
+export function unsavedTexts(): Map<string, string> {
+  const unsaved = vscode.workspace.textDocuments.filter(
+    (document) =>
+      document.isDirty && vscode.languages.match({ scheme: "file", pattern: SOURCE_GLOB }, document),
+  );
+  return new Map(unsaved.map((document) => [document.uri.fsPath, document.getText()]));
 }

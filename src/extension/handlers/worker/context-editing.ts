@@ -4,8 +4,9 @@ import type { ProjectFile } from "../../../handlers/context-editing/neighbours";
 import { editingOffers } from "../../../handlers/context-editing/offers";
 import { Project } from "../../../handlers/project/project";
 import type { Parse } from "../../../handlers/syntax/parser";
+import { sourcesUnder } from "../../../load/sources";
 import type { HandlerMethods, SearchScope } from "./protocol";
-import { pathsIn, textOf } from "./scope";
+import { textOf } from "./scope";
 
 const sources = new Project(join(__dirname, "wasm"));
 
@@ -37,7 +38,8 @@ export const findCalls: HandlerMethods["findCalls"] = async (request, scope) => 
 async function readProject(scope: SearchScope): Promise<ProjectFile[]> {
   const files: ProjectFile[] = [];
   // A file that is too large, or gone by now, must not hide the others.
-  for (const path of await pathsIn(scope))
+  const listings = await Promise.all(scope.folders.map(({ path, excludes }) => sourcesUnder(path, excludes)));
+  for (const path of new Set(listings.flatMap((paths) => paths ?? [])))
     files.push({ path, text: await textOf(path, scope).catch(() => "") });
   return files;
 }

@@ -9,7 +9,7 @@ import { searchHandlers } from "./search";
 const service = new HandlerService(__dirname);
 
 serve<HandlerMethods>({
-  inspect: (path, text) => service.inspect(path, text),
+  inspect: (path, text, unsaved) => service.inspect(path, text, unsaved),
   fixes: (path, text, request) => service.fixes(path, text, request),
   helperUpdate: (path, text) => service.helperUpdate(path, text),
   creations: (path, text) => service.creations(path, text),

@@ -24,7 +24,7 @@ export interface HandlerPlace extends Pick<HandlerInfo, "tool" | "framework"> {
 }
 
 export interface HandlerMethods {
-  inspect: (path: string, text: string) => Promise<HandlerInfo[]>;
+  inspect: (path: string, text: string, unsaved: SearchScope["unsaved"]) => Promise<HandlerInfo[]>;
   fixes: (path: string, text: string, request: FixRequest) => Promise<Fix[]>;
   helperUpdate: (path: string, text: string) => Promise<HelperUpdate | undefined>;
   creations: (path: string, text: string) => Promise<CreationInfo[]>;

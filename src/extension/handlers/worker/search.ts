@@ -19,7 +19,7 @@ export async function searchHandlers(
     const text = await textOf(path, scope);
     const lowerCase = text.toLowerCase();
     if (!words.every((word) => lowerCase.includes(word))) return [];
-    const handlers = await service.inspect(path, text);
+    const handlers = await service.inspect(path, text, scope.unsaved);
     return handlers.map(({ tool, framework, anchor }) => {
       const lines = text.slice(0, anchor.start).split("\n");
       return { tool, framework, path, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
