@@ -2,14 +2,17 @@ import { basename } from "node:path";
 import { FRAMEWORKS } from "./frameworks";
 import { blocked } from "./frameworks/body";
 import { pickedByHand } from "./frameworks/dispatch/picked";
-import type { Handler } from "./handler";
+import type { Framework, Handler } from "./handler";
 import { follow } from "./project/follow";
 import { asMember } from "./syntax/expressions";
 import { bodyOf, FUNCTION_TYPES, nameNodeOf } from "./syntax/functions";
-import type { Node, SourceFile, Span } from "./syntax/tree";
+import type { Node, Source, SourceFile, Span } from "./syntax/tree";
 
-export function mayHoldTools(text: string): boolean {
-  return FRAMEWORKS.some(({ hint }) => hint.test(text));
+const isHinted = (framework: Framework, source: Source): boolean =>
+  framework.hint.test(source.text) || framework.isHintedElsewhere?.(source) === true;
+
+export function mayHoldTools(source: Source): boolean {
+  return FRAMEWORKS.some((framework) => isHinted(framework, source));
 }
 
 /** The tools whose name this file declares, in the order of the text. */
@@ -32,7 +35,7 @@ export function findHandlers(file: SourceFile): Handler[] {
 
 function foundIn(file: SourceFile): Handler[] {
   const handlers: Handler[] = [];
-  for (const framework of FRAMEWORKS.filter(({ hint }) => hint.test(file.text))) {
+  for (const framework of FRAMEWORKS.filter((it) => isHinted(it, file))) {
     const taken = new Set(handlers.map(({ tool }) => tool));
     handlers.push(...framework.find(file, taken).filter(({ tool }) => !taken.has(tool)));
   }

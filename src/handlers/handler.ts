@@ -1,5 +1,5 @@
 import type { Edit } from "./syntax/edits";
-import type { Node, SourceFile } from "./syntax/tree";
+import type { Node, Source, SourceFile } from "./syntax/tree";
 
 export const READER_TOOL = "read_page";
 export const PAGE_PARAMETER = "page_ref";
@@ -8,6 +8,8 @@ export const PAGE_PARAMETER = "page_ref";
 export interface Framework {
   /** Tested on a file's text before anything is parsed, so that files without tools cost next to nothing. */
   hint: Pick<RegExp, "test">;
+  /** For a file with no hint of its own, whose code other files may make a tool of. It parses nothing either. */
+  isHintedElsewhere?(source: Source): boolean;
   /** The tools whose name this file declares. `taken` are those that earlier frameworks found in it. */
   find(file: SourceFile, taken?: ReadonlySet<string>): Handler[];
   /** The declarations whose name varies, as in a wrapper or a loop. Each is anchored at the name's expression. */
@@ -30,6 +32,8 @@ export type ResultShape =
 /** The code that produces one tool's result. */
 export interface Handler {
   tool: string;
+  /** The name that the model is offered, where the framework respells it. */
+  calledAs?: string | undefined;
   /** Such as "mcp" or "ai-sdk". */
   framework: string;
   /** The tool's name, in the file that declares it: diagnostics and the lens go here. */

@@ -34,7 +34,7 @@ export class HandlerService {
   }
 
   async inspect(path: string, text: string, unsaved?: Texts): Promise<HandlerInfo[]> {
-    if (!mayHoldTools(text) || headerOf(text)) return [];
+    if (!mayHoldTools({ path, text, project: this.project }) || headerOf(text)) return [];
     const file = await this.project.open(path, text, unsaved);
     const creations = /paging/.test(text) ? findCreations(file).map(infoOf) : [];
     return findHandlers(file).map((handler) =>
@@ -44,7 +44,8 @@ export class HandlerService {
 
   /** Where the file makes tools that have no name in the code, and so no verdict. */
   async runTimePlaces(path: string, text: string): Promise<RunTimePlace[]> {
-    if ((!mayHoldTools(text) && !TAKES_TOOLS.test(text)) || headerOf(text)) return [];
+    if ((!mayHoldTools({ path, text, project: this.project }) && !TAKES_TOOLS.test(text)) || headerOf(text))
+      return [];
     const file = await this.project.open(path, text);
     return madeAtRunTime(file).map(({ start, end }) => ({
       line: file.lineAt(start),

@@ -17,6 +17,10 @@ const environment = (home) => ({
   OPENAI_AGENTS_DISABLE_TRACING: "1",
   LANGSMITH_TRACING: "false",
   FASTMCP_CHECK_FOR_UPDATES: "off",
+  CREWAI_DISABLE_TELEMETRY: "true",
+  CREWAI_TRACING_ENABLED: "false",
+  OTEL_SDK_DISABLED: "true",
+  HF_HUB_OFFLINE: "1",
   DISABLE_TELEMETRY: "1",
 });
 

@@ -31,6 +31,17 @@ const ENVIRONMENTS = {
     pypi: ["mcp==2.4.1", "fastmcp==4.2.11", "langchain==1.7.1", "langchain-anthropic==1.9.3", ...COMMON],
   },
   "python-redis": { conda: ["python=3.12", "uv", "redis-server=8.8.0"], pypi: ["redis==8.2.1"] },
+  "python-agents": {
+    conda: ["python=3.12", "uv"],
+    pypi: [
+      "smolagents==1.26.0",
+      "crewai==1.15.44",
+      "google-adk==2.17.1",
+      "llama-index-core==0.14.26",
+      "strands-agents==1.70.0",
+      "--exclude-newer=2026-12-26T00:00:00Z",
+    ],
+  },
   "python-oldest": { conda: ["python=3.9"], pypi: [] },
 };
 

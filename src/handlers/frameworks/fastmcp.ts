@@ -4,25 +4,29 @@ import { resolve } from "../syntax/constants";
 import { asMember } from "../syntax/expressions";
 import type { Node, SourceFile } from "../syntax/tree";
 import { bodyFor } from "./body";
-import { callsIn, type Declaration, declared, isFrom, nameIn, option, refuse } from "./declared/declaration";
+import { callsIn, type Declaration, declared, nameIn, option, refuse } from "./declared/declaration";
 import { acceptWithSchema, registeredReader } from "./declared/javascript";
-import {
-  acceptParameter,
-  bodyOfSite,
-  nameOf,
-  readerFunction,
-  readerOptions,
-  sitesOf,
-} from "./declared/python";
+import { readerFunction, readerOptions } from "./declared/python";
 import { registerBeside } from "./declared/readers";
-import { ownerOf } from "./declared/tool-owner";
+import { ownerOf } from "./python/tool-owner";
+import type { Library } from "./python/library";
 
-export const fastMcpPython = declared({
+export const fastMcpPython: Library = {
   id: "mcp",
-  hint: /@[\w.]+\.tool\b|\.(add_)?tool\(|\bfastmcp\b/,
-  shape: "json",
-  python,
-});
+  modules: /^(fast)?mcp\b/,
+  makers: ["tool", "mcp_tool", "Tool.from_function", "FunctionTool.from_function"],
+  registers: (method, server) => /^(add_)?tool$/.test(method) && ownerOf(server) === "mcp",
+  adapt: (declaration, { node, site }) => ({
+    ...declaration,
+    addReader(writer, readers) {
+      const member = site && asMember(site.maker);
+      if (!member || member.name === "from_function") refuse("it is added to its server elsewhere");
+      return registerBeside(node, member.object, readers, () =>
+        readerFunction(node.file, writer, `${member.object.text}.tool(${readerOptions(node.file, writer)})`),
+      );
+    },
+  }),
+};
 
 export const fastMcpNpm = declared({
   id: "mcp",
@@ -30,37 +34,6 @@ export const fastMcpNpm = declared({
   shape: "text",
   javascript,
 });
-
-function isMaker(callee: Node): boolean {
-  const member = asMember(callee);
-  if (isFrom(callee, /^fastmcp\.tools\b/, "tool")) return true;
-  if (member?.name === "from_function") return isFrom(member.object, /^(fast)?mcp\b/, "Tool", "FunctionTool");
-  return (member?.name === "tool" || member?.name === "add_tool") && ownerOf(member.object) === "mcp";
-}
-
-function python(file: SourceFile): Declaration[] {
-  return sitesOf(file, isMaker).flatMap((site): Declaration[] => {
-    const { node, maker } = site;
-    const name = nameOf(site);
-    if (!name) return [];
-    return [
-      {
-        node,
-        name,
-        options: site.options?.node,
-        body: bodyOfSite(site),
-        accept: (fn, writer) => acceptParameter(fn, writer),
-        addReader(writer, readers) {
-          const member = asMember(maker);
-          if (!member || member.name === "from_function") refuse("it is added to its server elsewhere");
-          return registerBeside(node, member.object, readers, () =>
-            readerFunction(file, writer, `${member.object.text}.tool(${readerOptions(file, writer)})`),
-          );
-        },
-      },
-    ];
-  });
-}
 
 function javascript(file: SourceFile): Declaration[] {
   const isImported = importsOf(file).some(({ module }) => module === "fastmcp");

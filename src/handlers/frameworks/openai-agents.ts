@@ -1,28 +1,22 @@
+import type { Writer } from "../handler";
 import { nameFrom } from "../routes/library-import";
 import { resolveFunction } from "../syntax/constants";
 import { nameNodeOf } from "../syntax/functions";
-import type { Node, SourceFile } from "../syntax/tree";
+import type { SourceFile } from "../syntax/tree";
 import { bodyFor } from "./body";
-import { callsOf, type Declaration, declared, isFrom, nameIn, option, refuse } from "./declared/declaration";
+import { callsOf, type Declaration, declared, nameIn, option, refuse } from "./declared/declaration";
 import { acceptWithSchema, listedReader } from "./declared/javascript";
-import {
-  acceptParameter,
-  bodyOfSite,
-  nameOf,
-  readerFunction,
-  readerOptions,
-  sitesOf,
-} from "./declared/python";
-import { listBeside } from "./declared/readers";
+import { readerFunction, readerOptions } from "./declared/python";
+import { listBeside, type ListedReader } from "./declared/readers";
+import type { Library } from "./python/library";
 
 const PYTHON_MODULES = /^agents\b/;
 
 export const openAiAgents = declared({
   id: "openai-agents",
-  hint: /@openai\/agents|\bfunction_tool\b|\bon_invoke_tool\b/,
+  hint: /@openai\/agents/,
   shape: "json",
   javascript,
-  python,
 });
 
 function javascript(file: SourceFile): Declaration[] {
@@ -59,35 +53,26 @@ function javascript(file: SourceFile): Declaration[] {
   );
 }
 
-function python(file: SourceFile): Declaration[] {
-  const functions = sitesOf(file, (callee) => isFrom(callee, PYTHON_MODULES, "function_tool"));
-  return [
-    ...functions.flatMap((site): Declaration[] => {
-      const name = nameOf(site, "name_override");
-      if (!name) return [];
-      const { node, options } = site;
-      const body = bodyOfSite(site, "name_override");
-      return [
-        { node, name, options: options?.node, body, accept: acceptParameter, addReader: pythonReader(node) },
-      ];
-    }),
-    ...callsOf(file, PYTHON_MODULES, "FunctionTool").flatMap(({ node }): Declaration[] => {
+export const openAiAgentsPython: Library = {
+  id: "openai-agents",
+  modules: PYTHON_MODULES,
+  makers: ["function_tool"],
+  readyMade: ({ node, name }) => (name === "as_tool" ? option(node, "tool_name") : undefined),
+  others: (file) =>
+    callsOf(file, PYTHON_MODULES, "FunctionTool").flatMap(({ node }): Declaration[] => {
       const name = nameIn(option(node, "name"));
       const code = option(node, "on_invoke_tool");
       const accept = (): never => refuse("it parses its own arguments");
-      return name && code
-        ? [{ node, name, options: node, body: bodyFor(code), accept, addReader: pythonReader(node) }]
-        : [];
+      const addReader: Declaration["addReader"] = (writer, readers) =>
+        listBeside(node, readers, () => pythonReader(file, writer));
+      return name && code ? [{ node, name, options: node, body: bodyFor(code), accept, addReader }] : [];
     }),
-  ];
-}
+  nameOption: "name_override",
+  reader: pythonReader,
+};
 
-function pythonReader(node: Node): Declaration["addReader"] {
-  const { file } = node;
-  return (writer, readers) =>
-    listBeside(node, readers, () => {
-      const { name, edits } = nameFrom(file, PYTHON_MODULES, "agents", "function_tool");
-      const options = readerOptions(file, writer, "name_override", "description_override");
-      return { code: readerFunction(file, writer, `${name}(${options})`), edits };
-    });
+function pythonReader(file: SourceFile, writer: Writer): ListedReader {
+  const { name, edits } = nameFrom(file, PYTHON_MODULES, "agents", "function_tool");
+  const options = readerOptions(file, writer, "name_override", "description_override");
+  return { code: readerFunction(file, writer, `${name}(${options})`), edits };
 }

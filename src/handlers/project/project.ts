@@ -1,10 +1,10 @@
 // The user's source files, each parsed once, and the imports between them.
 import { readFileSync, statSync } from "node:fs";
-import { basename, dirname, parse } from "node:path";
+import { basename, dirname, parse, relative } from "node:path";
 import { MAX_SOURCE_BYTES } from "../../load/source-globs";
 import { importedModules } from "../syntax/bindings";
 import { isSameLanguage, languageOf, Parsers, type Parse } from "../syntax/parser";
-import type { Modules, SourceFile } from "../syntax/tree";
+import type { Modules, PickWords, SourceFile, WordIndex } from "../syntax/tree";
 import { Layout, perKey } from "./layout";
 import { pythonModules } from "./python-modules";
 import { scriptModules } from "./script-modules";
@@ -24,6 +24,7 @@ export class Project implements Modules {
   private readonly saved = new Map<string, { stamp: string; importLines: string }>();
   /** By pattern, then by path. They are clones, since a match would keep the whole text alive. */
   private readonly captures = perKey(() => new Map<string, { stamp: string; words: string[] }>());
+  private readonly picked = new Map<PickWords, Map<string, { stamp: string; words: string[] }>>();
   private texts: Texts = new Map();
   private onDisk = perKey(readText);
   private view = viewOfDisk();
@@ -61,7 +62,6 @@ export class Project implements Modules {
     }
   }
 
-  /** Undefined for a file that is gone, too large or not source. */
   file(path: string): SourceFile | undefined {
     const text = languageOf(path) && (this.texts.get(path) ?? this.onDisk(path));
     return text === undefined ? undefined : this.version(path, text);
@@ -111,6 +111,29 @@ export class Project implements Modules {
     return byPath.get(path)?.words ?? [];
   }
 
+  indexOf(path: string, pick: PickWords): WordIndex {
+    if (Date.now() - this.view.time > LAYOUT_LIFE_MS) this.view = viewOfDisk();
+    const { layout, indexes, stampOf } = this.view;
+    const root = layout.rootOf(dirname(path));
+    const known = indexes.find((it) => it.root === root && it.pick === pick);
+    if (known) return known.index;
+
+    const byPath = this.picked.get(pick) ?? new Map<string, { stamp: string; words: string[] }>();
+    this.picked.set(pick, byPath);
+    const index = new Map<string, string[]>();
+    for (const other of layout.sourcesIn(root).filter((it) => isSameLanguage(it, path))) {
+      const stamp = stampOf(other);
+      if (byPath.get(other)?.stamp !== stamp)
+        byPath.set(other, {
+          stamp,
+          words: structuredClone(pick(readText(other) ?? "", relative(root, other))),
+        });
+      for (const word of byPath.get(other)?.words ?? []) index.set(word, [...(index.get(word) ?? []), other]);
+    }
+    indexes.push({ root, pick, index });
+    return index;
+  }
+
   private pathOf(from: SourceFile, module: string): string | undefined {
     const path = this.view.resolve(JSON.stringify([from.isPython, dirname(from.path), module]));
     return path !== undefined && isSameLanguage(path, from.path) ? path : undefined;
@@ -149,6 +172,7 @@ export class Project implements Modules {
 interface View {
   time: number;
   layout: Layout;
+  indexes: Array<{ root: string; pick: PickWords; index: WordIndex }>;
   resolve: (request: string) => string | undefined;
   stampOf: (path: string) => string;
 }
@@ -159,6 +183,7 @@ function viewOfDisk(): View {
   return {
     time: Date.now(),
     layout,
+    indexes: [],
     resolve: perKey((request) => {
       const [isPython, folder, module] = JSON.parse(request) as [boolean, string, string];
       return (isPython ? inPython : inScript)(folder, module);

@@ -131,7 +131,7 @@ export function rewrite(
     targets.map(({ target }) => target),
   );
   const call = {
-    tool: route === "reader" ? READER_TOOL : handler.tool,
+    tool: route === "reader" ? READER_TOOL : (handler.calledAs ?? handler.tool),
     tokens: pageTokens,
     pageField: pageField?.name,
     ensureAscii: handler.escapesAscii === true,

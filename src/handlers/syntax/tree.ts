@@ -14,7 +14,18 @@ export interface Modules {
   importersOf(file: SourceFile): SourceFile[];
   /** The other files of its package in which `pattern` captures one of `words`, those with the most first. */
   naming(file: SourceFile, pattern: RegExp, words: ReadonlySet<string>, limit?: number): SourceFile[];
+  /** Undefined for a file that is gone, too large or not source. */
+  file(path: string): SourceFile | undefined;
+  /** The saved files of this one's project and language, by the words that `pick` finds in them. Nothing is parsed. */
+  indexOf(path: string, pick: PickWords): WordIndex;
 }
+
+/** `path` begins at the project's root. */
+export type PickWords = (text: string, path: string) => string[];
+export type WordIndex = ReadonlyMap<string, string[]>;
+
+/** A file, before it is parsed. */
+export type Source = Pick<SourceFile, "path" | "text" | "project">;
 
 export class SourceFile {
   readonly root: Node;

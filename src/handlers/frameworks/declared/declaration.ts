@@ -25,6 +25,7 @@ export interface Declaration {
   /** The call, object, class or decorated function that makes the tool. */
   node: Node;
   name: ToolName;
+  calledAs?: string;
   body: Body;
   /** Where it differs from tool to tool. */
   shape?: ResultShape;
@@ -48,10 +49,8 @@ export interface FrameworkSpec {
 }
 
 export function declared(spec: FrameworkSpec): Framework {
-  const handlersIn = (file: SourceFile, varies: boolean): Handler[] => {
-    const all = (file.isPython ? spec.python?.(file) : spec.javascript?.(file)) ?? [];
-    return all.filter(({ name }) => (name.varies ?? false) === varies).map((it) => toHandler(spec, it, all));
-  };
+  const handlersIn = (file: SourceFile, varies: boolean): Handler[] =>
+    handlersOf(spec, (file.isPython ? spec.python?.(file) : spec.javascript?.(file)) ?? [], varies);
   return {
     hint: spec.hint,
     find: (file) => handlersIn(file, false),
@@ -59,12 +58,25 @@ export function declared(spec: FrameworkSpec): Framework {
   };
 }
 
-function toHandler(spec: FrameworkSpec, declaration: Declaration, all: Declaration[]): Handler {
+export function handlersOf(
+  spec: Pick<FrameworkSpec, "id" | "shape">,
+  all: Declaration[],
+  varies: boolean,
+): Handler[] {
+  return all.filter(({ name }) => (name.varies ?? false) === varies).map((it) => toHandler(spec, it, all));
+}
+
+function toHandler(
+  spec: Pick<FrameworkSpec, "id" | "shape">,
+  declaration: Declaration,
+  all: Declaration[],
+): Handler {
   const { node, name, options } = declaration;
   const obstacle = declaration.obstacle ?? callerObstacle(node);
   const body = obstacle === undefined ? declaration.body : blocked(declaration.body, obstacle);
   return {
     tool: name.text,
+    calledAs: declaration.calledAs,
     framework: spec.id,
     anchor: name.anchor,
     extent: node,

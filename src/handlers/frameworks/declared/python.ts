@@ -1,13 +1,29 @@
 // Tools in Python: a function that is decorated, or passed to something that makes a tool of it.
 import { type Body, PAGE_PARAMETER, READER_TOOL, type Writer } from "../../handler";
+import { follow, followFunction } from "../../project/follow";
 import { leadingString } from "../../routes/guard";
 import { addPageProperty } from "../../routes/schema";
 import { acceptInSignature } from "../../routes/signature";
 import { bindingOf, declares } from "../../syntax/bindings";
 import { resolve, resolveFunction } from "../../syntax/constants";
 import { addItem, type Edit, hang, indentOf, replace, styleOf } from "../../syntax/edits";
-import { asCall, asMember, type Call, elementsOf } from "../../syntax/expressions";
-import { decoratorsOf, isAsync, isGenerator, passedParametersOf, returnTypeOf } from "../../syntax/functions";
+import {
+  asBinary,
+  asCall,
+  asConditional,
+  asMember,
+  type Call,
+  elementsOf,
+  unwrap,
+} from "../../syntax/expressions";
+import {
+  decoratorsOf,
+  isAsync,
+  isGenerator,
+  passedParametersOf,
+  returnedBy,
+  returnTypeOf,
+} from "../../syntax/functions";
 import type { Node, SourceFile } from "../../syntax/tree";
 import { bodyFor, ownBody } from "../body";
 import { callsIn, nameIn, option, refuse, type ToolName } from "./declaration";
@@ -38,7 +54,8 @@ export function sitesOf(file: SourceFile, isMaker: (callee: Node) => boolean): S
     const options = asCall(call.callee) ?? call;
     if (node.parent?.is("decorator") || node.field === "function" || !isMaker(options.callee)) return [];
     const code =
-      option(node, "func", "fn", "function", "coroutine") ?? call.args.find((it) => !it.is("string"));
+      option(node, "func", "fn", "function", "coroutine", "async_fn") ??
+      call.args.find((it) => !it.is("string"));
     return (code ? functionsIn(code) : []).map((fn) => ({ node, maker: options.callee, options, code: fn }));
   });
   return [...decorated, ...called];
@@ -48,24 +65,69 @@ export function sitesOf(file: SourceFile, isMaker: (callee: Node) => boolean): S
 function functionsIn(code: Node): Node[] {
   const [definition, another] = bindingOf(code)?.definitions ?? [];
   if (definition?.kind === "element" && !another && definition.fields.length === 0)
-    return elementsOf(resolve(definition.value)) ?? [];
+    return itemsOf(definition.value);
   return asCall(resolve(code))?.name === "from_function" ? [] : [code];
 }
 
-/** The name under `keyword`, or a leading string, else the function's own. */
-export function nameOf({ node, options, code }: Site, keyword = "name"): ToolName | undefined {
+/** All that a list may hold, however it is put together, and in whichever file. */
+export function itemsOf(list: Node, seen = new Set<Node>()): Node[] {
+  if (seen.has(list)) return [];
+  seen.add(list);
+  const within = (nodes: Array<Node | undefined>): Node[] =>
+    nodes.flatMap((it) => (it ? itemsOf(it, seen) : []));
+  const items = (nodes: Node[]): Node[] =>
+    nodes.flatMap((it) => (it.is("list_splat") ? within(it.children) : [it]));
+  const node = unwrap(list);
+  const binding = bindingOf(node);
+  const values = (binding?.definitions ?? []).map((it) =>
+    (it.kind === "value" && it.fields.length === 0) || it.kind === "addition" ? it.value : undefined,
+  );
+  if (binding && values.some(Boolean)) {
+    const changes = binding.references.flatMap(
+      ({ parent }) => (parent?.parent && asCall(parent.parent)) ?? [],
+    );
+    const argumentsOf = (method: string): Node[] =>
+      changes.flatMap((it) => (it.name === method ? it.args : []));
+    return [...new Set([...within([...values, ...argumentsOf("extend")]), ...items(argumentsOf("append"))])];
+  }
+  const [elements, call, binary, choice] = [
+    elementsOf(node),
+    asCall(node),
+    asBinary(node),
+    asConditional(node),
+  ];
+  if (elements) return items(elements);
+  if (binary ?? choice) return within([binary?.left, binary?.right, choice?.whenTrue, choice?.whenFalse]);
+  if (!call) return within([follow(node)]);
+  const fn = followFunction(call.callee);
+  return within(fn ? returnedBy(fn) : /^(list|tuple|sorted)$/.test(call.name) ? call.args : []);
+}
+
+/** The name under `keyword` or in LlamaIndex's metadata, or a leading string. */
+export function givenNameOf({ node, options }: Site, keyword = "name"): Node | undefined {
   // A call that takes the function takes it first, so a name can only follow it.
   const takesCode = options?.node === node;
   const positional = takesCode ? options.args.find((it) => it.is("string")) : options?.args[0];
-  const given = option(options?.node, keyword) ?? positional;
+  const metadata = option(options?.node, "metadata", "tool_metadata");
+  const given =
+    option(options?.node, keyword) ??
+    positional ??
+    (metadata?.is("call") ? option(metadata, "name") : undefined);
+  return given?.is("none") ? undefined : given;
+}
+
+/** The name that it is given, else the function's own. */
+export function nameOf(site: Site): ToolName | undefined {
+  const { code } = site;
+  const given = givenNameOf(site);
   const own = resolveFunction(code)?.child("name");
-  if (given && !given.is("none")) {
+  if (given) {
     const name = nameIn(given);
     return name && { ...name, anchor: own ?? name.anchor };
   }
   if (own) return { text: own.text, anchor: own };
   const text = code.is("identifier") ? code.text : asMember(code)?.name;
-  return text !== undefined && nameIn(code) ? { text, anchor: code } : undefined;
+  return text !== undefined && !nameIn(code)?.varies ? { text, anchor: code } : undefined;
 }
 
 /** `keyword` is the option that keeps the tool's name when a pass-through takes the function's place. */

@@ -123,7 +123,7 @@ export function listBeside(
     const scope = bindingOf(existing)?.scope;
     const isVisible = lists.every((list) => scope?.contains(list) && existing.end < list.start);
     return isVisible
-      ? add(existing.text)
+      ? add(existing.text + (existing.parent?.is("class_definition") ? "()" : ""))
       : refuse(`${READER_TOOL} is defined after its list, or out of its sight`);
   }
   const { code, item = readerVariable(file), edits = [] } = write();

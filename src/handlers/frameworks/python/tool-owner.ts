@@ -1,4 +1,6 @@
 // FastMCP and Pydantic AI both write `@x.tool`, and `x` often comes from another file of the project.
+import { classOf, follow } from "../../project/follow";
+import { originsOf } from "./library";
 import { bindingOf, importsOf } from "../../syntax/bindings";
 import { importOf, resolve } from "../../syntax/constants";
 import { asCall } from "../../syntax/expressions";
@@ -15,8 +17,10 @@ const MODULES: Array<[Owner, RegExp]> = [
 export function ownerOf(receiver: Node): Owner | undefined {
   const made = asCall(resolve(receiver))?.callee;
   const maker = made?.is("subscript") ? made.child("value") : made;
-  const library = maker && importOf(maker)?.module;
-  const known = MODULES.find(([, modules]) => modules.test(library ?? ""))?.[0];
+  const own = classOf(receiver)?.child("name");
+  const called = asCall(follow(receiver))?.callee;
+  const origins = [own, called].flatMap((it) => (it ? originsOf(it) : []));
+  const known = MODULES.find(([, modules]) => origins.some((it) => modules.test(it)))?.[0];
   if (known) return known;
 
   const evidence = `${maker?.text ?? ""} ${parameterType(receiver)} ${receiver.text}`;
