@@ -37,7 +37,9 @@ function foundIn(file: SourceFile): Handler[] {
   const handlers: Handler[] = [];
   for (const framework of FRAMEWORKS.filter((it) => isHinted(it, file))) {
     const taken = new Set(handlers.map(({ tool }) => tool));
-    handlers.push(...framework.find(file, taken).filter(({ tool }) => !taken.has(tool)));
+    const claimed = new Set(handlers.map(({ extent }) => extent));
+    const found = framework.find(file, taken);
+    handlers.push(...found.filter(({ tool, extent }) => !taken.has(tool) && !claimed.has(extent)));
   }
   return handlers;
 }

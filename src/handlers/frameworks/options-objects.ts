@@ -20,7 +20,9 @@ function withOptions(id: string, modules: RegExp, schemaKey: string, codeKey: st
         // LlamaIndex also takes the function first.
         const [options, given] = args.toReversed();
         const code = given ?? option(options, codeKey);
-        const name = nameIn(option(options, "name"));
+        // With no name of its own, an ADK tool has its function's.
+        const own = code?.is("identifier") ? { text: code.text, anchor: code, isUnknown: true } : undefined;
+        const name = nameIn(option(options, "name")) ?? own;
         if (!name || !code) return [];
         const make = `${node.is("new_expression") ? "new " : ""}${callee.text}`;
         return [

@@ -3,7 +3,7 @@ import { FRAMEWORKS } from ".";
 import type { Handler } from "../handler";
 import { bindingOf } from "../syntax/bindings";
 import { resolve } from "../syntax/constants";
-import { asCall, asMember } from "../syntax/expressions";
+import { asCall, asMember, type Call } from "../syntax/expressions";
 import { enclosingFunction, nameNodeOf } from "../syntax/functions";
 import type { Node, SourceFile } from "../syntax/tree";
 import { slotOf } from "./custom/wrappers";
@@ -12,14 +12,12 @@ import { FUNCTION_KEY } from "./dispatch/definitions";
 
 /** The calls with which frameworks take their tools from elsewhere. */
 export const TAKES_TOOLS =
-  /\b(from_(openapi|fastapi|mcp)|as_proxy|load_mcp_tools|loadMcpTools|MultiServerMCPClient|(MCP|Mcp|OpenAPI)Toolset|(experimental_)?createMCPClient|MCPServer(Stdio|SSE|Sse|StreamableH(ttp|TTP))|(client|session|Client)\.list_?[tT]ools)\(/;
+  /\b(from_(openapi|fastapi|mcp)|as_proxy|load_mcp_tools|loadMcpTools|MultiServerMCPClient|(MCP|Mcp|OpenAPI)Toolset|(experimental_)?createMCPClient|MCPServer(Stdio|SSE|Sse|StreamableH(ttp|TTP))|list_?[tT]ools)\(/;
 
 /** One place for each function that makes any. */
 export function madeAtRunTime(file: SourceFile): Node[] {
   const templates = FRAMEWORKS.flatMap((it) => (it.hint.test(file.text) && it.templates?.(file)) || []);
-  const taken = callsIn(file).filter(
-    ({ callee }) => TAKES_TOOLS.test(`${callee.text.slice(-40)}(`) && !callee.text.includes("("),
-  );
+  const taken = callsIn(file).filter(takesTools);
   const places = [
     ...templates.filter((it) => !isPlumbing(it)).map(({ anchor }) => anchor),
     ...taken.map(({ callee }) => callee),
@@ -29,6 +27,12 @@ export function madeAtRunTime(file: SourceFile): Node[] {
   );
 }
 
+function takesTools({ name, receiver, node }: Call): boolean {
+  if (!/^list_?tools$/i.test(name)) return TAKES_TOOLS.test(`${name}(`);
+  // A client that lists tools and never calls one offers them to no model.
+  return /client|session/i.test(receiver?.text ?? "") && /\.call_?tool\(/i.test(node.file.text);
+}
+
 /** It registers tools that are written out elsewhere, and are listed there. */
 function isPlumbing({ anchor, body }: Handler): boolean {
   const slot = slotOf(anchor);
@@ -36,15 +40,17 @@ function isPlumbing({ anchor, body }: Handler): boolean {
     return true;
   const sources = new Set(sourcesOf(anchor));
   const code = body.kind === "shared" ? [body.reference] : body.code;
-  return code
+  const called = code
     .flatMap((node) => node.descendants())
     .filter((node) => node.field === "function" || code.includes(node))
-    .some((callee) => {
-      const node = resolve(callee);
-      const member = asMember(node);
-      const isCode = member ? FUNCTION_KEY.test(member.name ?? "handler") : !asCall(node);
-      return isCode && sourcesOf(node).some((source) => sources.has(source));
-    });
+    .map((node) => resolve(node));
+  // `traced(handlers[name])`
+  const wrapped = called.flatMap((node) => asCall(node)?.args ?? []).map((node) => resolve(node));
+  return [...called, ...wrapped.filter((node) => asMember(node))].some((node) => {
+    const member = asMember(node);
+    const isCode = member ? FUNCTION_KEY.test(member.name ?? "handler") : !asCall(node);
+    return isCode && sourcesOf(node).some((source) => sources.has(source));
+  });
 }
 
 /** The parameters and loop variables that a value comes from, by the function or the list that gives them. */

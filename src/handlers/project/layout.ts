@@ -1,6 +1,6 @@
 // Where a project begins, and what files and packages it has.
 import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { globSync } from "tinyglobby";
 import { IGNORED_GLOBS, SOURCE_GLOB } from "../../load/source-globs";
 
@@ -13,6 +13,13 @@ const PACKAGE_DEPTH = 5;
 export function foldersUp(folder: string, last?: string): string[] {
   const isLast = folder === last || dirname(folder) === folder;
   return isLast ? [folder] : [folder, ...foldersUp(dirname(folder), last)];
+}
+
+/** Whether a file is test code as seen from another, so a project that lies in a test folder is still read. */
+export function isTestFrom(from: string, path: string): boolean {
+  return /(^|[\\/])((__)?(tests?|mocks)(__)?[\\/]|test_\w+\.py$)|\.(test|spec)\.\w+$/.test(
+    relative(dirname(from), path),
+  );
 }
 
 /** Remembers each answer for as long as it is kept. */

@@ -5,7 +5,7 @@ import { MAX_SOURCE_BYTES } from "../../load/source-globs";
 import { importedModules } from "../syntax/bindings";
 import { isSameLanguage, languageOf, Parsers, type Parse } from "../syntax/parser";
 import type { Modules, PickWords, SourceFile, WordIndex } from "../syntax/tree";
-import { Layout, perKey } from "./layout";
+import { isTestFrom, Layout, perKey } from "./layout";
 import { pythonModules } from "./python-modules";
 import { scriptModules } from "./script-modules";
 
@@ -93,7 +93,7 @@ export class Project implements Modules {
     const { layout } = this.view;
     return layout
       .sourcesIn(layout.packageOf(dirname(file.path)))
-      .filter((path) => path !== file.path && isSameLanguage(path, file.path))
+      .filter((path) => path !== file.path && isSameLanguage(path, file.path) && !isTestFrom(file.path, path))
       .map((path) => ({ path, hits: this.capturesIn(path, pattern).filter((it) => words.has(it)).length }))
       .filter(({ hits }) => hits > 0)
       .sort((a, b) => b.hits - a.hits)

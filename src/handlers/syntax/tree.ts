@@ -12,7 +12,7 @@ export interface Modules {
   imported(from: SourceFile, module: string): SourceFile | undefined;
   /** The files that import this one, or pass on its exports. */
   importersOf(file: SourceFile): SourceFile[];
-  /** The other files of its package in which `pattern` captures one of `words`, those with the most first. */
+  /** The other files of its package, tests apart, in which `pattern` captures one of `words`, those with the most first. */
   naming(file: SourceFile, pattern: RegExp, words: ReadonlySet<string>, limit?: number): SourceFile[];
   /** Undefined for a file that is gone, too large or not source. */
   file(path: string): SourceFile | undefined;

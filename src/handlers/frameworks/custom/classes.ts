@@ -1,12 +1,13 @@
 // A class for each tool, with its name in a field, a getter, a definition or the call of its base's constructor.
 import { basesOf, follow, lineageOf, memberOf } from "../../project/follow";
+import { bindingOf } from "../../syntax/bindings";
 import { classMember } from "../../syntax/constants";
 import { asCall } from "../../syntax/expressions";
 import { isFunction, returnedBy } from "../../syntax/functions";
 import type { Node, SourceFile } from "../../syntax/tree";
 import { ownBody } from "../body";
-import { callsIn, type Declaration } from "../declared/declaration";
-import { fixedText, TOOL_NAME } from "../declared/names";
+import type { Declaration } from "../declared/declaration";
+import { fixedText, TOOL_NAME, type ToolName } from "../declared/names";
 import { fieldOf } from "../declared/subclasses";
 import { fieldsOf, nameAt } from "./objects";
 import { DEFINITION_KEYS, NAME_KEYS, SCHEMA_KEY, toDeclaration } from "./parts";
@@ -30,7 +31,7 @@ function toolOf(node: Node): Declaration | undefined {
   const heritage = node.children.find((it) => it.is("class_heritage"))?.text ?? "";
   const bases = [heritage, ...basesOf(node).map(({ text }) => text)].join(" ");
   const title = `${node.child("name")?.text} ${bases}`;
-  if (!/tool(?!bar|tip)/i.test(title) || /Error|Exception|Middleware/.test(title)) return undefined;
+  if (!/tool(?!bar|tip)/i.test(title) || /(Error|Exception|Middleware|Agent)\b/.test(title)) return undefined;
 
   const passed = passedToBase(node);
   const definitions = [...DEFINITION_MEMBERS.flatMap((key) => valueOf(node, key) ?? []), ...passed];
@@ -40,7 +41,7 @@ function toolOf(node: Node): Declaration | undefined {
     definition?.get("name"),
     passed[0],
   ].find((it) => it && TOOL_NAME.test(fixedText(it) ?? ""));
-  const name = given && nameAt(given, node);
+  const name = given ? nameAt(given, node) : derivedName(node);
   if (!name) return undefined;
 
   const members = membersOf(node);
@@ -50,20 +51,40 @@ function toolOf(node: Node): Declaration | undefined {
     (schemaKey ? valueOf(node, schemaKey) : undefined);
   // A drawing tool has a name and a handler too, but tells no model about itself.
   const isDescribed =
-    schema ?? (passed.length > 1 || /description|\btool_?name\b/i.test(node.text) || definition);
+    schema ?? (!given || passed.length > 1 || /description|\btool_?name\b/i.test(node.text) || definition);
   const run = isDescribed ? runOf(node) : undefined;
   if (!run) return undefined;
   const method = run.child("name")?.text ?? "";
-  const isCalledHere = callsIn(node.file).some(
-    (call) => call.name === method && /^(this|self|super)\b/.test(call.callee.text),
-  );
+  const isCalledHere =
+    ["this", "self"].some((own) => node.text.includes(`${own}.${method}(`)) || isExtendedHere(node);
   const obstacle = !node.contains(run)
     ? "its code is in a class that other tools may use too. Page every tool instead, with --as server"
     : isCalledHere
-      ? `other code calls ${method} too, and would get pages`
+      ? `other code uses ${method} too, and would get pages`
       : undefined;
   const hasOutputSchema = members.some((key) => /^output_?schema$/i.test(key));
   return { ...toDeclaration({ node, name, body: ownBody(run), schema, obstacle }), hasOutputSchema };
+}
+
+/** Where a base class works the name out from the class's own, as `ReadFileTool` gives `read_file`. */
+function derivedName(owner: Node): ToolName | undefined {
+  const anchor = owner.child("name");
+  const rule = lineageOf(owner)
+    .slice(1)
+    .flatMap((base) => membersOf(base).flatMap((key) => (/name/i.test(key) && classMember(base, key)) || []))
+    .find(({ text }) => /\b(cls|__class__)\.__name__|\bconstructor\.name\b/.test(text))?.text;
+  if (!anchor || !rule || !owner.contains(runOf(owner) ?? owner.file.root)) return undefined;
+  const short = /["'/]Tool\b/.test(rule) ? anchor.text.replace(/Tool$/, "") : anchor.text;
+  const text = /lower|snake/i.test(rule) ? short.replace(/(?<!^)[A-Z]/g, "_$&").toLowerCase() : short;
+  return { text, anchor, isUnknown: true };
+}
+
+function isExtendedHere(owner: Node): boolean {
+  const name = owner.child("name");
+  const references = (name && bindingOf(name)?.references) ?? [];
+  return references.some(
+    ({ parent }) => parent?.is("extends_clause") === true || parent?.field === "superclasses",
+  );
 }
 
 function membersOf(owner: Node): string[] {

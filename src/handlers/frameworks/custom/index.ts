@@ -7,8 +7,8 @@ import { toolObjects } from "./objects";
 import { wrapperCalls } from "./wrappers";
 
 const NAMES_A_TOOL =
-  /(define|create|make|build|register|add|new )\w*tool\w*\s*[(<]|tool\w*\(\s*[{"'`]|\bregister\w*\(\s*([\w.]*(server|mcp)\b|["'])|\(\s*(server|mcp),\s*["']|\bclass \w+[^{\n]{0,200}tool|\bclass \w*tool/i;
-const HAS_NAME = /\b(name|toolName)["']?\s*[:=]/;
+  /(define|create|make|build|register|add|new )\w*tool\w*\s*[(<]|tool\w*(\.\w+)?\(\s*([{"'`]|name=)|\bregister\w*\(\s*([\w.]*(server|mcp)\b|["'])|\(\s*(server|mcp),\s*["']|\bclass \w+[^{\n]{0,200}tool|\bclass \w*tool/i;
+const HAS_NAME = /\b(name|toolName)["']?\s*[:=]|[{,]\s*name,/;
 const HAS_CODE =
   /\b(handler|handle|execute|run|call|callback|invoke|func|fn|cb)["']?\s*(:|,|=[^=]|\([^)]*\)\s*[:{])/;
 const HAS_DETAIL = /\bdescription["']?\s*[:=,]|\bcontent: \[|\bTool/;

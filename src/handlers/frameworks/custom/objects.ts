@@ -54,9 +54,12 @@ function toolOf(object: Node, code: Node, names: KeyedNames): Declaration | unde
   const given = [...NAME_KEYS, ...(isLabelled ? ["id"] : [])].flatMap((key) => fields.get(key) ?? [])[0];
   const isKeyed = isLabelled && (wrapper !== undefined || outermost(object).parent?.is("pair"));
   const name = given ? nameAt(given, object) : isKeyed ? names.keyOf(node) : undefined;
-  if (!name || !(name.varies || (TOOL_NAME.test(name.text) && name.text !== name.anchor.text) || !given))
-    return undefined;
-  return toDeclaration({ node, name, body, schema, options: object });
+  if (!name) return undefined;
+  // Where only the expression for the name is known, the tool is noted with those made at run time.
+  const varies =
+    name.varies === true || (given !== undefined && name.text === given.text.replace(/\s+/g, " "));
+  if (!varies && !TOOL_NAME.test(name.text)) return undefined;
+  return toDeclaration({ node, name: { ...name, varies }, body, schema, options: object });
 }
 
 /** A name that a spread or a definition brings from another file is anchored at the object that uses it. */

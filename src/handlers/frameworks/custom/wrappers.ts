@@ -6,9 +6,9 @@ import { resolve, resolveFunction } from "../../syntax/constants";
 import { asMember, type Call, entryValue, isStringLiteral, literalText } from "../../syntax/expressions";
 import { isFunction, parametersOf, passedParametersOf } from "../../syntax/functions";
 import type { Node, SourceFile } from "../../syntax/tree";
-import { bodyFor } from "../body";
+import { bodyFor, ownBody } from "../body";
 import { callsIn, type Declaration } from "../declared/declaration";
-import { nameIn, TOOL_NAME } from "../declared/names";
+import { fixedText, nameIn, TOOL_NAME } from "../declared/names";
 import { fieldsOf, nameAt } from "./objects";
 import { toDeclaration } from "./parts";
 
@@ -33,7 +33,7 @@ export function wrapperCalls(file: SourceFile, templatesIn: (file: SourceFile) =
     .flatMap((call) => {
       const fn = followFunction(call.callee);
       const template = fn && templateOf(fn);
-      return (template ? throughTemplate(call, template) : byItsLooks(call)) ?? [];
+      return (template ? throughTemplate(call, template) : (asDecorator(call) ?? byItsLooks(call))) ?? [];
     });
 }
 
@@ -83,14 +83,30 @@ function throughTemplate(call: Call, template: Handler): Declaration | undefined
     .flatMap((it) => slotOf(it) ?? [])
     .flatMap((it) => (it.fn === slot.fn && argumentFor(it, call)) || [])
     .find((it) => !isStringLiteral(it));
-  const decorated = call.node.parent?.is("decorator")
-    ? call.node.parent.parent?.child("definition")
-    : undefined;
-  const code = decorated ?? passedCode ?? call.args.findLast((it) => resolveFunction(it));
+  const code = decoratedBy(call) ?? passedCode ?? call.args.findLast((it) => resolveFunction(it));
   if (code)
     return toDeclaration({ node: call.node, name, body: bodyFor(code, true), schema: schemaIn(call) });
   const obstacle = `its code is in ${call.name}(), which other tools may use too. Page every tool instead, with --as server`;
   return toDeclaration({ node: call.node, name, body: template.body, schema: undefined, obstacle });
+}
+
+function decoratedBy({ node }: Call): Node | undefined {
+  const holder = node.parent?.is("decorator") ? node.parent.parent : undefined;
+  if (holder && isFunction(holder)) return holder;
+  const next = holder?.children.find((it) => it.start >= node.end && !it.is("decorator"));
+  return next && isFunction(next) ? next : undefined;
+}
+
+/** `@Tool({ name, description })` or `@register_tool("read")` over a function. */
+function asDecorator(call: Call): Declaration | undefined {
+  const fn =
+    /tool$/i.test(call.name) || /tool\w*\.register$/i.test(call.callee.text) ? decoratedBy(call) : undefined;
+  if (!fn) return undefined;
+  const [first] = call.args;
+  const options = first && !call.node.file.isPython ? first : call.node;
+  const written = first && TOOL_NAME.test(fixedText(first) ?? "") ? first : fieldsOf(options).get("name");
+  const name = written && nameAt(written, fn);
+  return name && toDeclaration({ node: call.node, name, body: ownBody(fn), schema: undefined, options });
 }
 
 /** A wrapper that is out of sight, or that keeps its tools for later. */

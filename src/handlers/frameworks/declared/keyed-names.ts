@@ -1,6 +1,7 @@
 // Tools that the model knows by their key in an object of tools, which may be in another file.
 import { basename, extname } from "node:path";
 import { follow } from "../../project/follow";
+import { isTestFrom } from "../../project/layout";
 import { isExported, readsOf } from "../../routes/uses";
 import { importsOf } from "../../syntax/bindings";
 import { asCall, asMember, outermost } from "../../syntax/expressions";
@@ -9,8 +10,6 @@ import type { Node, SourceFile } from "../../syntax/tree";
 import { nameIn, type ToolName } from "./names";
 import { isModuleExports } from "./readers";
 import { usesOf, variableOf } from "./tool-uses";
-
-const TEST_FILE = /(\.|[\\/]__)(test|spec)s?(\.|__)/;
 
 /** Good for one question about a file, since it remembers what other files said. */
 export class KeyedNames {
@@ -59,7 +58,7 @@ export class KeyedNames {
       const importers = new Set([...direct, ...indexes.flatMap((index) => project.importersOf(index))]);
       this.imports = new Map();
       for (const { imported, name } of [...importers]
-        .filter(({ path }) => !TEST_FILE.test(path))
+        .filter(({ path }) => !isTestFrom(this.file.path, path))
         .flatMap(importsOf))
         this.imports.set(imported, [...(this.imports.get(imported) ?? []), name]);
     }

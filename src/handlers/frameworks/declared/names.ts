@@ -2,7 +2,7 @@
 import { follow } from "../../project/follow";
 import { bindingOf } from "../../syntax/bindings";
 import { resolve } from "../../syntax/constants";
-import { asBinary, literalText } from "../../syntax/expressions";
+import { asBinary, asCall, asMember, literalText } from "../../syntax/expressions";
 import { parametersOf } from "../../syntax/functions";
 import type { Node } from "../../syntax/tree";
 
@@ -24,8 +24,10 @@ export function nameIn(expression: Node | undefined): ToolName | undefined {
   if (text !== undefined) return { text, anchor: expression };
   const fallback = fallbackOf(expression);
   if (fallback !== undefined) return { text: fallback, anchor: expression, isUnknown: true };
+  const owner = asMember(resolve(expression))?.object;
+  const isLookedUp = owner !== undefined && asCall(resolve(owner)) !== undefined;
   const source = expression.text.replace(/\s+/g, " ");
-  return { text: source, anchor: expression, isUnknown: true, varies: varies(expression) };
+  return { text: source, anchor: expression, isUnknown: true, varies: isLookedUp || varies(expression) };
 }
 
 /** A string from any file, also one that is put together from constants. */

@@ -39,6 +39,7 @@ export function toolsInBranches(file: SourceFile, definitions: ToolDefinition[])
 
   const best = new Map<string, { score: number; candidate: Candidate }>();
   for (const branches of byDispatch.values()) {
+    if (branches.some(({ code }) => ownNodes(code).some(({ type }) => type.startsWith("jsx_")))) continue;
     const named = branches.flatMap((branch) =>
       branch.labels.flatMap((label) => (nameOf(label) ? { label, branch } : [])),
     );
@@ -48,7 +49,9 @@ export function toolsInBranches(file: SourceFile, definitions: ToolDefinition[])
     const candidates = named.flatMap(({ label, branch }): Candidate[] => {
       const isNamed =
         subjects.includes(branch.subject?.text) &&
-        (subjects.length > 1 || NAME_LIKE.test(branch.subject?.text ?? ""));
+        (subjects.length > 1 || NAME_LIKE.test(branch.subject?.text ?? "")) &&
+        // One tool's own actions may share a name with another tool.
+        !(2 * subjects.length < named.length && /(action|command)\W*$/i.test(branch.subject?.text ?? ""));
       const outlet = isNamed || readsToolName(branch) ? outletOf(branch) : undefined;
       return outlet ? [{ tool: nameOf(label) ?? "", anchor: label.node, branch, outlet }] : [];
     });

@@ -62,10 +62,10 @@ export function namesakeTools(
     const name = nameNodeOf(fn);
     return name ? { fn, name } : [];
   });
+  const exact = new Map(functions.toReversed().map((it) => [it.name.text, it]));
+  const alike = new Map(functions.toReversed().map((it) => [plain(it.name.text), it]));
   return definitions.flatMap(({ tool }) => {
-    const match =
-      functions.find(({ name }) => name.text === tool) ??
-      functions.find(({ name }) => plain(name.text) === plain(tool));
+    const match = exact.get(tool) ?? alike.get(plain(tool));
     if (!match) return [];
     const { fn, name } = match;
     const reads = bindingOf(name)?.references ?? [];

@@ -2,9 +2,10 @@
 import type { ResultShape } from "../../handler";
 import { bindingOf } from "../../syntax/bindings";
 import { resolveFunction, stringValue } from "../../syntax/constants";
-import { asBinary, asCall, asConditional, entryValue, outermost } from "../../syntax/expressions";
+import { asBinary, asCall, asConditional, type Call, entryValue, outermost } from "../../syntax/expressions";
 import { enclosingFunction, isFunction, nameNodeOf, passedParametersOf } from "../../syntax/functions";
-import type { Node } from "../../syntax/tree";
+import { type Node, perNode } from "../../syntax/tree";
+import { callsIn } from "../declared/declaration";
 import { keyAbove } from "./definitions";
 import { callHandlersIn } from "./mcp";
 
@@ -179,12 +180,17 @@ export function callsOf(fn: Node): Node[] {
   const holder = outermost(fn).parent;
   if (holder && outermost(fn).field === "function") return [holder];
   const name = nameNodeOf(fn)?.text;
-  if (!name) return [];
-  return fn.file.nodesOfType(fn.file.isPython ? "call" : "call_expression").filter((node) => {
-    const callee = node.child("function");
-    return callee?.text.endsWith(name) && !isFunction(callee) && resolveFunction(callee) === fn;
-  });
+  const calls = (name && callsByName(fn.file.root).get(name)) || [];
+  return calls.filter(({ callee }) => resolveFunction(callee) === fn).map(({ node }) => node);
 }
+
+const callsByName = perNode(({ file }) => {
+  const byName = new Map<string, Call[]>();
+  for (const call of callsIn(file)) {
+    if (!byName.get(call.name)?.push(call)) byName.set(call.name, [call]);
+  }
+  return byName;
+});
 
 /** A cut after the dispatch would take the end off every page. */
 export function isCut(node: Node): boolean {

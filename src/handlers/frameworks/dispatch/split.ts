@@ -21,7 +21,7 @@ const spellingsOf = (tool: string, name: Node): string[] => {
 export function definedElsewhere(file: SourceFile, tools: Dispatched[]): string[] {
   if (tools.length === 0) return [];
   const words = new Set(tools.flatMap(({ tool, anchor }) => spellingsOf(tool, anchor)));
-  const others = file.project.naming(file, DEFINES, words).filter((other) => !isTest(other));
+  const others = file.project.naming(file, DEFINES, words);
   const defined = new Set(others.flatMap(definitionsIn).map(({ tool }) => tool));
   return tools.map(({ tool }) => tool).filter((tool) => defined.has(tool));
 }
@@ -35,7 +35,7 @@ export function dispatchedElsewhere(file: SourceFile, definitions: ToolDefinitio
   const wanted = new Set(definitions.map(({ tool }) => tool));
   const found: Dispatched[] = [];
   for (const other of file.project.naming(file, DISPATCHES, new Set(words), MAX_DISPATCH_FILES)) {
-    if (isTest(other) || /\.[jt]sx$/.test(other.path)) continue;
+    if (/\.[jt]sx$/.test(other.path)) continue;
     const own = new Set(definitionsIn(other).map(({ tool }) => tool));
     for (const tool of [...toolsInBranches(other, definitions), ...toolsInTables(other, definitions)])
       if (!own.has(tool.tool) && wanted.delete(tool.tool)) found.push(tool);
@@ -43,5 +43,3 @@ export function dispatchedElsewhere(file: SourceFile, definitions: ToolDefinitio
   }
   return found;
 }
-
-const isTest = ({ path }: SourceFile): boolean => /\.(test|spec)\.\w+$|[\\/]test_\w+\.py$/.test(path);
