@@ -22,6 +22,8 @@ const environment = (home) => ({
   OTEL_SDK_DISABLED: "true",
   HF_HUB_OFFLINE: "1",
   DISABLE_TELEMETRY: "1",
+  MASTRA_TELEMETRY_DISABLED: "1",
+  MASTRA_OFFLINE: "true",
 });
 
 const textIn = (content) => (Array.isArray(content) ? content[0].text : content);

@@ -35,6 +35,8 @@ describe("TypeScript", () => {
     ["mcp-low-level.ts", driveMcp, all],
     ["mcp-v2-low-level.ts", driveMcp, all],
     ["fastmcp.ts", driveMcp, all],
+    ["own-wrapper.ts", driveMcp, ["page"]],
+    ["own-class.ts", driveMcp, ["page"]],
     ["mcp-output-schema.ts", driveMcp, ["artifact", "server"]],
   ]);
   const [search] = casesOf([["mcp-search.ts", driveMcp, ["list"]]]);
