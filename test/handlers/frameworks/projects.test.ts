@@ -23,8 +23,10 @@ const SWITCH = `export async function runTool(name, args) {
 async function listed(files) {
   const { open } = writeProject(files);
   const found = [];
-  for (const path of Object.keys(files).filter((it) => !it.startsWith("test/") && mayHoldTools(files[it])))
-    found.push(...findHandlers(await open(path)).map(({ tool }) => `${path} ${tool}`));
+  for (const path of Object.keys(files).filter((it) => !it.startsWith("test/"))) {
+    const file = await open(path);
+    if (mayHoldTools(file)) found.push(...findHandlers(file).map(({ tool }) => `${path} ${tool}`));
+  }
   return found;
 }
 
@@ -175,9 +177,8 @@ test.each([
 });
 
 test("ordinary code is not parsed", () => {
-  expect(mayHoldTools(`export class Cart { name = "cart"; total() { return sum(this.items); } }`)).toBe(
-    false,
-  );
+  const text = `export class Cart { name = "cart"; total() { return sum(this.items); } }`;
+  expect(mayHoldTools({ path: "a.ts", text })).toBe(false);
 });
 
 describe("tools made at run time", () => {
