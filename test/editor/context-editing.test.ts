@@ -19,6 +19,7 @@ describe.runIf(canRunCodeServer())("context editing in the editor", () => {
     editor = await Editor.start({
       texts: {
         "agent.ts": NODE_AGENTS["namespaced.ts"],
+        "bulb.ts": NODE_AGENTS["namespaced.ts"],
         "dotted.py": `\ufeff${PYTHON_AGENTS["dotted.py"]}`,
         "unsure.js": 'import { client } from "./client.js";\nclient.messages.create({ model, messages });\n',
       },
@@ -44,6 +45,19 @@ describe.runIf(canRunCodeServer())("context editing in the editor", () => {
     await saveOnceEdited();
     await expect.poll(() => onDisk("agent.ts")).toContain('exclude_tools: ["write_file"]');
     expect(await onDisk("agent.ts")).toContain("Promise<Anthropic.Beta.BetaMessage>");
+  });
+
+  test("is in the light bulb", async () => {
+    await editor.openFile(editor.path("bulb.ts"));
+    await editor.retry(async () => {
+      await editor.page.locator(".view-line").filter({ hasText: "max_tokens" }).click();
+      await editor.page
+        .locator(".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]")
+        .click({ timeout: 5000 });
+    });
+    await editor.chooseAction("Add context editing (API defaults)");
+    await saveOnceEdited();
+    await expect.poll(() => onDisk("bulb.ts")).toContain("context_management");
   });
 
   test("says why it declines the one call that is left", async () => {

@@ -8,10 +8,13 @@ import { strategySchema } from "../strategy-schema";
 import { workspaceEdit } from "./actions";
 import { finishFixCommand } from "./applied-fixes";
 import { isOwnSource, SOURCE_FILES, type HandlerInspector } from "./inspector";
+import { spanOf } from "./ranges";
 import { workspaceScope } from "./workspace-scope";
 
 const { RefactorRewrite } = vscode.CodeActionKind;
 const { commands, languages, window, workspace } = vscode;
+
+const ADD_HERE_COMMAND = "contextBudget.addContextEditingHere";
 
 type FoundCall = EditingOffer & { path: string };
 
@@ -25,6 +28,9 @@ export function registerContextEditing(
       providedCodeActionKinds: [RefactorRewrite],
     }),
     commands.registerCommand("contextBudget.addContextEditing", (strategy: unknown) => editing.run(strategy)),
+    commands.registerCommand(ADD_HERE_COMMAND, (path: string, at: vscode.Range) =>
+      editing.apply(path, at, chosen.get()),
+    ),
   );
 }
 
@@ -39,13 +45,21 @@ class ContextEditing implements vscode.CodeActionProvider {
     range: vscode.Range,
     { triggerKind }: vscode.CodeActionContext,
   ): Promise<vscode.CodeAction[]> {
-    // It reads the workspace, which a cursor that only moves must not cost.
-    if (triggerKind !== vscode.CodeActionTriggerKind.Invoke || !isOwnSource(document)) return [];
+    if (!isOwnSource(document)) return [];
     const strategy = this.chosen.get();
-    const offer = await this.offerAt(document, range, strategy);
-    if (!offer) return [];
     const settings = (strategy?.clearTools ?? strategy?.clearThinking) ? "what-if settings" : "API defaults";
     const action = new vscode.CodeAction(`Add context editing (${settings})`, RefactorRewrite);
+    if (triggerKind !== vscode.CodeActionTriggerKind.Invoke) {
+      // The rewrite reads other files, which a cursor that only moves must not cost.
+      action.command = {
+        command: ADD_HERE_COMMAND,
+        title: action.title,
+        arguments: [document.uri.fsPath, range],
+      };
+      return (await this.inspector.hasCallAt(document, spanOf(document, range))) ? [action] : [];
+    }
+    const offer = await this.offerAt(document, range, strategy);
+    if (!offer) return [];
     if ("reason" in offer) action.disabled = { reason: withoutLinks(offer.reason) };
     else {
       action.edit = workspaceEdit(document, offer.rewrite);
@@ -71,12 +85,13 @@ class ContextEditing implements vscode.CodeActionProvider {
       );
     }
     const call = calls.length > 1 ? await pickCall(calls) : calls[0];
-    if (call) await this.apply(call, strategy);
+    if (!call) return;
+    const start = new vscode.Position(call.line - 1, call.column - 1);
+    await this.apply(call.path, new vscode.Range(start, start), strategy);
   }
 
   /** The offer is made anew, for the text as the editor has it. */
-  private async apply({ path, line, column }: FoundCall, strategy: Strategy | undefined): Promise<void> {
-    const selection = new vscode.Range(line - 1, column - 1, line - 1, column - 1);
+  async apply(path: string, selection: vscode.Range, strategy: Strategy | undefined): Promise<void> {
     const viewColumn = window.visibleTextEditors.find(
       ({ document }) => document.uri.fsPath === path,
     )?.viewColumn;
@@ -101,11 +116,11 @@ class ContextEditing implements vscode.CodeActionProvider {
   /** A selection that starts before the call, such as its whole line, counts too. */
   private async offerAt(
     document: vscode.TextDocument,
-    { start, end }: vscode.Range,
+    range: vscode.Range,
     strategy: Strategy | undefined,
   ): Promise<EditingOffer | undefined> {
     const { version } = document;
-    const at = { start: document.offsetAt(start), end: document.offsetAt(end) };
+    const at = spanOf(document, range);
     const [offer] = await this.inspector.editingOffers(document, { strategy, at }, workspaceScope());
     return document.version === version ? offer : undefined;
   }

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { EditingOffer, EditingRequest } from "../../handlers/context-editing/offers";
+import type { Span } from "../../handlers/syntax/tree";
 import type {
   CreationInfo,
   CreationPlace,
@@ -91,6 +92,11 @@ export class HandlerInspector implements vscode.Disposable {
       uri,
       this.worker.call("editingOffers", uri.fsPath, document.getText(), request, scope),
     );
+  }
+
+  async hasCallAt(document: vscode.TextDocument, at: Span): Promise<boolean> {
+    const answer = this.worker.call("hasCallAt", document.uri.fsPath, document.getText(), at);
+    return (await this.orNone(document.uri, Promise.all([answer]))).includes(true);
   }
 
   findCalls(request: EditingRequest, scope: SearchScope): ReturnType<HandlerMethods["findCalls"]> {

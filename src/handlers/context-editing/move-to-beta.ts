@@ -7,12 +7,9 @@ import type { SourceFile } from "../syntax/tree";
 import { importsSdk, messagesCalls, SDK_MODULE, type MessagesCall } from "./calls";
 import { isExported, replyEscapes } from "./escapes";
 import { moveTypes } from "./move-types";
-import { hasOwnStopReasons, refuseIfOthersBreak, type ProjectFile } from "./neighbours";
+import { hasOwnStopReasons, refuseIfOthersBreak } from "./neighbours";
 
-export function moveToBeta(
-  call: MessagesCall,
-  project: ProjectFile[] | null,
-): { edits: Edit[]; notes: string[] } {
+export function moveToBeta(call: MessagesCall, isInWorkspace: boolean): { edits: Edit[]; notes: string[] } {
   const { file } = call.node;
   const types = moveTypes(file);
   // Typed code cannot pass beta messages to a stable call, nor test a stable reply against a beta class.
@@ -22,7 +19,7 @@ export function moveToBeta(
   if (movesAll) refuseOtherUses(file, calls);
   if (file.language === "typescript") refuseClosedUnions(file);
   const shared = { replies: replyEscapes(file, calls), types: types.uses.some(isExported) };
-  refuseIfOthersBreak(file, shared, project);
+  refuseIfOthersBreak(file, shared, isInWorkspace);
 
   const moves = calls.map(({ resource }) => insert(resource.end - "messages".length, "beta."));
   const notes = [

@@ -1,14 +1,9 @@
-// The other files that a move to the beta namespace could break. They are matched as text, not parsed.
-import { basename, dirname, join, parse } from "node:path";
+// The other files that a move to the beta namespace could break.
+import { basename } from "node:path";
 import { Refusal } from "../handler";
-import { languageOf } from "../syntax/parser";
+import { importedModules } from "../syntax/bindings";
 import type { SourceFile } from "../syntax/tree";
 import { REPLY_TYPE } from "./beta-names";
-
-export interface ProjectFile {
-  path: string;
-  text: string;
-}
 
 export interface Shared {
   /** A reply can leave the file. */
@@ -22,26 +17,21 @@ const STAND_IN =
   /(?<!beta\.)\bmessages\.(create|stream)\b(?!\()|\bmessages["']?\s*[:=]\s*(\{|\w+\()\s*(async )?(create|stream)\b/;
 const OWN_STOP_REASONS = /["']end_turn["']\s*\|(?!\|)|[^|]\|\s*["']end_turn["']/;
 
-/** `project` is null for a file outside any open folder. */
-export function refuseIfOthersBreak(file: SourceFile, shared: Shared, project: ProjectFile[] | null): void {
-  if (!project) {
+export function refuseIfOthersBreak(file: SourceFile, shared: Shared, isInWorkspace: boolean): void {
+  if (!isInWorkspace) {
     if (shared.replies || shared.types)
       throw new Refusal(
         "Other files may use this one's replies. Open its folder, so that they can be checked.",
       );
     return;
   }
-  const others = project.filter(
-    ({ path }) => path !== file.path && (languageOf(path) === "python") === file.isPython,
-  );
-  const self = toModule(file);
-  for (const other of linkedTo(self, others.map(toModule))) {
+  for (const other of linkedTo(file)) {
     const name = basename(other.path);
-    if (other.imports.has(self.name) && STAND_IN.test(other.text))
+    if (STAND_IN.test(other.text) && imports(other, file))
       throw new Refusal(
         `${name} seems to mock client.messages, and would miss a call to client.beta.messages.`,
       );
-    if (breaks(other, shared, self.imports.has(other.name))) {
+    if (breaks(other, shared, imports(file, other))) {
       throw new Refusal(
         `${name} uses the SDK outside its beta namespace, and may share messages with this file. Move both by hand first.`,
       );
@@ -53,8 +43,7 @@ export function hasOwnStopReasons(text: string): boolean {
   return OWN_STOP_REASONS.test(text);
 }
 
-function breaks({ path, text }: Module, { replies, types }: Shared, isImported: boolean): boolean {
-  const language = languageOf(path);
+function breaks({ language, text }: SourceFile, { replies, types }: Shared, isImported: boolean): boolean {
   if (language === "python") {
     // Python's type checkers do not take a stable parameter for its twin, and `isinstance` fails without a word.
     return (
@@ -72,36 +61,19 @@ function breaks({ path, text }: Module, { replies, types }: Shared, isImported: 
   );
 }
 
-interface Module extends ProjectFile {
-  name: string;
-  /** The last part of each imported path. Files that share a name are all taken to be meant. */
-  imports: Set<string>;
-}
-
-function toModule({ path, text }: ProjectFile): Module {
-  const stem = parse(path).name.replace(/\.d$/, "");
-  const name = /^(index|__init__)$/.test(stem) ? basename(dirname(path)) : stem;
-  const imports =
-    languageOf(path) === "python"
-      ? (text.match(/^[ \t]*(from \S+ import (\([^)]*\)|.*)|import .*)/gm) ?? [])
-          .filter((line) => !/^\s*\w+ anthropic\b/.test(line))
-          .flatMap((line) => line.match(/[\w-]+/g) ?? [])
-      : Array.from(
-          text.matchAll(/\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']/g),
-          ([, to = ""]) => to,
-        )
-          .filter((to) => !to.startsWith("@anthropic-ai/"))
-          .map((to) => to.replace(/\.[cm]?[jt]sx?$/, "").replace(/\/(index)?$/, ""))
-          .map((to) => basename(to.startsWith(".") ? join(dirname(path), to) : to));
-  return { path, text, name, imports: new Set(imports) };
-}
-
 /** What imports the file, however far up, and all that any of those import: a caller can hand a reply to any of them. */
-function linkedTo(self: Module, others: Module[]): Set<Module> {
-  const linked = new Set([self]);
-  for (const { name } of linked) for (const other of others) if (other.imports.has(name)) linked.add(other);
-  for (const { imports } of linked)
-    for (const other of others) if (imports.has(other.name)) linked.add(other);
-  linked.delete(self);
-  return linked;
+function linkedTo(file: SourceFile): SourceFile[] {
+  const linked = new Map([[file.path, file]]);
+  for (const next of [(it: SourceFile) => file.project.importersOf(it), importedBy])
+    for (const known of linked.values())
+      for (const other of next(known)) if (!linked.has(other.path)) linked.set(other.path, other);
+  return [...linked.values()].slice(1);
+}
+
+function importedBy(file: SourceFile): SourceFile[] {
+  return importedModules(file).flatMap((module) => file.project.imported(file, module) ?? []);
+}
+
+function imports(file: SourceFile, other: SourceFile): boolean {
+  return importedBy(file).some(({ path }) => path === other.path);
 }

@@ -14,7 +14,6 @@ import type { Rewrite } from "../types";
 import { addArguments, isSetLater } from "./add-arguments";
 import { messagesCalls, valueOf, type MessagesCall } from "./calls";
 import { moveToBeta } from "./move-to-beta";
-import type { ProjectFile } from "./neighbours";
 
 export interface EditingRequest {
   /** Without one, or with one that clears nothing, the API's defaults. */
@@ -31,18 +30,20 @@ export type EditingOffer = {
   column: number;
 } & ({ rewrite: Rewrite } | { reason: string });
 
-/** The workspace's source files, or null outside a workspace. Asked for only when a call has to move. */
-export type ReadProject = () => Promise<ProjectFile[] | null>;
+/** The calls that have no context editing yet: all, or the one at a selection. */
+export function uneditedCalls(file: SourceFile, at?: Span): MessagesCall[] {
+  const all = messagesCalls(file).filter((call) => !/^count/.test(call.name) && !isEdited(call));
+  return at ? callAt(all, at) : all;
+}
 
-export async function editingOffers(
+/** Outside a workspace, there is no telling which files use this one. */
+export function editingOffers(
   text: string,
   parse: Parse,
   { strategy, at }: EditingRequest,
-  readProject: ReadProject,
-): Promise<EditingOffer[]> {
-  const all = messagesCalls(parse(text)).filter((call) => !/^count/.test(call.name) && !isEdited(call));
-  const calls = at ? callAt(all, at) : all;
-  const project = calls.some(({ isBeta }) => !isBeta) ? await readProject() : null;
+  isInWorkspace: boolean,
+): EditingOffer[] {
+  const calls = uneditedCalls(parse(text), at);
   return calls.map((call) => {
     const start = call.callee.end - call.name.length;
     const { file } = call.node;
@@ -52,7 +53,7 @@ export async function editingOffers(
       column: start - lineStart(file, start) + 1,
     };
     try {
-      return { ...place, rewrite: rewriteOf(call, strategy ?? {}, project, parse) };
+      return { ...place, rewrite: rewriteOf(call, strategy ?? {}, isInWorkspace, parse) };
     } catch (error) {
       if (error instanceof Refusal) return { ...place, reason: error.message };
       throw error;
@@ -74,12 +75,7 @@ function isEdited(call: MessagesCall): boolean {
   );
 }
 
-function rewriteOf(
-  call: MessagesCall,
-  chosen: Strategy,
-  project: ProjectFile[] | null,
-  parse: Parse,
-): Rewrite {
+function rewriteOf(call: MessagesCall, chosen: Strategy, isInWorkspace: boolean, parse: Parse): Rewrite {
   const { file } = call.node;
   if (
     file.errors.some(
@@ -92,7 +88,7 @@ function rewriteOf(
 
   const { strategy, notes } = fitToCall(chosen, call);
   const added = addArguments(call, contextManagement(strategy));
-  const move = call.isBeta ? { edits: [], notes: [] } : moveToBeta(call, project);
+  const move = call.isBeta ? { edits: [], notes: [] } : moveToBeta(call, isInWorkspace);
   const edits = [...added, ...move.edits].sort((a, b) => a.start - b.start || a.end - b.end);
   if (parse(applyEdits(file, edits)).errors.length > file.errors.length)
     throw new Refusal("The call is written in a way that the rewrite cannot follow.");

@@ -145,6 +145,15 @@ describe("with other files", () => {
     expect(await outcomes("/p/agent.ts", agent("show(reply);"), { others })).toEqual(["offered"]);
   });
 
+  test("follows a path alias, and tells two files of one name apart", async () => {
+    const text = agent("show(reply);").replace("./show.js", "@ui");
+    const tsconfig = JSON.stringify({ compilerOptions: { paths: { "@ui": ["./view/show.ts"] } } });
+    const aliased = { "/p/tsconfig.json": tsconfig, "/p/view/show.ts": SHOW };
+    expect(await outcomes("/p/agent.ts", text, { others: aliased })).toEqual(declined("show.ts"));
+    const others = { "/p/show.ts": "export function show(block: unknown) {}", "/p/old/show.ts": SHOW };
+    expect(await outcomes("/p/agent.ts", agent("show(reply);"), { others })).toEqual(["offered"]);
+  });
+
   test("declines where a caller hands the reply to an isinstance, or a test mocks the client", async () => {
     const text = `${PY}def ask():\n    ${py()}    return reply\n`;
     const others = {

@@ -1,10 +1,13 @@
+import { join } from "node:path";
 import { editingOffers } from "../../../src/handlers/context-editing/offers";
 import { applyEdits } from "../../../src/handlers/syntax/edits";
-import { parse, parserFor } from "../parse";
+import { parse, parserFor, writeProject } from "../parse";
 
 export async function offersFor(path, text, { strategy = undefined, others = {} } = {}) {
-  const project = others && Object.entries(others).map(([path, text]) => ({ path, text }));
-  return editingOffers(text, await parserFor(path), { strategy }, async () => project);
+  // Files that see each other must be on the disk.
+  const isAlone = Object.keys(others ?? {}).length === 0;
+  const place = isAlone ? path : join(writeProject({ ...others, [path]: text }).root, path);
+  return editingOffers(text, await parserFor(place), { strategy }, others !== null);
 }
 
 /** The text after the rewrite of its first call. */

@@ -2,7 +2,7 @@
 import { HandlerService } from "../../../handlers/service";
 import { sourcesUnder } from "../../../load/sources";
 import { serve } from "../../worker/serve";
-import { findCalls, offersIn } from "./context-editing";
+import { findCalls, hasCallAt, offersIn } from "./context-editing";
 import type { HandlerMethods } from "./protocol";
 import { searchHandlers } from "./search";
 
@@ -17,5 +17,6 @@ serve<HandlerMethods>({
   serverFix: (path, text, request) => service.serverFix(path, text, request),
   search: (name, scope) => searchHandlers(service, name, scope),
   editingOffers: offersIn,
+  hasCallAt,
   findCalls,
 });

@@ -1,4 +1,5 @@
 import type { EditingOffer, EditingRequest } from "../../../handlers/context-editing/offers";
+import type { Span } from "../../../handlers/syntax/tree";
 import type {
   CreationInfo,
   CreationPlace,
@@ -38,6 +39,8 @@ export interface HandlerMethods {
     request: EditingRequest,
     scope: SearchScope,
   ) => Promise<EditingOffer[]>;
+  /** It reads no other file, so it may be asked whenever the cursor moves. */
+  hasCallAt: (path: string, text: string, at: Span) => Promise<boolean>;
   /** Every call in the workspace that has no context editing yet. */
   findCalls: (request: EditingRequest, scope: SearchScope) => Promise<Array<EditingOffer & { path: string }>>;
 }
