@@ -1,6 +1,7 @@
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { toolLog } from "../support/tool-runs";
 import { clickMark, marksOf } from "./harness/chart";
 import { Editor } from "./harness/editor";
 import { canRunCodeServer } from "./harness/programs";
@@ -125,6 +126,41 @@ describe.runIf(canRunCodeServer())("handlers in the editor", () => {
     await editor.runCommand("Context Budget: Clear Transcript Figures from Code");
     await expect.poll(lenses).toEqual([]);
     await expect.poll(rules).toEqual(["unbounded-result"]);
+  });
+
+  test("drops a run's warning once a newer run is within budget", async () => {
+    await editor.openTranscript(editor.path("run.jsonl"));
+    await editor.closeAllEditors();
+    await editor.openFile(editor.path("server.ts"));
+    await expect.poll(rules).toEqual(["over-budget", "unbounded-result"]);
+    await writeFile(editor.path("newer.jsonl"), toolLog("newer", [["fetch_report", 100]]));
+    await editor.openTranscript(editor.path("newer.jsonl"));
+    await editor.closeAllEditors();
+    await editor.openFile(editor.path("server.ts"));
+    await expect.poll(rules).toEqual(["unbounded-result"]);
+    await editor.runCommand("Context Budget: Clear Transcript Figures from Code");
+  });
+
+  test("silences a finding by the budget file, or by a comment from the light bulb", async () => {
+    await writeFile(editor.path("quiet.ts"), SERVER.replace("fetch_report", "quiet"));
+    await editor.openFile(editor.path("quiet.ts"));
+    await expect.poll(rules).toEqual(["unbounded-result"]);
+    await writeFile(
+      editor.path(".context-budget.json"),
+      '{"ignore":[{"rule":"unbounded-result","path":"q*"}]}',
+    );
+    await expect.poll(rules).toEqual([]);
+    await writeFile(editor.path(".context-budget.json"), "{}");
+    await expect.poll(rules).toEqual(["unbounded-result"]);
+
+    await editor.page.locator(".view-line").getByText("quiet").click();
+    await editor.page.keyboard.press("ControlOrMeta+.");
+    await editor.chooseAction("Ignore unbounded-result for this tool");
+    await expect.poll(rules).toEqual([]);
+    await save();
+    expect(await onDisk("quiet.ts")).toContain(
+      "\n// context-budget-ignore unbounded-result\nserver.registerTool(",
+    );
   });
 
   test("offers no handler for a tool that has none", async () => {
