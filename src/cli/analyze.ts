@@ -67,7 +67,11 @@ async function analyze(named: string | undefined, options: AnalyzeOptions): Prom
   await writeHtml?.(loaded, budgets);
   if (options.json) await printLargeJson({ ...buildReport(loaded.transcript, budgets), count });
   else {
-    console.log((await import("./text-report")).textReport(loaded.transcript, budgets));
+    const { text, overBudget } = (await import("./text-report")).textReport(loaded.transcript, budgets);
+    console.log(text);
+    const handlers =
+      overBudget.length > 0 ? await (await import("./fat-handlers")).handlerSection(overBudget, budgets) : [];
+    if (handlers.length > 0) console.log(["", ...handlers].join("\n"));
     if (count) console.log(`\n${(await import("./count")).countSection(count)}`);
   }
   if (options.html !== undefined) console.error(`Wrote ${options.html}`);

@@ -74,5 +74,5 @@ function advice(places: CreationPlace[]): string | undefined {
 }
 
 /** A route such as `app/(chat)` has characters that a shell would act on. */
-const asArgument = (path: string): string =>
+export const asArgument = (path: string): string =>
   /^[\w./\\@-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;

@@ -25,9 +25,11 @@ import { textChart } from "./text-chart";
 
 const MAX_ROWS = 10;
 
-export function textReport(transcript: Transcript, budgets: Budgets): string {
+/** `overBudget` are the tools with a result over budget, the worst first. */
+export function textReport(transcript: Transcript, budgets: Budgets): { text: string; overBudget: string[] } {
   const [main, ...others] = transcript.threads.map((thread) => profileThread(thread, budgets));
-  if (!main) return "";
+  if (!main) return { text: "", overBudget: [] };
+  const findings = findingsOf([main, ...others], budgets, transcript);
   const facts = [
     basename(transcript.files[0] ?? ""),
     transcript.format,
@@ -42,7 +44,7 @@ export function textReport(transcript: Transcript, budgets: Budgets): string {
       ...costNotes(main, others).map((note) => styled("dim", inert(note))),
     ],
     textChart(main),
-    section("Findings", findingLines(findingsOf([main, ...others], budgets, transcript), main.thread.id)),
+    section("Findings", findingLines(findings, main.thread.id)),
     peakSection(main),
     toolSection(main),
     resultSection(main),
@@ -55,7 +57,9 @@ export function textReport(transcript: Transcript, budgets: Budgets): string {
     ),
   ].filter((lines) => lines.length > 0);
   const report = sections.map((lines) => lines.join("\n")).join("\n\n");
-  return `${report}\n\n${styled("dim", "~ marks an estimate. Carried: a size times the prompts that hold it. Costs are at list prices, unless you set others.")}`;
+  const text = `${report}\n\n${styled("dim", "~ marks an estimate. Carried: a size times the prompts that hold it. Costs are at list prices, unless you set others.")}`;
+  const tools = findings.flatMap(({ rule, tool }) => (rule === "over-budget" && tool) || []);
+  return { text, overBudget: [...new Set(tools)] };
 }
 
 function peakText({ peak }: ThreadProfile): string {

@@ -329,7 +329,7 @@ describe("task-buried", () => {
       "toolResults",
       30_000,
     ]);
-    expect(textReport(transcriptOf(buried), mergeBudgets())).toContain(
+    expect(textReport(transcriptOf(buried), mergeBudgets()).text).toContain(
       `░${"▒".repeat(29)}█${"▒".repeat(29)}`,
     );
   });

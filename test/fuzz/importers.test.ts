@@ -67,7 +67,7 @@ async function check(path, { pick }) {
     "threads share an id",
   );
   for (const { turns } of report.threads) checkTurns(turns);
-  assert.doesNotMatch(textReport(transcript, mergeBudgets()), /\bNaN/);
+  assert.doesNotMatch(textReport(transcript, mergeBudgets()).text, /\bNaN/);
 
   const thread = pick(transcript.threads);
   const { simulated, allPagesRead } = simulate(thread, pick(STRATEGIES));

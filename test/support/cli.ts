@@ -5,7 +5,11 @@ export const CLI = join(import.meta.dirname, "../../dist/cli.js");
 
 /** Runs the built command in `folder`, which is also its home. */
 export function cli(folder, ...args) {
-  const env = { PATH: process.env.PATH, HOME: folder, USERPROFILE: folder };
+  return cliAt(folder, folder, ...args);
+}
+
+export function cliAt(home, folder, ...args) {
+  const env = { PATH: process.env.PATH, HOME: home, USERPROFILE: home };
   return spawnSync(process.execPath, [CLI, ...args], { cwd: folder, env, encoding: "utf8" });
 }
 

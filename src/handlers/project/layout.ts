@@ -5,6 +5,7 @@ import { globSync } from "tinyglobby";
 import { IGNORED_GLOBS, SOURCE_GLOB } from "../../load/source-globs";
 
 const MANIFESTS = ["package.json", "pyproject.toml", "setup.py", "requirements.txt"];
+export const PROJECT_MARKS = [".git", ...MANIFESTS];
 /** Outside any project there is no telling how large a folder is. */
 const UNMARKED_DEPTH = 2;
 const PACKAGE_DEPTH = 5;
