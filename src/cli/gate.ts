@@ -9,7 +9,7 @@ import { filesUnder, isFolder, readEach } from "../load/folders";
 import { readSource } from "../load/sources";
 import { toolSourcesUnder } from "../load/tool-sources";
 import type { Transcript } from "../model/transcript";
-import { exceptionsFor, findingOf, handlersIn, HelperFindings } from "./handler-fixes";
+import { exceptionsFor, findingOf, handlersIn, HelperFindings, service } from "./handler-fixes";
 import { loadInput } from "./input";
 import { budgetsFor } from "./options";
 
@@ -44,6 +44,7 @@ export interface Verdict {
 
 /** Throws an InputError if a file that is named cannot be read. */
 export async function checkPaths(paths: string[], flags: BudgetLayer): Promise<Verdict> {
+  service.project.keepLayout();
   const gate = new Gate();
   for (const path of new Set(paths)) {
     if (path !== "-" && (await isFolder(path))) await gate.checkFolder(path, flags);

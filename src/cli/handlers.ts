@@ -1,13 +1,15 @@
-import { resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Budgets } from "../analysis/budgets";
 import type { Finding } from "../analysis/findings";
 import { handlerBudget } from "../analysis/tool-names";
 import { plural } from "../analysis/wording";
+import { perKey } from "../handlers/project/layout";
 import type { Verdict } from "../handlers/types";
 import { readSource, type Source } from "../load/sources";
 import { toolSourcesUnder } from "../load/tool-sources";
 import { InputError } from "../model/input-error";
-import { chooseFix, findingOf, handlersIn, HelperFindings } from "./handler-fixes";
+import { obstaclesIn } from "./fixability";
+import { findingOf, handlersIn, HelperFindings, service } from "./handler-fixes";
 import { budgetsFor } from "./options";
 import { describeRunTime, type RunTimeReport, runTimeToolsIn } from "./run-time-tools";
 import { adviceAfterList } from "./server-fix";
@@ -27,21 +29,23 @@ interface HandlerReport {
 }
 
 export async function listHandlers(paths: string[], asJson: boolean): Promise<void> {
+  service.project.keepLayout();
   const byFile = new Map<string, HandlerReport[]>();
   const runTime: RunTimeReport[] = [];
   const helperFindings = new HelperFindings();
   const findings: Finding[] = [];
   async function read(file: string, budgets: Budgets): Promise<HandlerReport[]> {
     const source = await readSource(file);
-    const reports = await reportOn(source, budgets, runTime);
+    const reports = await reportOn(source, budgets, runTime, asJson);
     findings.push(...(await helperFindings.newIn(source)));
     return reports;
   }
   for (const path of paths) {
     const walked = await toolSourcesUnder(path);
+    const budgetsIn = perKey((folder) => budgetsFor(join(folder, "*"), {}));
     for (const file of walked ?? [path]) {
       if (byFile.has(resolve(file))) continue;
-      const reports = await read(file, await budgetsFor(file, {})).catch((error: unknown) => {
+      const reports = await read(file, await budgetsIn(dirname(file))).catch((error: unknown) => {
         if (!walked) throw error;
         // One file that nobody asked for by name must not hide the rest of its folder.
         const cause = error instanceof InputError ? error.message : `${file}: ${String(error)}`;
@@ -71,12 +75,18 @@ async function reportOn(
   source: Source,
   budgets: Budgets,
   runTime: RunTimeReport[],
+  asJson: boolean,
 ): Promise<HandlerReport[]> {
   const file = source.path;
   const reports: HandlerReport[] = [];
-  for (const handler of await handlersIn(source)) {
+  const handlers = await handlersIn(source);
+  runTime.push(...(await runTimeToolsIn(source)));
+  // The text says whether a tool can be fixed only where it is flagged.
+  const tried = new Set(handlers.filter(({ faults }) => asJson || faults.length > 0));
+  const obstacleTo = await obstaclesIn(source, tried.size);
+  for (const handler of handlers) {
     const { tool, line, framework, faults, isPaged, verdict, grounds } = handler;
-    const fix = await chooseFix(source, handler, handlerBudget(budgets, tool));
+    const reason = tried.has(handler) ? await obstacleTo(handler, handlerBudget(budgets, tool)) : undefined;
     reports.push({
       tool,
       file,
@@ -86,10 +96,10 @@ async function reportOn(
       grounds,
       findings: faults.map((fault) => findingOf(fault, file)),
       paged: isPaged,
-      ...("reason" in fix ? { fixable: false, reason: fix.reason } : { fixable: true }),
+      fixable: tried.has(handler) && reason === undefined,
+      reason,
     });
   }
-  runTime.push(...(await runTimeToolsIn(source)));
   return reports;
 }
 

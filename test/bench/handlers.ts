@@ -1,8 +1,9 @@
-// npm run bench: how long the diagnostics of one generated 2,000-line file take, warm.
+// npm run bench: how long the diagnostics of one generated 2,000-line file take, warm, and `handlers` on large inputs.
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { HandlerService } from "../../src/handlers/service";
 
 const LINES = 2000;
@@ -118,7 +119,58 @@ const CASES = [
   { path: "totals.ts", text: generate("", plainFunction) },
 ];
 
+const repeat = (count: number, piece: (n: number) => string) =>
+  Array.from({ length: count }, (_, n) => piece(n)).join("");
+const headOf = (name: string) =>
+  CASES.find(({ path }) => basename(path) === name)!.text.split("\n\n")[0] + "\n";
+
+/** 47 MB in 50 packages of both languages. Each has 10 tools in two files, and 186 other modules. */
+function monorepo(): Record<string, string> {
+  const files: Record<string, string> = {};
+  for (let n = 0; n < 50; n++) {
+    const isPython = n % 2 === 1;
+    const [folder, extension] = [`packages/p${n}`, isPython ? "py" : "ts"];
+    files[`${folder}/${isPython ? "pyproject.toml" : "package.json"}`] = isPython ? "" : `{"name":"p${n}"}`;
+    for (const name of ["server", "admin"])
+      files[`${folder}/src/${name}.${extension}`] =
+        headOf(`server.${extension}`) + repeat(5, isPython ? pythonTool : typescriptTool);
+    for (let m = 0; m < 186; m++)
+      files[`${folder}/src/lib/m${m}.${extension}`] = isPython
+        ? `from .m${m + 1} import total0\n${repeat(63, (k) => `\n\ndef total${k}(rows):\n    return sum(row.price * row.count for row in rows) + ${k}\n`)}`
+        : `import "./m${m + 1}";\n${repeat(32, plainFunction)}`;
+  }
+  return files;
+}
+
+/** CPU time, of all threads, since the clock would also count whatever else the machine does. */
+function timeCommand(name: string, tools: number, files: Record<string, string>) {
+  const folder = mkdtempSync(join(tmpdir(), "handlers-bench-"));
+  const probe = 'process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())));';
+  for (const [path, text] of Object.entries({ ...files, ".git/probe.cjs": probe })) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text);
+  }
+  const args = ["-r", "./.git/probe.cjs", resolve("dist/cli.js"), "handlers", ".", "--json"];
+  const run = spawnSync(process.execPath, args, {
+    cwd: folder,
+    env: { HOME: folder },
+    encoding: "utf8",
+    maxBuffer: 1e8,
+  });
+  rmSync(folder, { recursive: true });
+  assert.equal(JSON.parse(run.stdout).handlers.filter(({ fixable }) => fixable).length, tools);
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(run.stderr);
+  const size = Object.values(files).reduce((sum, { length }) => sum + length, 0) / 1e6;
+  console.log(
+    `handlers, ${name}: ${size.toFixed(1)} MB, ${tools} tools: ` +
+      `${((userCPUTime + systemCPUTime) / 1e6).toFixed(1)} s of CPU, ${(maxRSS / 1e3).toFixed(0)} MB`,
+  );
+}
+
 async function main() {
+  timeCommand("one TypeScript file", 300, { "server.ts": headOf("server.ts") + repeat(300, typescriptTool) });
+  timeCommand("one Python file", 300, { "server.py": headOf("server.py") + repeat(300, pythonTool) });
+  timeCommand("a monorepo", 500, monorepo());
   const service = new HandlerService(resolve("dist"));
   for (const { path, text } of CASES) {
     const tools = text.match(/registerTool\(|@mcp\.tool/g)?.length ?? 0;

@@ -28,6 +28,7 @@ export class Project implements Modules {
   private texts: Texts = new Map();
   private onDisk = perKey(readText);
   private view = viewOfDisk();
+  private layoutLifeMs = LAYOUT_LIFE_MS;
 
   constructor(wasmFolder: string) {
     this.parsers = new Parsers(wasmFolder);
@@ -41,9 +42,14 @@ export class Project implements Modules {
     await this.parsers.load(path);
     this.texts = new Map(unsaved).set(path, text);
     this.onDisk = perKey(readText);
-    if (Date.now() - this.view.time > LAYOUT_LIFE_MS) this.view = viewOfDisk();
+    if (Date.now() - this.view.time > this.layoutLifeMs) this.view = viewOfDisk();
     this.makeRoom();
     return this.version(path, text);
+  }
+
+  /** For a command that only reads: one look at the folders then serves its whole run. */
+  keepLayout(): void {
+    this.layoutLifeMs = Infinity;
   }
 
   /** Parses other versions of a file, which the rest of the project does not see. */
