@@ -9,7 +9,7 @@ const LAYERS = {
   files: ["model"],
   importers: ["model"],
   tokens: ["model", "runtime"],
-  load: ["model", "importers", "tokens"],
+  load: ["model", "importers", "tokens", "config"],
   analysis: ["model"],
   simulate: ["model", "analysis", "runtime"],
   config: ["model", "analysis"],

@@ -4,7 +4,7 @@ import { dirname, join, relative, resolve, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { readExceptions } from "../config/exceptions";
 import { budgetFileFor } from "../config/find-budget-file";
-import { foldersUp, perKey } from "../handlers/project/layout";
+import { foldersUp, perKey } from "./lookups";
 import { TEST_GLOBS } from "./source-globs";
 import { sourcesUnder } from "./sources";
 

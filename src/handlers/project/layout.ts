@@ -2,7 +2,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { globSync } from "tinyglobby";
+import { foldersUp, perKey } from "../../load/lookups";
 import { IGNORED_GLOBS, SOURCE_GLOB } from "../../load/source-globs";
+
+export { foldersUp, perKey };
 
 const MANIFESTS = ["package.json", "pyproject.toml", "setup.py", "requirements.txt"];
 export const PROJECT_MARKS = [".git", ...MANIFESTS];
@@ -10,26 +13,11 @@ export const PROJECT_MARKS = [".git", ...MANIFESTS];
 const UNMARKED_DEPTH = 2;
 const PACKAGE_DEPTH = 5;
 
-/** From `folder` up to `last`, or else to the root. */
-export function foldersUp(folder: string, last?: string): string[] {
-  const isLast = folder === last || dirname(folder) === folder;
-  return isLast ? [folder] : [folder, ...foldersUp(dirname(folder), last)];
-}
-
 /** Whether a file is test code as seen from another, so a project that lies in a test folder is still read. */
 export function isTestFrom(from: string, path: string): boolean {
   return /(^|[\\/])((__)?(tests?|mocks)(__)?[\\/]|test_\w+\.py$)|\.(test|spec)\.\w+$/.test(
     relative(dirname(from), path),
   );
-}
-
-/** Remembers each answer for as long as it is kept. */
-export function perKey<T>(compute: (key: string) => T): (key: string) => T {
-  const answers = new Map<string, T>();
-  return (key) => {
-    if (!answers.has(key)) answers.set(key, compute(key));
-    return answers.get(key) as T;
-  };
 }
 
 /** One look at the disk. A new one sees what has changed since. */
