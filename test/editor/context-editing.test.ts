@@ -52,7 +52,8 @@ describe.runIf(canRunCodeServer())("context editing in the editor", () => {
     await editor.retry(async () => {
       await editor.page.locator(".view-line").filter({ hasText: "max_tokens" }).click();
       await editor.page
-        .locator(".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]")
+        .locator(".codicon[class*=light-bulb]:visible, .codicon[class*=lightbulb]:visible")
+        .first()
         .click({ timeout: 5000 });
     });
     await editor.chooseAction("Add context editing (API defaults)");
