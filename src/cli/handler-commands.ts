@@ -17,9 +17,16 @@ export function addHandlerCommands(program: Command): void {
 
   program
     .command("fix")
-    .description("rewrite a handler to return one page and a reference to the rest")
-    .argument("<paths...>", "a TypeScript, JavaScript or Python file; with --update-helper, files or folders")
-    .option("--tool <name>", "the tool whose handler is rewritten")
+    .description("rewrite handlers to return one page and a reference to the rest")
+    .argument(
+      "<paths...>",
+      "a TypeScript, JavaScript or Python file; with --all or --update-helper, files or folders",
+    )
+    .option("--tool <name>", "a tool whose handler is rewritten; may repeat", (name, names?: string[]) => [
+      ...(names ?? []),
+      name,
+    ])
+    .addOption(new Option("--all", "rewrite every flagged tool").conflicts("tool"))
     .addOption(
       new Option(
         "--as <kind>",
@@ -34,13 +41,14 @@ export function addHandlerCommands(program: Command): void {
     .addOption(
       new Option("--update-helper", "replace out-of-date helpers, and give their calls the guide").conflicts([
         "tool",
+        "all",
         "as",
         "pageTokens",
       ]),
     )
     .option("--write", "change the files instead of printing a diff")
     .action(async (paths: [string, ...string[]], options: FixOptions) => {
-      const { fixHandler, updateHelpers } = await import("./fix");
-      await (options.updateHelper ? updateHelpers : fixHandler)(paths, options);
+      const { fixHandlers, updateHelpers } = await import("./fix");
+      await (options.updateHelper ? updateHelpers : fixHandlers)(paths, options);
     });
 }

@@ -5,6 +5,7 @@ import { budgetFileFor } from "../config/find-budget-file";
 import { perKey } from "../handlers/project/layout";
 import { HandlerService } from "../handlers/service";
 import { languageOf } from "../handlers/syntax/parser";
+import type { Texts } from "../handlers/syntax/tree";
 import { OUTDATED_HELPER, type Fault, type Fix, type FixKind, type HandlerInfo } from "../handlers/types";
 import type { Source } from "../load/sources";
 import { InputError } from "../model/input-error";
@@ -59,10 +60,11 @@ export async function chooseFix(
   { tool, anchor, isPaged }: HandlerInfo,
   pageTokens: number,
   kind?: FixKind,
+  unsaved?: Texts,
 ): Promise<Fix | { reason: string }> {
   if (isPaged) return { reason: "It is paged already." };
   if (!isUtf8) return { reason: NOT_UTF8 };
-  const fixes = await service.fixes(resolve(path), text, { offset: anchor.start, tool, pageTokens });
-  const fix = fixes.find((candidate) => kind === undefined || candidate.kind === kind);
+  const request = { offset: anchor.start, tool, pageTokens, only: kind ?? "preferred", unsaved } as const;
+  const [fix] = await service.fixes(resolve(path), text, request);
   return fix ?? { reason: "No such fix applies to this handler." };
 }

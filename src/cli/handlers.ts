@@ -136,5 +136,7 @@ function summary(handlers: HandlerReport[], fileCount: number): string {
     unknown: handlers.filter(({ verdict }) => verdict === "unknown").length,
   }).map(([word, count]) => (count > 0 ? `, ${count} ${word}` : ""));
   const counts = `\n${plural(handlers.length, "handler")} in ${files}, ${flagged.length} with findings${others.join("")}.`;
-  return fixable > 0 ? `${counts} Fix ${fixable} with: context-budget fix FILE --tool NAME` : counts;
+  return fixable > 0
+    ? `${counts} Fix ${fixable} with: context-budget fix FILE --tool NAME, or PATH --all`
+    : counts;
 }

@@ -35,7 +35,7 @@ export async function adviceAfterDecline(file: string, handler: HandlerInfo): Pr
 interface ListedTool {
   file: string;
   framework: string;
-  findings: Finding[];
+  findings: Array<Pick<Finding, "rule">>;
   fixable: boolean;
 }
 

@@ -5,13 +5,14 @@ import { madeAtRunTime, TAKES_TOOLS } from "./frameworks/run-time";
 import { headerOf } from "./helper/header";
 import { helperUpdateFor } from "./helper/update";
 import { withoutIgnored } from "./ignore-comments";
-import { Project, type Texts } from "./project/project";
+import { Project } from "./project/project";
 import { fixesFor } from "./rewrite/fixes";
 import { runs, underCreations } from "./server-fix/coverage";
 import { findCreations, infoOf } from "./server-fix/creations";
 import { MAY_CREATE } from "./server-fix/makers";
 import { creationsNear, type ListSources } from "./server-fix/nearby";
 import { serverFixFor } from "./server-fix/server-fix";
+import type { Texts } from "./syntax/tree";
 import type {
   CreationInfo,
   CreationPlace,
@@ -54,11 +55,12 @@ export class HandlerService {
   }
 
   /** The preferred fix is first. There are none where there is no function, or it is paged already. */
-  async fixes(path: string, text: string, { offset, tool, pageTokens }: FixRequest): Promise<Fix[]> {
-    const handler = handlerAt(await this.project.open(path, text), offset, tool);
+  async fixes(path: string, text: string, request: FixRequest): Promise<Fix[]> {
+    const { offset, tool, pageTokens, only, unsaved } = request;
+    const handler = handlerAt(await this.project.open(path, text, unsaved), offset, tool);
     const parse = this.project.parserFor(path);
     if (!handler || flowOf(handler).isPaged) return [];
-    return fixesFor(handler, { parse, pageTokens, runtimeFolder: join(this.assets, "runtime") });
+    return fixesFor(handler, { parse, pageTokens, runtimeFolder: join(this.assets, "runtime") }, only);
   }
 
   /** Where the file creates a server, or an agent with tools. A mounted server is a part of its parent. */

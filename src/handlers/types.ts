@@ -1,7 +1,7 @@
 // What the editor and the command line get: plain data, which can cross to another thread.
 import type { Budgets } from "../analysis/budgets";
 import type { Edit } from "./syntax/edits";
-import type { Span } from "./syntax/tree";
+import type { Span, Texts } from "./syntax/tree";
 
 export interface HandlerInfo {
   tool: string;
@@ -44,9 +44,16 @@ export interface RunTimePlace {
 export const FIX_KINDS = ["page", "list", "artifact"] as const;
 export type FixKind = (typeof FIX_KINDS)[number];
 
+/** Later pages come from the same tool, or from `read_page`. */
+export type Route = "same-tool" | "reader";
+
 export interface Rewrite {
   /** Against the text that was given. They are in order and do not overlap. */
   edits: Edit[];
+  /** The edits to other files, each against that file's own text. */
+  elsewhere?: Array<{ path: string; text: string; edits: Edit[] }>;
+  /** Where later pages come from, and whether the tools' definitions grow for that. */
+  reading?: { route: Route; isNew: boolean };
   /** The helper file to create. Null when the project has it already. */
   helper: { path: string; text: string } | null;
   /** What the user should know or still has to do. */
@@ -91,6 +98,9 @@ export interface FixRequest {
   tool?: string;
   /** The budget for one page. */
   pageTokens: number;
+  /** Only this fix, which saves making the others. */
+  only?: FixKind | "preferred";
+  unsaved?: Texts;
 }
 
 export type Subject = "server" | "agent";

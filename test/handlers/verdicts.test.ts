@@ -32,12 +32,12 @@ describe("the reported cases", () => {
     expect((await open(name)).handlers.map(({ verdict }) => verdict)).toEqual(verdicts);
   });
 
-  test("a cut in another file is placed there, and the fix names it", async () => {
+  test("a cut in another file is placed there, and the fix says so", async () => {
     const { handlers, fixes } = await open("imported-cut/tools.ts");
     expect(handlers[0].faults).toMatchObject([
       { line: 4, cause: { path: expect.stringMatching(/logs\.ts$/) } },
     ]);
-    expect((await fixes(handlers[0]))[0].reason).toContain("line 4 of logs.ts");
+    expect((await fixes(handlers[0]))[0].rewrite.notes.join()).toContain("logs.ts");
   });
 });
 

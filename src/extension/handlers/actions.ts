@@ -12,6 +12,7 @@ import { rangeOf } from "./ranges";
 import type { ServerActions } from "./server-actions";
 
 const { QuickFix, RefactorRewrite } = vscode.CodeActionKind;
+const BOM = /^\ufeff/;
 
 /** No source action, so nothing runs on save or in fix-all: paging changes what the agent sees. */
 export const ACTION_KINDS = [QuickFix, RefactorRewrite];
@@ -92,9 +93,25 @@ export class HandlerActions implements vscode.CodeActionProvider {
   }
 }
 
-/** It touches one file, since the editor saves every file of a refactoring that touches more. */
-export function workspaceEdit(document: vscode.TextDocument, { edits }: Rewrite): vscode.WorkspaceEdit {
+/** The helper is no part of it, so most fixes touch one file. The editor saves every file of one that touches more. */
+export function workspaceEdit(
+  document: vscode.TextDocument,
+  { edits, elsewhere = [] }: Rewrite,
+): vscode.WorkspaceEdit {
   const edit = new vscode.WorkspaceEdit();
   for (const change of edits) edit.replace(document.uri, rangeOf(document, change), change.text);
+  for (const other of elsewhere) {
+    // The file may not be open, and a document has no BOM.
+    const positionAt = (offset: number): vscode.Position => {
+      const lines = other.text.slice(0, offset).replace(BOM, "").split("\n");
+      return new vscode.Position(lines.length - 1, lines.at(-1)?.length ?? 0);
+    };
+    for (const { start, end, text } of other.edits)
+      edit.replace(
+        vscode.Uri.file(other.path),
+        new vscode.Range(positionAt(start), positionAt(end)),
+        text.replace(BOM, ""),
+      );
+  }
   return edit;
 }

@@ -43,14 +43,15 @@ export function followAppliedFixes(): vscode.Disposable {
 async function finishFix(
   document: vscode.TextDocument,
   textBefore: string,
-  { helper, notes }: Rewrite,
+  { helper, notes, elsewhere = [] }: Rewrite,
 ): Promise<void> {
   try {
     if (helper) createHelper(helper);
   } catch (error) {
-    const outcome = (await replaceText(document, textBefore))
-      ? "The fix was taken back."
-      : "Undo the fix: it has no helper.";
+    const outcome =
+      elsewhere.length === 0 && (await replaceText(document, textBefore))
+        ? "The fix was taken back."
+        : "Undo the fix: it has no helper.";
     void vscode.window.showErrorMessage(withoutLinks(`${outcome} ${(error as Error).message}`));
     return;
   }

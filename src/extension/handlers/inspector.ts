@@ -48,7 +48,10 @@ export class HandlerInspector implements vscode.Disposable {
   /** Never cached: the answer depends on whether the helper is on the disk. */
   fixes(document: vscode.TextDocument, request: FixRequest): Promise<Fix[]> {
     const { uri } = document;
-    return this.orNone(uri, this.worker.call("fixes", uri.fsPath, document.getText(), request));
+    return this.orNone(
+      uri,
+      this.worker.call("fixes", uri.fsPath, document.getText(), { ...request, unsaved: unsavedTexts() }),
+    );
   }
 
   async serverFix(document: vscode.TextDocument, request: ServerFixRequest): Promise<Offer | undefined> {

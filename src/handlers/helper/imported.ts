@@ -25,7 +25,7 @@ export function importedHelper(file: SourceFile): ImportedHelper | undefined {
   // In a workspace the package may resolve to its own source, which is no copy to update.
   if (specifier === NPM_MODULE) return { specifier, name, isPackage: true, path: undefined };
   const candidates = file.isPython ? pythonPaths(file, specifier) : scriptPaths(file, specifier);
-  const found = candidates.find((path) => existsSync(path));
+  const found = candidates.find((path) => file.project.texts.has(path) || existsSync(path));
   const isPackage = !found && specifier === PYTHON_MODULE;
   const isBeside = specifier.startsWith(".") || (file.isPython && !specifier.includes("."));
   return { specifier, name, isPackage, path: found ?? (isBeside && !isPackage ? candidates[0] : undefined) };

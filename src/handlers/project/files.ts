@@ -1,6 +1,6 @@
 // The files around a source file.
 import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import { foldersUp, Layout } from "./layout";
 import { isSameLanguage } from "../syntax/parser";
 import type { SourceFile } from "../syntax/tree";
@@ -18,6 +18,10 @@ export function readText(path: string): string {
     return "";
   }
 }
+
+/** As the file's project sees it, which may be before it is saved. */
+export const textNear = ({ project }: SourceFile, path: string): string =>
+  project.texts.get(path) ?? readText(path);
 
 /** The nearest folder that holds one of these. */
 export function folderWith(start: string, ...names: string[]): string | undefined {
@@ -45,5 +49,9 @@ export function neighboursHolding(file: SourceFile, word: string): string[] {
     const found = new Layout().sourcesIn(folder).filter((path) => readText(path).includes(word));
     search = { key, at: Date.now(), found };
   }
-  return search.found.filter((path) => path !== own && isSameLanguage(path, own)).map(readText);
+  const unsaved = [...file.project.texts.keys()].filter((path) => path.startsWith(folder + sep));
+  return [...new Set([...search.found, ...unsaved])]
+    .filter((path) => path !== own && path !== file.path && isSameLanguage(path, own))
+    .map((path) => textNear(file, path))
+    .filter((text) => text.includes(word));
 }

@@ -4,7 +4,7 @@ import { basename, dirname, parse, relative } from "node:path";
 import { MAX_SOURCE_BYTES } from "../../load/source-globs";
 import { importedModules } from "../syntax/bindings";
 import { isSameLanguage, languageOf, Parsers, type Parse } from "../syntax/parser";
-import type { Modules, PickWords, SourceFile, WordIndex } from "../syntax/tree";
+import type { Modules, PickWords, SourceFile, Texts, WordIndex } from "../syntax/tree";
 import { isTestFrom, Layout, perKey } from "./layout";
 import { pythonModules } from "./python-modules";
 import { scriptModules } from "./script-modules";
@@ -14,9 +14,6 @@ const MAX_PARSED_CHARACTERS = 2_000_000;
 /** How long the folders are taken to be as they were. A file's own text is checked for every question. */
 const LAYOUT_LIFE_MS = 5000;
 
-/** Texts by path, which stand in for what is on the disk. */
-export type Texts = ReadonlyMap<string, string>;
-
 export class Project implements Modules {
   private readonly parsers: Parsers;
   /** The one used longest ago is first. */
@@ -25,7 +22,7 @@ export class Project implements Modules {
   /** By pattern, then by path. They are clones, since a match would keep the whole text alive. */
   private readonly captures = perKey(() => new Map<string, { stamp: string; words: string[] }>());
   private readonly picked = new Map<PickWords, Map<string, { stamp: string; words: string[] }>>();
-  private texts: Texts = new Map();
+  texts: Texts = new Map();
   private onDisk = perKey(readText);
   private view = viewOfDisk();
   private layoutLifeMs = LAYOUT_LIFE_MS;

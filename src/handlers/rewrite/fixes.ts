@@ -1,15 +1,16 @@
 // Which fixes suit a handler, best first.
+import { basename } from "node:path";
 import { isNamedForWriting } from "../../analysis/tool-effects";
 import { diffLines } from "diff";
-import { flowOf } from "../diagnose";
 import { hasSideEffects } from "../flow/effects";
 import { holdsList, isText, serialisedValue } from "../flow/kinds";
 import { PAGE_PARAMETER, READER_TOOL, Refusal, type Handler } from "../handler";
 import type { Edit } from "../syntax/edits";
 import { statementOf } from "../syntax/functions";
 import type { Parse } from "../syntax/parser";
-import { FIX_KINDS, type Fix, type FixKind, type Rewrite } from "../types";
+import { FIX_KINDS, type Fix, type FixKind, type FixRequest, type Rewrite, type Route } from "../types";
 import { helperPlaceFor } from "./helper-place";
+import { lineOf } from "./remove-cut";
 import { Draft, prepare, rewrite, type Prepared, type RewritePlan } from "./rewrite";
 import { carriersOf } from "./targets";
 
@@ -26,7 +27,7 @@ export interface FixSettings {
   runtimeFolder: string;
 }
 
-export function fixesFor(handler: Handler, settings: FixSettings): Fix[] {
+export function fixesFor(handler: Handler, settings: FixSettings, only?: FixRequest["only"]): Fix[] {
   const fix = (kind: FixKind, outcome: Rewrite | Refusal): Fix => {
     const name = { kind, tool: handler.tool, title: TITLES[kind] };
     return outcome instanceof Refusal
@@ -34,9 +35,28 @@ export function fixesFor(handler: Handler, settings: FixSettings): Fix[] {
       : { ...name, rewrite: outcome };
   };
   const prepared = attempt(() => prepare(new Draft(handler, settings.parse)));
-  if (prepared instanceof Refusal) return FIX_KINDS.map((kind) => fix(kind, prepared));
+  const isWanted = (kind: FixKind): boolean => only === undefined || only === "preferred" || only === kind;
+  if (prepared instanceof Refusal) return FIX_KINDS.filter(isWanted).map((kind) => fix(kind, prepared));
 
-  const { draft, tails } = prepared;
+  const fixes: Fix[] = [];
+  prepared.draft.inProject(() => {
+    for (const { kind, routes } of plansFor(handler, prepared).filter((it) => isWanted(it.kind))) {
+      const pager = kind === "list" ? "paginateList" : "paginate";
+      let outcome: Rewrite | Refusal | undefined;
+      for (const route of routes) {
+        const next = attempt(() => build(handler, prepared, { pager, route }, settings));
+        if (outcome === undefined || !(next instanceof Refusal)) outcome = next;
+        if (!(next instanceof Refusal)) break;
+      }
+      fixes.push(fix(kind, outcome ?? new Refusal("it returns text, not a list")));
+      if (only && fixes.some((it) => "rewrite" in it)) return;
+    }
+  });
+  return fixes.sort((a, b) => Number("reason" in a) - Number("reason" in b));
+}
+
+/** The kinds of fix, and the routes to try for each, best first. */
+function plansFor(handler: Handler, { draft, tails }: Prepared): Array<{ kind: FixKind; routes: Route[] }> {
   const leaves = carriersOf(draft.body).flatMap((carrier) => carrier.leaves);
   const wantsReader =
     handler.isGated ||
@@ -44,7 +64,7 @@ export function fixesFor(handler: Handler, settings: FixSettings): Fix[] {
     isNamedForWriting(handler.tool) ||
     hasSideEffects(draft.body.code);
   const isPlainText = leaves.length > 0 && leaves.every((leaf) => isText(leaf) && !serialisedValue(leaf));
-  const routes: Record<FixKind, RewritePlan["route"][]> = {
+  const routes: Record<FixKind, Route[]> = {
     page: ["same-tool", "reader"],
     list: wantsReader ? ["reader", "same-tool"] : ["same-tool", "reader"],
     artifact: ["reader"],
@@ -52,20 +72,8 @@ export function fixesFor(handler: Handler, settings: FixSettings): Fix[] {
 
   const order: FixKind[] =
     tails.length === 0 && leaves.some((leaf) => holdsList(leaf)) ? ["list", "page"] : ["page", "list"];
-  return (wantsReader ? ["artifact" as const, ...order] : [...order, "artifact" as const])
-    .map((kind) => {
-      if (kind === "list" && isPlainText) return fix(kind, new Refusal("it returns text, not a list"));
-      let refusal: Refusal | undefined;
-      for (const route of routes[kind]) {
-        const outcome = attempt(() =>
-          build(handler, prepared, { pager: kind === "list" ? "paginateList" : "paginate", route }, settings),
-        );
-        if (!(outcome instanceof Refusal)) return fix(kind, outcome);
-        refusal ??= outcome;
-      }
-      return fix(kind, refusal ?? new Refusal("no route is open"));
-    })
-    .sort((a, b) => Number("reason" in a) - Number("reason" in b));
+  const kinds: FixKind[] = wantsReader ? ["artifact", ...order] : [...order, "artifact"];
+  return kinds.map((kind) => ({ kind, routes: kind === "list" && isPlainText ? [] : routes[kind] }));
 }
 
 export function attempt<T>(step: () => T): T | Refusal {
@@ -87,7 +95,7 @@ function build(
   if (choice.route === "same-tool" && original.hasOutputSchema)
     throw new Refusal("a later page would not fit its output schema");
   const helper = helperPlaceFor(file, runtimeFolder);
-  const text = rewrite(prepared, { ...choice, pageTokens, helper });
+  const { text, reading } = rewrite(prepared, { ...choice, pageTokens, helper });
 
   const notes = [...helper.notes];
   if (original.framework === "by-hand") {
@@ -107,18 +115,22 @@ function build(
       `The pages tell the model to call ${original.tool}. If its key in \`tools\` is another, change that name.`,
     );
   }
-  const {
-    cuts,
-    snippets: [snippet],
-  } = flowOf(original);
+  const [snippet] = prepared.found.snippets;
   if (snippet)
-    notes.push(
-      `The cap on each item, on line ${file.lineAt(snippet.node.start)}, stays. No page holds what it cuts.`,
-    );
-  if (cuts.length > 0)
+    notes.push(`The cap on each item, on ${lineOf(snippet.node, file)}, stays. No page holds what it cuts.`);
+  const elsewhere = [...prepared.draft.elsewhere].map(([path, { before, after }]) => ({
+    path,
+    text: before,
+    edits: editsBetween(before, after),
+  }));
+  for (const { path } of elsewhere)
+    notes.push(`The cut was in ${basename(path)}, in code that nothing else in the project uses.`);
+  if (prepared.found.cuts.length > 0)
     notes.push("The cut is gone. Check that no description or message still speaks of it.");
   return {
     edits: editsBetween(file.text, text),
+    elsewhere,
+    reading,
     helper: helper.text === null ? null : { path: helper.path, text: helper.text },
     notes,
   };

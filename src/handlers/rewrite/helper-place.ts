@@ -15,7 +15,7 @@ import {
   scriptTemplate,
 } from "../helper/script-home";
 import { outdatedHelper } from "../helper/update";
-import { packageFolderOf, readText } from "../project/files";
+import { packageFolderOf, readText, textNear } from "../project/files";
 import { foldersUp } from "../project/layout";
 import { importsOf } from "../syntax/bindings";
 import type { SourceFile } from "../syntax/tree";
@@ -81,7 +81,7 @@ export function helperPlaceFor(file: SourceFile, runtimeFolder: string): HelperP
     : scriptHomes(file, extension).map((folder) => ({ folder, prefix: undefined }));
   const notes: string[] = [];
   const isUsable = (path: string): boolean => {
-    const text = readText(path);
+    const text = textNear(file, path);
     if (!isCutShort(text, current))
       return headerOf(text) !== undefined && suits(path, text, template, extension);
     notes.push(
@@ -90,7 +90,7 @@ export function helperPlaceFor(file: SourceFile, runtimeFolder: string): HelperP
     return false;
   };
   const found = homes.flatMap((home) =>
-    entriesIn(home.folder)
+    entriesIn(file, home.folder)
       .filter((entry) =>
         HELPER_MODULES.includes(entry.replace(file.isPython ? /\.py$/ : /\.[cm]?[jt]s$/, "")),
       )
@@ -121,7 +121,10 @@ export function helperPlaceFor(file: SourceFile, runtimeFolder: string): HelperP
   };
 }
 
-const entriesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
+function entriesIn({ project }: SourceFile, folder: string): string[] {
+  const unsaved = [...project.texts.keys()].filter((path) => dirname(path) === folder);
+  return [...(existsSync(folder) ? readdirSync(folder) : []), ...unsaved.map((path) => basename(path))];
+}
 
 /** Whether a file that wants this template can import that helper. Node must load it as what it is. */
 function suits(path: string, text: string, template: Template, extension: string): boolean {
@@ -138,7 +141,8 @@ function isFree(file: SourceFile, folder: string, entry: string): boolean {
     !other.startsWith(`${entry}.`) &&
     (other === name || other.endsWith(".py") === file.isPython);
   return (
-    !entriesIn(folder).some(isRival) && !importsOf(file).some(({ module }) => module.split(".")[0] === name)
+    !entriesIn(file, folder).some(isRival) &&
+    !importsOf(file).some(({ module }) => module.split(".")[0] === name)
   );
 }
 

@@ -58,9 +58,7 @@ export class HelperImports {
       );
     if (lists.length > 0) {
       return [...new Set(lists)].flatMap((list) =>
-        list.is("import_from_statement")
-          ? [insert(list.children.at(-1)?.end ?? list.end, `, ${itemsFor(" as ")}`)]
-          : addItem(list, itemsFor(list.is("object_pattern") ? ": " : " as ")),
+        addSorted(list, itemsFor(list.is("object_pattern") ? ": " : " as ").split(", ")),
       );
     }
     const firstUse = file
@@ -70,6 +68,20 @@ export class HelperImports {
     const { statement, edits } = pythonImport(file, place, itemsFor(" as "));
     return [...edits, placeImport(file, statement, firstUse)];
   }
+}
+
+/** A linter may want the names in order, as the first fix wrote them. */
+function addSorted(list: Node, items: string[]): Edit[] {
+  const names = list.children.filter(({ field }) => field !== "module_name");
+  const nextTo = (item: string): Node | undefined => names.find(({ text }) => text > item);
+  const inner = items.filter(nextTo).flatMap((item) => addItem(list, item, nextTo(item)));
+  const last = items.filter((item) => !nextTo(item)).join(", ");
+  if (!last) return inner;
+  const isPython = list.is("import_from_statement");
+  return [
+    ...inner,
+    ...(isPython ? [insert(names.at(-1)?.end ?? list.end, `, ${last}`)] : addItem(list, last)),
+  ];
 }
 
 function importStatement(
@@ -89,7 +101,8 @@ function placeImport(file: SourceFile, statement: string, firstUse: Node | undef
   const last = before.findLast((node) => imports.has(node) || node.is("future_import_statement"));
   if (last) {
     // Python sets the project's own imports apart from those of packages.
-    const isOwn = /^from \./.test(last.text) && statement.startsWith("from .");
+    const packageOf = (text: string): string | undefined => /^from (\w*)\./.exec(text)?.[1];
+    const isOwn = packageOf(statement) !== undefined && packageOf(statement) === packageOf(last.text);
     return insertAfter(last, file.isPython && !isOwn ? `\n${statement}` : statement);
   }
   const isPreamble = (node: Node): boolean =>

@@ -14,30 +14,40 @@ import {
   literalText,
   outermost,
 } from "../syntax/expressions";
-import { enclosingFunction, nameNodeOf, parametersOf, statementOf } from "../syntax/functions";
-import type { Node } from "../syntax/tree";
+import { enclosingFunction, parametersOf, statementOf } from "../syntax/functions";
+import type { Node, SourceFile } from "../syntax/tree";
 import { asLengthTest, assumeShort, dropOperand, hasLimit } from "./length-tests";
+import { isShared } from "./sharing";
 
 const CUTTER_NAME = /trunc|clip|limit|cap(?![a-z])|shorten|trim|cut|clamp/i;
 const MARKER = /^(\\n|\W)*(\.\.\.|…|(\w+ )?truncated)[^\n]{0,40}$/i;
 
+export interface FileEdits {
+  file: SourceFile;
+  edits: Edit[];
+}
+
+/** Names the file too, unless it is `home`. */
+export function lineOf({ file, start }: Node, home: SourceFile | undefined): string {
+  const path = home && file.path !== home.path ? ` of ${relative(dirname(home.path), file.path)}` : "";
+  return `line ${file.lineAt(start)}${path}`;
+}
+
 /** One step towards removing the cut. Some take two: first its length tests, then the slice. */
-export function removeCut(cut: Cut, flow: Flow, code: Node[]): Edit[] {
+export function removeCut(cut: Cut, flow: Flow, code: Node[]): FileEdits {
   const cutter = cutterCall(cut);
   const { node, base, from, to } = cutter ?? cut.slice;
-  const line = node.file.lineAt(node.start);
-  const home = code[0]?.file;
-  if (home && node.file !== home) {
-    const path = relative(dirname(home.path), node.file.path);
-    throw new Refusal(`the cut is in another file, on line ${line} of ${path}`);
-  }
-  for (let frame = cutter ? cut.frame?.caller : cut.frame; frame; frame = frame.caller) {
-    if (isShared(frame, code))
-      throw new Refusal(`the cut on line ${line} is in ${frame.call.name}, which other code uses too`);
-  }
+  const line = lineOf(node, code[0]?.file);
+  const frames: Frame[] = [];
+  for (let frame = cutter ? cut.frame?.caller : cut.frame; frame; frame = frame.caller) frames.push(frame);
+  const shared = frames.find((frame) => isShared(frame, code));
+  if (shared) throw new Refusal(`the cut on ${line} is in ${shared.call.name}, which other code uses too`);
+  const isReached = [...code, ...frames.map(({ fn }) => fn)].some((part) => part.contains(node));
+  if (!isReached && node.file.path !== code[0]?.file.path)
+    throw new Refusal(`the cut on ${line} is in code that others may use too`);
   const scope = code.some((part) => part.contains(node)) ? code : [enclosingFunction(node) ?? []].flat();
   if (scope.length === 0 || isUsedElsewhere(node, flow)) {
-    throw new Refusal(`the text that line ${line} cuts is also used for something other than the result`);
+    throw new Refusal(`the text that ${line} cuts is also used for something other than the result`);
   }
 
   const [test] = scope
@@ -49,14 +59,14 @@ export function removeCut(cut: Cut, flow: Flow, code: Node[]): Edit[] {
         (guards(it.node, node) && it.node.text.includes(base.text)),
     );
   const folded = test ? assumeShort(test) : [];
-  if (folded.length > 0) return folded;
+  if (folded.length > 0) return { file: node.file, edits: folded };
 
   const twin = flow.cuts.find(
     ({ slice }) =>
       slice !== cut.slice && slice.base.text === base.text && statementOf(slice.node) === statementOf(node),
   );
-  if (twin) throw new Refusal(`line ${line} keeps two parts of one text`);
-  return removeSlice(node, base);
+  if (twin) throw new Refusal(`${line} keeps two parts of one text`);
+  return { file: node.file, edits: removeSlice(node, base) };
 }
 
 /** The call of a function whose whole job is the cut, such as `truncate(text)`. Dropping the call leaves its other users alone. */
@@ -70,21 +80,6 @@ function cutterCall({ frame }: Cut): Cut["slice"] | undefined {
       new RegExp(`\\b${first.pattern.text.replace(/\W/g, ".")}(\\.(slice|substr|split)|\\[)`),
     );
   return takesText ? { node: frame.call.node, base: text, from: undefined, to: undefined } : undefined;
-}
-
-function isShared({ fn, call }: Frame, code: Node[]): boolean {
-  const name = nameNodeOf(fn);
-  if (!name) return !code.some((part) => part.contains(fn));
-  if (statementOf(fn).is("export_statement")) return true;
-  const uses =
-    bindingOf(name)?.scope.is("class_definition") === false
-      ? (bindingOf(name)?.references ?? [])
-      : fn.file
-          .nodesOfType("property_identifier", "identifier")
-          .filter((it) => it !== name && it.text === name.text);
-  return uses.some(
-    (use) => !call.node.contains(use) && !fn.contains(use) && !code.some((part) => part.contains(use)),
-  );
 }
 
 /** The short text may also feed a prompt or a database column, where the whole one would not fit. */

@@ -7,6 +7,7 @@ import { styleOf } from "../syntax/edits";
 import { asCall, outermost, unwrap } from "../syntax/expressions";
 import { returnTypeOf } from "../syntax/functions";
 import type { SourceFile } from "../syntax/tree";
+import { declaredType, isBlockList } from "./declared-type";
 import { carriersOf, leavesOf, type Carrier } from "./targets";
 
 export function replyFor(handler: Handler, body: OwnBody, text: string): string {
@@ -21,7 +22,9 @@ export function replyFor(handler: Handler, body: OwnBody, text: string): string 
 
   const carriers = carriersOf(body);
   const fn = returnsResults(body) ? body.fn : undefined;
-  const declared = fn && returnTypeOf(fn)?.text.replace(/^Promise<(.*)>$/s, "$1");
+  const declared = fn && declaredType(fn)?.replace(/^Promise<(.*)>$/s, "$1");
+  if (declared && isBlockList(declared) && calleeNamed(file, "TextContent"))
+    return `[${textBlock(file, body, text)}]`;
   const isFree = handler.shape === "own" ? carriers.some(({ result }) => isText(result)) : true;
   const reply =
     (declared === undefined ? undefined : replyOfType(file, declared, text)) ??

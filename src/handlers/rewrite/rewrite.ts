@@ -1,15 +1,18 @@
 // Applies one fix in passes. The text is parsed and the handler found anew after each, so no two passes collide.
+import { basename } from "node:path";
 import { flowOf, yieldedBy } from "../diagnose";
 import { writesToBuilder } from "../flow/builders";
 import { handlerAt, placesOf } from "../find";
+import type { Flow } from "../flow/flow";
 import { READER_TOOL, Refusal, type Handler, type OwnBody, type Writer } from "../handler";
 import { applyEdits, insert, replace, type Edit } from "../syntax/edits";
 import type { Parse } from "../syntax/parser";
 import type { Node, SourceFile } from "../syntax/tree";
+import type { Rewrite, Route } from "../types";
 import { argumentsAfterValue, keepsTail } from "./call";
 import type { HelperPlace } from "./helper-place";
 import { HelperImports, refuseOutdated } from "./imports";
-import { removeCut } from "./remove-cut";
+import { removeCut, type FileEdits } from "./remove-cut";
 import { replyFor } from "./reply";
 import { mayHoldStructure, pageFieldFor } from "./structure";
 import { branchesOf, carriersOf, targetsOf } from "./targets";
@@ -17,8 +20,7 @@ import { tidy } from "./tidy";
 
 export interface RewritePlan {
   pager: "paginate" | "paginateList";
-  /** Later pages come from the same tool, or from `read_page`. */
-  route: "same-tool" | "reader";
+  route: Route;
   pageTokens: number;
   helper: HelperPlace;
 }
@@ -30,6 +32,8 @@ export class Draft {
   constructor(
     readonly handler: Handler,
     private readonly parse: Parse,
+    /** The other files that the passes have changed, by path. */
+    readonly elsewhere: ReadonlyMap<string, { before: string; after: string }> = new Map(),
   ) {}
 
   get file(): SourceFile {
@@ -40,6 +44,31 @@ export class Draft {
     const { body } = this.handler;
     if (body.kind !== "own") throw new Refusal("its code is in another function");
     return body;
+  }
+
+  /** Answers as if the draft were saved. */
+  inProject<T>(ask: () => T): T {
+    const texts = new Map(Array.from(this.elsewhere, ([path, { after }]) => [path, after]));
+    return this.file.project.withTexts(texts.set(this.file.path, this.file.text), ask);
+  }
+
+  /** For edits whose offsets are those of `file`, which may be any of the project. */
+  afterIn(file: SourceFile, edits: Edit[]): Draft {
+    if (file.text !== this.versionOf(file).text)
+      throw new Error("Edits were made for another version of a file.");
+    if (file.path === this.file.path) return this.after(edits);
+    if (file.errors.length > 0 || file.text.includes("\ufffd"))
+      throw new Refusal(`its cut is in ${basename(file.path)}, which has a syntax error or is not UTF-8`);
+    const before = this.elsewhere.get(file.path)?.before ?? file.text;
+    const elsewhere = new Map(this.elsewhere).set(file.path, { before, after: applyEdits(file, edits) });
+    const draft = new Draft(this.handler, this.parse, elsewhere);
+    if (draft.versionOf(file).errors.length > 0) throw new Refusal("the rewritten code would not parse");
+    return draft;
+  }
+
+  versionOf(file: SourceFile): SourceFile {
+    if (file.path === this.file.path) return this.file;
+    return this.inProject(() => file.project.file(file.path)) ?? file;
   }
 
   after(edits: Edit[]): Draft {
@@ -53,7 +82,7 @@ export class Draft {
     if (handler?.tool !== tool || file.errors.length > this.file.errors.length) {
       throw new Refusal("the rewritten code would not read as the same tool");
     }
-    return new Draft(handler, this.parse);
+    return new Draft(handler, this.parse, this.elsewhere);
   }
 }
 
@@ -61,6 +90,8 @@ export interface Prepared {
   draft: Draft;
   /** The results that were the end of a text. */
   tails: Node[];
+  /** What the handler did before any pass. */
+  found: Flow;
 }
 
 /** The passes that every fix shares: code of the tool's own, with no cut in it. */
@@ -83,31 +114,42 @@ export function prepare(start: Draft): Prepared {
   if (draft.body.fn && writesToBuilder(draft.body.fn).length > 0)
     throw new Refusal("it writes its result to a response builder");
 
-  const uncut = draft.file;
+  const found = flowOf(start.handler);
+  const uncut = new Map<string, SourceFile>();
   const wasTail = draft.body.results.flatMap(branchesOf).map(keepsTail);
   for (let pass = 0; ; pass++) {
-    const flow = flowOf(draft.handler);
-    const [cut] = flow.cuts;
-    const edits = cut
-      ? removeCut(cut, flow, draft.body.code)
-      : [(pass > 0 && tidy(uncut, draft.file)) || []].flat();
-    if (edits.length === 0) {
+    const step = draft.inProject(() => nextStep(draft, [...uncut.values()]));
+    if (!step) {
       // The results on both sides of a length test have become one.
       const results = draft.body.results.flatMap(branchesOf);
       const isTail = (at: number): boolean =>
         results.length === wasTail.length ? wasTail[at] === true : wasTail.includes(true);
-      return { draft, tails: results.filter((_, at) => isTail(at)) };
+      return { draft, tails: results.filter((_, at) => isTail(at)), found };
     }
     if (pass === MAX_PASSES) throw new Refusal("its cuts cannot all be removed");
-    draft = draft.after(edits);
+    if (!uncut.has(step.file.path)) uncut.set(step.file.path, step.file);
+    draft = draft.inProject(() => draft.afterIn(step.file, step.edits));
   }
 }
 
-/** Returns the file's new text. */
+/** Removes a cut, or when none is left tidies a file that had one. */
+function nextStep(draft: Draft, uncut: SourceFile[]): FileEdits | undefined {
+  const flow = flowOf(draft.handler);
+  const [cut] = flow.cuts;
+  if (cut) return removeCut(cut, flow, draft.body.code);
+  for (const before of uncut) {
+    const file = draft.versionOf(before);
+    const edit = tidy(before, file);
+    if (edit) return { file, edits: [edit] };
+  }
+  return undefined;
+}
+
+/** Gives the new text of the handler's own file. */
 export function rewrite(
   { draft: prepared, tails }: Prepared,
   { pager, route, pageTokens, helper }: RewritePlan,
-): string {
+): { text: string; reading: Rewrite["reading"] } {
   const { handler, body, file } = prepared;
   const imports = new HelperImports(file);
   const writer: Writer = {
@@ -141,13 +183,13 @@ export function rewrite(
   );
 
   let draft = prepared.after([...wraps, ...(pageField?.edits ?? [])]);
-  draft = draft.after(
-    route === "reader" ? draft.handler.addReader(writer) : draft.handler.acceptPageRef(writer),
-  );
+  const additions =
+    route === "reader" ? draft.handler.addReader(writer) : draft.handler.acceptPageRef(writer);
+  draft = draft.after(additions);
   draft = draft.after(imports.edits(draft.file, helper));
   if (!flowOf(draft.handler).isPaged)
     throw new Refusal("its result could not be followed to where it is returned");
-  return draft.file.text;
+  return { text: draft.file.text, reading: { route, isNew: additions.length > 0 } };
 }
 
 /** Makes `target` the first argument of a call. `rest` is the other arguments and the closing parenthesis. */

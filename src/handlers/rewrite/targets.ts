@@ -4,8 +4,8 @@ import { besideError, entriesForModel, isConstant, isError, isMedia } from "../f
 import { traceResults } from "../flow/trace";
 import { Refusal, type Handler, type OwnBody } from "../handler";
 import { asCall, asConditional, elementsOf, entriesOf, isStringLiteral, unwrap } from "../syntax/expressions";
-import { returnTypeOf } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
+import { declaredType, isBlockList } from "./declared-type";
 import { isStructuredResult, TRY_SERVER } from "./structure";
 
 /** A result that carries data, and the expressions inside its literals that hold the data. */
@@ -108,8 +108,8 @@ const LOOSE_TYPE = /^(\W|str|[dD]ict|[lL]ist|Mapping|Sequence|Any|object|None|Op
 const NO_TEXT_VALUES = /([dD]ict|Mapping)\[str, *(?! |str|(typing\.)?Any|object)/;
 
 function hasFixedFields(handler: Handler, { fn }: OwnBody): boolean {
-  const type = fn?.file.isPython ? returnTypeOf(fn)?.text : undefined;
+  const type = fn?.file.isPython ? declaredType(fn) : undefined;
   // FastMCP checks each result against the annotation.
-  const isChecked = type !== undefined && handler.framework === "mcp";
+  const isChecked = type !== undefined && handler.framework === "mcp" && !isBlockList(type);
   return handler.hasOutputSchema || (isChecked && (!LOOSE_TYPE.test(type) || NO_TEXT_VALUES.test(type)));
 }

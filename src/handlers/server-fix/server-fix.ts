@@ -3,11 +3,12 @@ import { existsSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { bareToolName, DEFAULT_BUDGETS } from "../../analysis/budgets";
 import { handlerBudget } from "../../analysis/tool-names";
-import { READER_TOOL, Refusal } from "../handler";
+import { Refusal } from "../handler";
 import { exportedName } from "../helper-names";
 import { attempt, editsBetween, type FixSettings } from "../rewrite/fixes";
 import { helperPlaceFor, type HelperPlace } from "../rewrite/helper-place";
 import { HelperImports } from "../rewrite/imports";
+import { STORAGE_NOTES } from "../rewrite/storage-notes";
 import { applyEdits, styleOf, type Edit } from "../syntax/edits";
 import type { SourceFile } from "../syntax/tree";
 import type { Rewrite, Offer, ServerFixRequest } from "../types";
@@ -62,6 +63,7 @@ function build(
   return {
     edits: editsBetween(file.text, text),
     helper: helper.text === null ? null : { path: helper.path, text: helper.text },
+    reading: { route: "reader", isNew: true },
     notes: [...helper.notes, ...left, ...notesFor(creations)],
   };
 }
@@ -89,9 +91,5 @@ function optionsFor(file: SourceFile, budgets: Settings["budgets"]): string {
 }
 
 function notesFor(creations: Creation[]): string[] {
-  return [
-    `A result over budget is stored whole in ~/.cache/context-budget/results, and a new tool, ${READER_TOOL}, reads it.`,
-    "A stateless HTTP server needs that folder to outlast a request, and replicas must share it: set CONTEXT_BUDGET_STORE to a shared folder, or pass a store.",
-    ...new Set(creations.flatMap(({ maker }) => maker.note ?? [])),
-  ];
+  return [...STORAGE_NOTES.reader, ...new Set(creations.flatMap(({ maker }) => maker.note ?? []))];
 }

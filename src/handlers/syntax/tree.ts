@@ -6,8 +6,14 @@ export interface Span {
   end: number;
 }
 
+/** Texts by path, which stand in for what is on the disk. */
+export type Texts = ReadonlyMap<string, string>;
+
 /** How a file reaches the others of its project. */
 export interface Modules {
+  /** Unsaved files, and what earlier fixes are about to write. */
+  readonly texts: Texts;
+  withTexts<T>(texts: Texts, ask: () => T): T;
   /** The project's own file behind an import. Undefined for other people's code. */
   imported(from: SourceFile, module: string): SourceFile | undefined;
   /** The files that import this one, or pass on its exports. */

@@ -2,6 +2,7 @@
 import { READER_TOOL } from "../../handler";
 import { headerOf } from "../../helper/header";
 import { neighboursHolding } from "../../project/files";
+import { follow } from "../../project/follow";
 import { isExported, readsOf, requireOpenKeys } from "../../routes/uses";
 import { bindingOf, declares } from "../../syntax/bindings";
 import { resolve } from "../../syntax/constants";
@@ -22,6 +23,7 @@ import { type Declaration, refuse } from "./declaration";
 import { usesOf, variableOf } from "./tool-uses";
 
 const OUT_OF_REACH = "the list of tools that it belongs to is exported or is not in this file";
+const REPLACED_REGISTRATION = /\.(addTool|add_tool|registerTool)\s*=(?!=)/;
 const BRANCHES = /^(if|for|for_in|while|switch|match)_statement$/;
 
 export function readerVariable(file: SourceFile): string {
@@ -42,6 +44,8 @@ function serverOf(node: Node): Node | undefined {
 /** For a tool that is registered on `server`. `code` is the reader's own registration. */
 export function registerBeside(node: Node, server: Node, readers: Declaration[], code: () => string): Edit[] {
   const made = resolve(server);
+  if ([node.file, follow(server).file].some(({ text }) => REPLACED_REGISTRATION.test(text)))
+    refuse(`${server.text} registers tools through the project's own code, which may drop ${READER_TOOL}`);
   const existing = readers.find((reader) => resolve(serverOf(reader.node) ?? reader.node) === made);
   if (existing) {
     const branch = existing.node.closest(({ type }) => BRANCHES.test(type));
