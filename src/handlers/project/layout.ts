@@ -1,9 +1,10 @@
 // Where a project begins, and what files and packages it has.
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { Minimatch } from "minimatch";
 import { globSync } from "tinyglobby";
 import { foldersUp, perKey } from "../../load/lookups";
-import { IGNORED_GLOBS, SOURCE_GLOB } from "../../load/source-globs";
+import { IGNORED_GLOBS, SOURCE_GLOB, TEST_GLOBS } from "../../load/source-globs";
 
 export { foldersUp, perKey };
 
@@ -15,9 +16,14 @@ const PACKAGE_DEPTH = 5;
 
 /** Whether a file is test code as seen from another, so a project that lies in a test folder is still read. */
 export function isTestFrom(from: string, path: string): boolean {
-  return /(^|[\\/])((__)?(tests?|mocks)(__)?[\\/]|test_\w+\.py$)|\.(test|spec)\.\w+$/.test(
-    relative(dirname(from), path),
-  );
+  return isTestPath(relative(dirname(from), path));
+}
+
+const TEST_PATTERNS = TEST_GLOBS.map((glob) => new Minimatch(glob, { dot: true }));
+
+export function isTestPath(relativePath: string): boolean {
+  const path = relativePath.replaceAll("\\", "/").replace(/^(\.\.\/)+/, "");
+  return /test|spec|e2e|fixture|mock/.test(path) && TEST_PATTERNS.some((pattern) => pattern.match(path));
 }
 
 /** One look at the disk. A new one sees what has changed since. */

@@ -18,10 +18,8 @@ export class Project implements Modules {
   private readonly parsers: Parsers;
   /** The one used longest ago is first. */
   private readonly parsed = new Map<string, SourceFile>();
-  private readonly saved = new Map<string, { stamp: string; importLines: string }>();
-  /** By pattern, then by path. They are clones, since a match would keep the whole text alive. */
-  private readonly captures = perKey(() => new Map<string, { stamp: string; words: string[] }>());
-  private readonly picked = new Map<PickWords, Map<string, { stamp: string; words: string[] }>>();
+  /** By what picked them, then by path. */
+  private readonly words = new Map<PickWords, Map<string, { stamp: string; words: string[] }>>();
   texts: Texts = new Map();
   private onDisk = perKey(readText);
   private view = viewOfDisk();
@@ -84,7 +82,7 @@ export class Project implements Modules {
     // Parsing is what takes the time, so a file is first asked whether it could name this one at all.
     const mayImport = (path: string): boolean =>
       (isIndex && path.startsWith(folder)) ||
-      (this.texts.get(path) ?? this.importLinesOf(path)).includes(word);
+      this.wordsIn(path, importLines).some((line) => line.includes(word));
     return layout
       .sourcesIn(layout.rootOf(folder))
       .filter((path) => path !== file.path && isSameLanguage(path, file.path) && mayImport(path))
@@ -92,47 +90,29 @@ export class Project implements Modules {
       .filter((other) => importedModules(other).some((module) => this.pathOf(other, module) === file.path));
   }
 
-  naming(file: SourceFile, pattern: RegExp, words: ReadonlySet<string>, limit = Infinity): SourceFile[] {
+  naming(file: SourceFile, pick: PickWords, words: ReadonlySet<string>, limit = Infinity): SourceFile[] {
     const { layout } = this.view;
     return layout
       .sourcesIn(layout.packageOf(dirname(file.path)))
       .filter((path) => path !== file.path && isSameLanguage(path, file.path) && !isTestFrom(file.path, path))
-      .map((path) => ({ path, hits: this.capturesIn(path, pattern).filter((it) => words.has(it)).length }))
+      .map((path) => ({ path, hits: this.wordsIn(path, pick).filter((it) => words.has(it)).length }))
       .filter(({ hits }) => hits > 0)
       .sort((a, b) => b.hits - a.hits)
       .slice(0, limit)
       .flatMap(({ path }) => this.file(path) ?? []);
   }
 
-  private capturesIn(path: string, pattern: RegExp): string[] {
-    const capture = (text = ""): string[] =>
-      structuredClone([...new Set(Array.from(text.matchAll(pattern), (match) => match.slice(1).join("")))]);
-    if (this.texts.has(path)) return capture(this.texts.get(path));
-    const byPath = this.captures(pattern.source);
-    const stamp = this.view.stampOf(path);
-    if (byPath.get(path)?.stamp !== stamp) byPath.set(path, { stamp, words: capture(readText(path)) });
-    return byPath.get(path)?.words ?? [];
-  }
-
   indexOf(path: string, pick: PickWords): WordIndex {
     if (Date.now() - this.view.time > LAYOUT_LIFE_MS) this.view = viewOfDisk();
-    const { layout, indexes, stampOf } = this.view;
+    const { layout, indexes } = this.view;
     const root = layout.rootOf(dirname(path));
     const known = indexes.find((it) => it.root === root && it.pick === pick);
     if (known) return known.index;
 
-    const byPath = this.picked.get(pick) ?? new Map<string, { stamp: string; words: string[] }>();
-    this.picked.set(pick, byPath);
     const index = new Map<string, string[]>();
-    for (const other of layout.sourcesIn(root).filter((it) => isSameLanguage(it, path))) {
-      const stamp = stampOf(other);
-      if (byPath.get(other)?.stamp !== stamp)
-        byPath.set(other, {
-          stamp,
-          words: structuredClone(pick(readText(other) ?? "", relative(root, other))),
-        });
-      for (const word of byPath.get(other)?.words ?? []) index.set(word, [...(index.get(word) ?? []), other]);
-    }
+    for (const other of layout.sourcesIn(root).filter((it) => isSameLanguage(it, path)))
+      for (const word of this.savedWords(other, pick))
+        if (!index.get(word)?.push(other)) index.set(word, [other]);
     indexes.push({ root, pick, index });
     return index;
   }
@@ -159,18 +139,26 @@ export class Project implements Modules {
     }
   }
 
-  private importLinesOf(path: string): string {
-    const stamp = this.view.stampOf(path);
-    if (this.saved.get(path)?.stamp !== stamp) {
-      const lines =
-        readText(path)?.match(/\b(from|import|require)\b(?:[^\n(]{0,300}\([^)]{0,2000}\)|[^\n]{0,300})/g) ??
-        [];
-      // Joining copies them, where a match would keep the whole text alive.
-      this.saved.set(path, { stamp, importLines: ["", ...lines].join("\n") });
+  private wordsIn(path: string, pick: PickWords): string[] {
+    const unsaved = this.texts.get(path);
+    return unsaved === undefined ? this.savedWords(path, pick) : pick(unsaved, path);
+  }
+
+  private savedWords(path: string, pick: PickWords): string[] {
+    const byPath = this.words.get(pick) ?? new Map<string, { stamp: string; words: string[] }>();
+    this.words.set(pick, byPath);
+    const { layout, stampOf } = this.view;
+    if (byPath.get(path)?.stamp !== stampOf(path)) {
+      const words = pick(readText(path) ?? "", relative(layout.rootOf(dirname(path)), path));
+      // They are cloned, since a match would keep the whole text alive.
+      byPath.set(path, { stamp: stampOf(path), words: structuredClone(words) });
     }
-    return this.saved.get(path)?.importLines ?? "";
+    return byPath.get(path)?.words ?? [];
   }
 }
+
+const importLines: PickWords = (text) =>
+  text.match(/\b(from|import|require)\b(?:[^\n(]{0,300}\([^)]{0,2000}\)|[^\n]{0,300})/g) ?? [];
 
 interface View {
   time: number;

@@ -2,13 +2,13 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
+import { isTestPath } from "../project/layout";
 import { languageOf } from "../syntax/parser";
 import type { CreationInfo, CreationPlace } from "../types";
 import { dialectOf } from "./makers";
 
 const PACKAGE_MARKS = ["package.json", "pyproject.toml", "setup.py", "requirements.txt", ".git"];
-const TESTS =
-  /(^|[\\/])(__)?(tests?|fixtures|examples?|e2e)(__)?[\\/]|\.(test|spec)\.|(^|[\\/])test_|_test\.py$/;
+const EXAMPLES = /(^|[\\/])examples?[\\/]/;
 const MAX_LEVELS = 6;
 const MAX_FILES = 2000;
 
@@ -24,7 +24,11 @@ export async function creationsNear(
   const seen = new Set<string>();
   for (const folder of foldersInPackage(dirname(path))) {
     const files = ((await sourcesUnder(folder)) ?? []).filter(
-      (file) => !seen.has(file) && dialectAt(file) === dialectAt(path) && !TESTS.test(relative(folder, file)),
+      (file) =>
+        !seen.has(file) &&
+        dialectAt(file) === dialectAt(path) &&
+        !isTestPath(relative(folder, file)) &&
+        !EXAMPLES.test(relative(folder, file)),
     );
     if (files.length > MAX_FILES) break;
     const places: CreationPlace[] = [];

@@ -18,8 +18,8 @@ export interface Modules {
   imported(from: SourceFile, module: string): SourceFile | undefined;
   /** The files that import this one, or pass on its exports. */
   importersOf(file: SourceFile): SourceFile[];
-  /** The other files of its package, tests apart, in which `pattern` captures one of `words`, those with the most first. */
-  naming(file: SourceFile, pattern: RegExp, words: ReadonlySet<string>, limit?: number): SourceFile[];
+  /** The other files of its package, tests apart, in which `pick` finds one of `words`, those with the most first. */
+  naming(file: SourceFile, pick: PickWords, words: ReadonlySet<string>, limit?: number): SourceFile[];
   /** Undefined for a file that is gone, too large or not source. */
   file(path: string): SourceFile | undefined;
   /** The saved files of this one's project and language, by the words that `pick` finds in them. Nothing is parsed. */

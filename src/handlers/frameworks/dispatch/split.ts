@@ -10,6 +10,12 @@ import type { Dispatched } from "./dispatched";
 const DEFINES = /\bname["']?[ \t]*[:=]\s*["'`]?([\w.:/-]+)/g;
 const DISPATCHES =
   /(?:\bcase |== ?|\| |\bin [([])["'`]?([\w./-]+)|[{,[]\s*(?:async )?\[?["']?([\w./-]+)(?=["']?\]?(?:: *(?:async\b|lambda\b|function\b|\(|[a-z_][\w.]*\s*[,}(])|\(|, *(?:async\b|\(|\w+\])|,\r?\n| \}))/g;
+const capturesOf =
+  (pattern: RegExp) =>
+  (text: string): string[] => [
+    ...new Set(Array.from(text.matchAll(pattern), (match) => match.slice(1).join(""))),
+  ];
+const [definedNames, dispatchedNames] = [capturesOf(DEFINES), capturesOf(DISPATCHES)];
 /** A common name such as `search` is in many files, and each has to be parsed. */
 const MAX_DISPATCH_FILES = 8;
 
@@ -21,7 +27,7 @@ const spellingsOf = (tool: string, name: Node): string[] => {
 export function definedElsewhere(file: SourceFile, tools: Dispatched[]): string[] {
   if (tools.length === 0) return [];
   const words = new Set(tools.flatMap(({ tool, anchor }) => spellingsOf(tool, anchor)));
-  const others = file.project.naming(file, DEFINES, words);
+  const others = file.project.naming(file, definedNames, words);
   const defined = new Set(others.flatMap(definitionsIn).map(({ tool }) => tool));
   return tools.map(({ tool }) => tool).filter((tool) => defined.has(tool));
 }
@@ -34,7 +40,7 @@ export function dispatchedElsewhere(file: SourceFile, definitions: ToolDefinitio
   ]);
   const wanted = new Set(definitions.map(({ tool }) => tool));
   const found: Dispatched[] = [];
-  for (const other of file.project.naming(file, DISPATCHES, new Set(words), MAX_DISPATCH_FILES)) {
+  for (const other of file.project.naming(file, dispatchedNames, new Set(words), MAX_DISPATCH_FILES)) {
     if (/\.[jt]sx$/.test(other.path)) continue;
     const own = new Set(definitionsIn(other).map(({ tool }) => tool));
     for (const tool of [...toolsInBranches(other, definitions), ...toolsInTables(other, definitions)])

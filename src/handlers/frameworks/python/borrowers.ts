@@ -1,5 +1,6 @@
 // A plain function shows no sign of being a tool. The files that may make it one are found by their words.
 import { basename, dirname, parse, relative, sep } from "node:path";
+import { isTestPath } from "../../project/layout";
 import { importsOf } from "../../syntax/bindings";
 import type { Node, Source, SourceFile } from "../../syntax/tree";
 import { refuse } from "../declared/declaration";
@@ -12,7 +13,6 @@ const LOOP = /\bfor \w+ in /g;
 /** A name that is neither called, nor a keyword, nor the owner of another. */
 const REFERENCE = /(\.?)\b([A-Za-z_]\w*)\b(?![(=.])/g;
 const TOP_NAMES = /^[ \t]*(?:async )?def (\w+)|^(\w+)(?::[^=\n]*)? = [[(]/gm;
-const TEST_PATH = /(^|[\\/])(tests?[\\/]|test_[^\\/]*$)/;
 const MAX_EXPRESSION = 4000;
 /** Bounds the work for a name that many files use. The others list the tool themselves. */
 const MAX_BORROWERS = 8;
@@ -23,7 +23,7 @@ const MAX_BORROWERS = 8;
  */
 function handedOver(text: string, path: string): string[] {
   const imports = text.match(/^[ \t]*(from \S+ )?import (\([^)]*\)|.*)/gm)?.join("\n") ?? "";
-  const starts = TEST_PATH.test(path) ? [] : [...text.matchAll(HANDS_OVER)];
+  const starts = isTestPath(path) ? [] : [...text.matchAll(HANDS_OVER)];
   if (starts.length === 0) return [];
   const registers = REGISTERS.test(text);
   const imported = new Set(imports.match(/\w+/g));
