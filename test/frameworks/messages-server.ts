@@ -17,7 +17,9 @@ function answer(url, body, response) {
   const send = (type, text) => response.setHeader("content-type", type).end(text);
   if (url.includes("count_tokens"))
     return send("application/json", JSON.stringify({ input_tokens: 100 * body.messages.length }));
-  const block = body.messages.length === 1 ? CALL : { type: "text", text: "Noted" };
+  // A tool runner that keeps its thread on the server sends a result alone.
+  const isOpening = body.messages.length === 1 && body.messages[0].content[0]?.type !== "tool_result";
+  const block = isOpening ? CALL : { type: "text", text: "Noted" };
   const stop_reason = block === CALL ? "tool_use" : body.system === "cut off" ? "max_tokens" : "end_turn";
   const usage = { input_tokens: 1, output_tokens: 1 };
   const message = { id: "msg_1", type: "message", role: "assistant", model: body.model, usage };
