@@ -8,22 +8,22 @@ export const PYTHON_MODULE = "context_budget_paging";
 /** The helper file takes the first of these that the project has not used for something else. */
 export const HELPER_MODULES = ["paging", "tool_paging", PYTHON_MODULE];
 
-const PYTHON_NAMES: Record<HelperName, string> = {
-  paginate: "paginate",
-  paginateList: "paginate_list",
-  readPage: "read_page",
-  PAGE_REF: "PAGE_REF",
-  READ_PAGE: "READ_PAGE",
-  boundServer: "bound_server",
-  boundAgent: "bound_agent",
-  boundTools: "bound_tools",
-  pagingMiddleware: "paging_middleware",
-  pagingCapability: "paging_capability",
-};
+const HELPER_NAMES: HelperName[] = [
+  "paginate",
+  "paginateList",
+  "readPage",
+  "PAGE_REF",
+  "READ_PAGE",
+  "boundServer",
+  "boundAgent",
+  "boundTools",
+  "pagingMiddleware",
+  "pagingCapability",
+];
 
 /** The name under which the helper of this file's language exports something. */
 export function exportedName(file: SourceFile, name: HelperName): string {
-  return file.isPython ? PYTHON_NAMES[name] : name;
+  return file.dialect.cased(name);
 }
 
 export function isHelperModule(specifier: string): boolean {
@@ -39,7 +39,5 @@ export function isHelperModule(specifier: string): boolean {
 export function helperExportOf(expression: Node): HelperName | undefined {
   const imported = importOf(expression);
   if (!imported || !isHelperModule(imported.module)) return undefined;
-  return (Object.keys(PYTHON_NAMES) as HelperName[]).find(
-    (name) => exportedName(expression.file, name) === imported.name,
-  );
+  return HELPER_NAMES.find((name) => exportedName(expression.file, name) === imported.name);
 }

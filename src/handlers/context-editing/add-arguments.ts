@@ -12,20 +12,19 @@ import { entriesIn, valueOf, type MessagesCall } from "./calls";
 
 export function addArguments(call: MessagesCall, settings: Literal): Edit[] {
   const { file } = call.node;
-  const { isPython } = file;
-  const request = isPython ? call.node.child("arguments") : call.args[0];
-  if (!request || request.is("spread_element") || (isPython && call.args.length > 0))
+  const { dialect, isPython } = file;
+  const request = dialect.takesKeywords ? call.node.child("arguments") : call.args[0];
+  if (!request || request.is("spread_element") || (dialect.takesKeywords && call.args.length > 0))
     throw new Refusal("The call's arguments are built elsewhere.");
   const list = unwrap(request);
   refuseClashes(call, list);
 
   const { indent, quote } = styleOf(file);
   const style = { isPython, indent, quoteMark: quote("") === "''" ? "'" : '"' } as const;
-  const gets = isPython ? "=" : ": ";
   const betas = call.entries.findLast(({ key }) => key === "betas");
   const added = [
-    ...(betas ? [] : [`betas${gets}${literal([CONTEXT_EDITING_BETA], style)}`]),
-    `context_management${gets}${literal(settings, style)}`,
+    ...(betas ? [] : [dialect.entry("betas", literal([CONTEXT_EDITING_BETA], style))]),
+    dialect.entry("context_management", literal(settings, style)),
   ];
   if (!list.is("object", "argument_list")) {
     const rest = hang(`,\n${added.join(",\n")},`, indentOf(request) + indent);
@@ -44,13 +43,13 @@ function refuseClashes(call: MessagesCall, list: Node): void {
   const { file } = call.node;
   const isHidden = ({ key }: Entry): boolean => key === undefined;
   // A stable call in JavaScript has no beta arguments to hide, and its headers are apart.
-  if ((call.isBeta || file.isPython) && call.entries.some(isHidden))
+  if ((call.isBeta || file.dialect.takesKeywords) && call.entries.some(isHidden))
     throw new Refusal("Some of the call's arguments are built elsewhere, and may already set betas.");
   const shared = call.entries.some(({ key, node }) => key === "betas" && node.parent !== list);
   if (shared || isSetLater(call, /\b(betas|context_management|extra_headers|extra_body)\b/))
     throw new Refusal("The call's beta arguments are set outside it, where other calls may share them.");
 
-  const options = file.isPython ? call.entries : entriesIn(call.args[1]);
+  const options = file.dialect.takesKeywords ? call.entries : entriesIn(call.args[1]);
   const headers = options.filter(({ key }) => /^(extra_)?headers$|^extra_body$/.test(key ?? ""));
   if (
     /["']anthropic-beta["']/i.test(file.text) ||
@@ -82,15 +81,15 @@ function mergeBetas({ node, value }: Entry, beta: string): Edit[] {
   if (known?.some((element) => stringValue(element) === CONTEXT_EDITING_BETA)) return [];
   if (unwrap(value).is("array", "list")) return addItem(unwrap(value), beta);
 
-  const { isPython } = node.file;
+  const { dialect } = node.file;
   const branches = asConditional(unwrap(value));
   const isList = known ?? (branches && elementsOf(branches.whenTrue) && elementsOf(branches.whenFalse));
   const hasDefault = /(\?\?|\|\||\bor)\s*\[[^\]]*\]$/.test(value.text);
   const isSimple = isName(value) || value.is("member_expression", "attribute", "call", "call_expression");
   let [open, close] = isSimple ? ["", ""] : ["(", ")"];
-  if (!isList && !hasDefault) [open, close] = [`(${open}`, `${close} ${isPython ? "or" : "??"} [])`];
+  if (!isList && !hasDefault) [open, close] = [`(${open}`, dialect.orEmpty(close).slice(1)];
   return [
-    insert(value.start, `${node === value ? "betas: " : ""}[${isPython ? "*" : "..."}${open}`),
+    insert(value.start, `${node === value ? "betas: " : ""}[${dialect.spread(open)}`),
     insert(value.end, `${close}, ${beta}]`),
   ];
 }

@@ -33,7 +33,7 @@ export function messagesCalls(file: SourceFile): MessagesCall[] {
     const above = asMember(owner.object);
     const isBeta = above?.name === "beta";
     const client = isBeta ? above.object : owner.object;
-    const entries = file.isPython ? spreadOut(call.keywords) : entriesIn(call.args[0]);
+    const entries = file.dialect.takesKeywords ? spreadOut(call.keywords) : entriesIn(call.args[0]);
     const has = (wanted: string): boolean => entries.some(({ key }) => key === wanted);
     const clientKind = kindOf(client);
     const fits = (has("model") && has("messages")) || /anthropic|claude/i.test(client.text);

@@ -73,7 +73,7 @@ export function replyEscapes(file: SourceFile, calls: MessagesCall[]): boolean {
       if (node.is("yield", "yield_expression", "jsx_expression") && carries(node)) escapes = true;
       if (!isFunction(node) || !returnedBy(node).some(carries)) continue;
       const name = nameNodeOf(node);
-      if (name && bindingOf(name) && !file.isPython) hold(name);
+      if (name && bindingOf(name) && !file.dialect.declaresByAssigning) hold(name);
       else if (!node.parent?.is("arguments", "argument_list")) escapes = true;
     }
   }

@@ -35,9 +35,9 @@ export function helperUpdateFor(file: SourceFile, runtimeFolder: string): Helper
   return { outdated, anchor: { start, end }, line: file.lineAt(start), edits, notes };
 }
 
-const structureNote = ({ path, isPython }: SourceFile): string =>
+const structureNote = ({ path, dialect }: SourceFile): string =>
   `A long list in ${basename(path)}'s structuredContent now stays whole. To page it, add an optional string to ` +
-  `the output schema, and name it in the call's ${isPython ? "page_field" : "pageField"}.`;
+  `the output schema, and name it in the call's ${dialect.cased("pageField")}.`;
 
 export function outdatedHelper(
   path: string,
@@ -72,7 +72,7 @@ function withGuide({ node, args, keywords }: Call): Edit[] {
   const isPlain =
     args.length >= 2 && args.length <= 3 && !args.some((it) => it.is("spread_element", "list_splat"));
   if (!list || !isPlain || keywords.some(({ key }) => key !== "tokens")) return [];
-  if (node.file.isPython) return addItem(list, "guide=True");
+  if (node.file.dialect.takesKeywords) return addItem(list, "guide=True");
   if (!tokens) return addItem(list, "{ guide: true }");
   return numberValue(tokens) === undefined
     ? []

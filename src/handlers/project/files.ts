@@ -29,9 +29,7 @@ export function folderWith(start: string, ...names: string[]): string | undefine
 }
 
 export function packageFolderOf(file: SourceFile): string | undefined {
-  const manifests = file.isPython
-    ? ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"]
-    : ["package.json", "deno.json", "deno.jsonc"];
+  const { manifests } = file.dialect;
   const found = folderWith(dirname(realPathOf(file)), ...manifests, ".git");
   return found && folderWith(found, ...manifests) === found ? found : undefined;
 }

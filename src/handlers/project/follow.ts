@@ -64,7 +64,8 @@ function importedValue(
   if (imported === "*") return moduleValue(source);
   const value = source && exportOf(source, imported, steps);
   return (
-    value ?? (file.isPython ? file.project.imported(file, submodule(module, imported))?.root : undefined)
+    value ??
+    (file.dialect.hasSubmodules ? file.project.imported(file, submodule(module, imported))?.root : undefined)
   );
 }
 
@@ -101,7 +102,7 @@ const exportLists = perNode(({ file }) => {
 export function exportOf(file: SourceFile, name: string, steps = MAX_STEPS): Node | undefined {
   if (steps === 0) return undefined;
   const declared = (local: string): Node | undefined => topBinding(file, local)?.definitions[0]?.name;
-  if (file.isPython) return declared(name) ?? starredExport(file, name, steps - 1);
+  if (file.dialect.declaresByAssigning) return declared(name) ?? starredExport(file, name, steps - 1);
 
   const lists = exportLists(file.root);
   const sourceOf = (statement: Node): SourceFile | undefined => {

@@ -118,7 +118,7 @@ export class Project implements Modules {
   }
 
   private pathOf(from: SourceFile, module: string): string | undefined {
-    const path = this.view.resolve(JSON.stringify([from.isPython, dirname(from.path), module]));
+    const path = this.view.resolve(JSON.stringify([from.dialect.name, dirname(from.path), module]));
     return path !== undefined && isSameLanguage(path, from.path) ? path : undefined;
   }
 
@@ -170,14 +170,14 @@ interface View {
 
 function viewOfDisk(): View {
   const layout = new Layout();
-  const [inPython, inScript] = [pythonModules(layout), scriptModules(layout)];
+  const resolvers = { python: pythonModules(layout), javascript: scriptModules(layout) };
   return {
     time: Date.now(),
     layout,
     indexes: [],
     resolve: perKey((request) => {
-      const [isPython, folder, module] = JSON.parse(request) as [boolean, string, string];
-      return (isPython ? inPython : inScript)(folder, module);
+      const [name, folder, module] = JSON.parse(request) as [keyof typeof resolvers, string, string];
+      return resolvers[name](folder, module);
     }),
     stampOf: perKey((path) => {
       const stats = statSync(path, { throwIfNoEntry: false });

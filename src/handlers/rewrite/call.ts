@@ -20,7 +20,7 @@ export function argumentsAfterValue(file: SourceFile, helper: HelperPlace, call:
   const tokens = call.tokens !== DEFAULT_BUDGETS.toolResult && String(call.tokens);
   const listed = (...items: Array<string | false | undefined>): string => items.filter(Boolean).join(", ");
   if (helper.isReleased) return listed(quote(call.tool), tokens);
-  if (file.isPython) {
+  if (file.dialect.takesKeywords) {
     const field = pageField && `page_field=${quote(pageField)}`;
     const flags = listed("guide=True", tail && "tail=True", field, ensureAscii && "ensure_ascii=True");
     return listed(quote(call.tool), tokens, flags);

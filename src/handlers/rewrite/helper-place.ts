@@ -91,9 +91,7 @@ export function helperPlaceFor(file: SourceFile, runtimeFolder: string): HelperP
   };
   const found = homes.flatMap((home) =>
     entriesIn(file, home.folder)
-      .filter((entry) =>
-        HELPER_MODULES.includes(entry.replace(file.isPython ? /\.py$/ : /\.[cm]?[jt]s$/, "")),
-      )
+      .filter((entry) => HELPER_MODULES.includes(entry.replace(file.dialect.extension, "")))
       .filter((entry) => extname(entry) && isUsable(join(home.folder, entry)))
       .map((entry) => ({ home, entry })),
   );

@@ -67,7 +67,7 @@ function assume(test: Node, value: boolean): Edit[] {
     return [(literalText(unwrap(kept)) === "" && dropOperand(holder)) || replace(holder, kept.text)];
   }
   if (test.field === "condition" && holder.is("if_statement")) return [foldIf(holder, value)];
-  const constant = test.file.isPython ? (value ? "True" : "False") : String(value);
+  const constant = test.file.dialect.boolean(value);
   if (test.is("shorthand_property_identifier")) return [replace(test, `${test.text}: ${constant}`)];
   if (holder.is("pair", "keyword_argument")) return [replace(test, constant)];
   throw new Refusal(`the length test on line ${test.file.lineAt(test.start)} does more than guard the cut`);
@@ -92,7 +92,7 @@ function foldIf(statement: Node, value: boolean): Edit {
   const unreachable = kept.at(-1)?.is("return_statement") ? following : [];
   const dropped = [...statementsOf(value ? alternative : consequence), ...unreachable];
 
-  const isAlone = file.isPython && kept.length === 0 && parent?.children.length === 1;
+  const isAlone = file.dialect.indentsBlocks && kept.length === 0 && parent?.children.length === 1;
   if (!parent || !isBlock(parent) || isAlone || alternative?.is("elif_clause") || !dropped.every(onlyCuts)) {
     throw new Refusal(`the length test on line ${file.lineAt(statement.start)} does more than guard the cut`);
   }

@@ -2,6 +2,7 @@
 import { isText } from "../flow/kinds";
 import { Refusal, type Handler, type OwnBody } from "../handler";
 import { placesOf } from "../find";
+import { objectLiteral } from "../routes/schema";
 import { bindingOf } from "../syntax/bindings";
 import { styleOf } from "../syntax/edits";
 import { asCall, outermost, unwrap } from "../syntax/expressions";
@@ -17,7 +18,7 @@ export function replyFor(handler: Handler, body: OwnBody, text: string): string 
     const content = `[${textBlock(file, body, text)}]`;
     const constructor = calleeNamed(file, "CallToolResult");
     if (constructor) return `${constructor}(content=${content})`;
-    return file.isPython ? `{${styleOf(file).quote("content")}: ${content}}` : `{ content: ${content} }`;
+    return objectLiteral(file, { content });
   }
 
   const carriers = carriersOf(body);
@@ -71,7 +72,7 @@ function replyOfType(file: SourceFile, declared: string, text: string): string |
   const type = declared.replace(/\s|["']|typing\./g, "");
   const union = /^(?:Optional|Union)\[(.*)\]$/.exec(type)?.[1];
   const members = (union ?? type).split(/[|,](?![^[<]*[\]>])/);
-  const record = file.isPython ? `{${styleOf(file).quote("page")}: ${text}}` : `{ page: ${text} }`;
+  const record = objectLiteral(file, { page: text });
   return TYPE_REPLIES.find(([pattern]) => members.some((member) => pattern.test(member)))?.[1](text, record);
 }
 

@@ -56,7 +56,8 @@ export function pageFieldFor(
     if (typeof schema === "object" && framework.startsWith("mcp")) requireShortenable(schema);
     if (!isStructured) return undefined;
     // FastMCP makes a schema of the annotation.
-    const type = fn?.file.isPython && framework === "mcp" ? returnTypeOf(fn)?.text : undefined;
+    const type =
+      fn?.file.dialect.readsAnnotations && framework === "mcp" ? returnTypeOf(fn)?.text : undefined;
     if (schema === "unknown" || (!schema && type && !/^[\w.]*(ToolResult|Any)$/.test(type)))
       throw new Refusal("its schema may be declared elsewhere");
 

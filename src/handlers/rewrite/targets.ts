@@ -108,7 +108,7 @@ const LOOSE_TYPE = /^(\W|str|[dD]ict|[lL]ist|Mapping|Sequence|Any|object|None|Op
 const NO_TEXT_VALUES = /([dD]ict|Mapping)\[str, *(?! |str|(typing\.)?Any|object)/;
 
 function hasFixedFields(handler: Handler, { fn }: OwnBody): boolean {
-  const type = fn?.file.isPython ? declaredType(fn) : undefined;
+  const type = fn?.file.dialect.readsAnnotations ? declaredType(fn) : undefined;
   // FastMCP checks each result against the annotation.
   const isChecked = type !== undefined && handler.framework === "mcp" && !isBlockList(type);
   return handler.hasOutputSchema || (isChecked && (!LOOSE_TYPE.test(type) || NO_TEXT_VALUES.test(type)));

@@ -35,7 +35,10 @@ export function tidy(before: SourceFile, file: SourceFile): Edit | undefined {
 
 function removeUnused(name: Node, binding: Binding, statement: Node): Edit | undefined {
   // Another module may import any top-level Python name.
-  if (statement.is("export_statement") || (name.file.isPython && !isFunction(binding.scope)))
+  if (
+    statement.is("export_statement") ||
+    (name.file.dialect.declaresByAssigning && !isFunction(binding.scope))
+  )
     return undefined;
   const [definition] = binding.definitions;
   if (definition?.kind === "import") return removeImport(name, statement);

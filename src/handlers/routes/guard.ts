@@ -23,7 +23,7 @@ export function guardText(
 ): string {
   const { indent, end } = styleOf(file);
   const reply = writer.reply(`${writer.helper("readPage")}(${reference})`);
-  return file.isPython
+  return file.dialect.indentsBlocks
     ? `if ${condition}:\n${indent}return ${reply}`
     : `if (${condition}) return ${reply}${end}`;
 }
@@ -54,7 +54,8 @@ export function prepend(fn: Node, code: string): Edit[] {
     if (!next || startsLine(next)) return [insertAfter(docstring, code)];
   }
   if (docstring) throw new Refusal("its code is on the line of its docstring");
-  if (file.isPython) return [{ start: endBefore(body), end: body.start, text: `${lines}\n${inner}` }];
+  if (file.dialect.indentsBlocks)
+    return [{ start: endBefore(body), end: body.start, text: `${lines}\n${inner}` }];
   const closing = { start: endBefore({ file, start: body.end - 1 }), end: body.end - 1, text: `\n${outer}` };
   if (!first) return [insert(body.start + 1, lines), closing];
   return [{ start: endBefore(first), end: first.start, text: `${lines}\n${inner}` }, closing];

@@ -45,16 +45,16 @@ function saysStrict(schema: Node): boolean {
 export function objectLiteral(file: SourceFile, entries: Record<string, string>): string {
   const style = styleOf(file);
   const items = Object.entries(entries).map(
-    ([key, value]) => `${file.isPython ? style.quote(key) : key}: ${value}`,
+    ([key, value]) => `${file.dialect.quotesKeys ? style.quote(key) : key}: ${value}`,
   );
-  return file.isPython ? `{${items.join(", ")}}` : `{ ${items.join(", ")} }`;
+  return file.dialect.dictionary(items);
 }
 
 function addJsonProperty(schema: Node, field: Field, isStrict: boolean): Edit[] {
   const { file } = schema;
   requireFreeName(schema, field.name);
   const style = styleOf(file);
-  const key = (name: string): string => (file.isPython ? style.quote(name) : name);
+  const key = (name: string): string => (file.dialect.quotesKeys ? style.quote(name) : name);
   const part = (name: string): Node | undefined => {
     const value = entryValue(schema, name);
     if (value && !isPrivate(value)) throw new Refusal(SHARED);

@@ -39,7 +39,7 @@ export function acceptInArguments(fn: Node, writer: Writer, typing: ArgumentTypi
   requireFreeName(fn);
   const first = parametersOf(fn).find(({ pattern }) => !["self", "cls", "this"].includes(pattern.text));
   if (first?.gathers) throw new Refusal("it passes its parameters on without naming them");
-  if (!fn.file.isPython) return acceptInObject(fn, first, writer, typing);
+  if (!fn.file.dialect.takesKeywords) return acceptInObject(fn, first, writer, typing);
   if (!first) throw new Refusal("it has no parameter for its arguments");
   return acceptInDictionary(fn, first, writer);
 }

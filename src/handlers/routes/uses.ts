@@ -6,7 +6,7 @@ import { enclosingFunction, returnTypeOf } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
 
 export function isExported(name: Node): boolean {
-  if (name.file.isPython) {
+  if (name.file.dialect.declaresByAssigning) {
     const all = name.file.nodesOfType("assignment").find((node) => node.child("left")?.text === "__all__");
     return all?.descendants().some((node) => literalText(node) === name.text) ?? false;
   }

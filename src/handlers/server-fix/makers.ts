@@ -1,5 +1,6 @@
 // The classes and functions that create a server or an agent, and how each is made to page its tools.
 import type { HelperName } from "../handler";
+import { DIALECTS as SYNTAX, type Dialect as Syntax } from "../syntax/dialect";
 import type { SourceFile } from "../syntax/tree";
 import type { Subject } from "../types";
 
@@ -60,23 +61,14 @@ const OPENAI_AGENTS: Kind = {
 /** Deno writes `npm:name@version/path`. */
 const npm = (name: string): RegExp => new RegExp(`^(npm:)?(${name})(@[^/]+)?(/|$)`);
 
-export interface Dialect {
+export interface Dialect extends Syntax {
   makers: Maker[];
-  /** How a call takes options: in an object, or as keywords. */
-  takesKeywords: boolean;
   /** Where the paging middleware goes, so that the others still see whole results. */
   middlewarePlace: "first" | "last";
-  entry(key: string, value: string): string;
-  /** The options of a binder, from their entries. */
-  options(entries: string[]): string;
-  dictionary(entries: string[]): string;
-  spread(list: string): string;
-  orEmpty(list: string): string;
 }
 
-const inBraces = (entries: string[]): string => `{ ${entries.join(", ")} }`;
-
 const JAVASCRIPT: Dialect = {
+  ...SYNTAX.javascript,
   makers: [
     { ...SERVER, modules: npm("@modelcontextprotocol/(sdk|server)"), names: ["McpServer", "Server"] },
     {
@@ -104,16 +96,11 @@ const JAVASCRIPT: Dialect = {
       since: { packages: ["@openai/agents"], version: "0.4" },
     },
   ],
-  takesKeywords: false,
   middlewarePlace: "last",
-  entry: (key, value) => `${key}: ${value}`,
-  options: inBraces,
-  dictionary: inBraces,
-  spread: (list) => `...${list}`,
-  orEmpty: (list) => `(${list} ?? [])`,
 };
 
 const PYTHON: Dialect = {
+  ...SYNTAX.python,
   makers: [
     { ...SERVER, modules: /^mcp(\.server\b|$)/, names: ["FastMCP", "MCPServer", "Server"] },
     {
@@ -142,13 +129,7 @@ const PYTHON: Dialect = {
       note: EXEMPT_NOTE,
     },
   ],
-  takesKeywords: true,
   middlewarePlace: "first",
-  entry: (key, value) => `${key}=${value}`,
-  options: (entries) => entries.join(", "),
-  dictionary: (entries) => `{${entries.join(", ")}}`,
-  spread: (list) => `*${list}`,
-  orEmpty: (list) => `(${list} or [])`,
 };
 
 const DIALECTS = { typescript: JAVASCRIPT, javascript: JAVASCRIPT, python: PYTHON };

@@ -41,7 +41,7 @@ export function importsOf(file: SourceFile): Array<Extract<Definition, { kind: "
 /** Every module that the file names, also where it binds no name. For Python's `from a import b`, `a.b` may be one. */
 export function importedModules(file: SourceFile): string[] {
   const bound = importsOf(file).flatMap(({ module, imported }) =>
-    file.isPython && imported !== "*" ? [module, submodule(module, imported)] : [module],
+    file.dialect.hasSubmodules && imported !== "*" ? [module, submodule(module, imported)] : [module],
   );
   const statements = file.nodesOfType("import_statement", "export_statement", "import_from_statement");
   const loads = file.nodesOfType("call_expression").flatMap((node) => loadedBy(node) ?? []);
@@ -83,15 +83,6 @@ const DECLARATIONS = [
   "function_definition",
   "class_definition",
 ];
-const JS_SCOPES = [
-  "root",
-  "statement_block",
-  "for_statement",
-  "for_in_statement",
-  "catch_clause",
-  "switch_body",
-];
-const PYTHON_SCOPES = /^(root|class_definition|generator_expression|\w+_comprehension)$/;
 
 class Names {
   readonly bindings = new Map<Node, Binding>();
@@ -142,7 +133,9 @@ class Names {
     }
     for (const node of file.nodesOfType(...ASSIGNMENTS)) {
       const declaresHere =
-        file.isPython || node.is("variable_declarator", "catch_clause") || node.child("kind");
+        file.dialect.declaresByAssigning ||
+        node.is("variable_declarator", "catch_clause") ||
+        node.child("kind");
       for (const definition of assignedBy(node)) {
         if (!declaresHere || this.isOuterName(definition.name)) later.push(definition);
         else if (node.parent?.is("variable_declaration"))
@@ -177,8 +170,7 @@ class Names {
 
   private scopeOf(node: Node): Node {
     const isScope = (candidate: Node): boolean =>
-      isFunction(candidate) ||
-      (this.file.isPython ? PYTHON_SCOPES.test(candidate.type) : JS_SCOPES.includes(candidate.type));
+      isFunction(candidate) || this.file.dialect.isScope(candidate.type);
     return node.closest(isScope) ?? this.file.root;
   }
 
@@ -255,7 +247,7 @@ function targetsOf(pattern: Node, fields: string[] = []): Array<{ name: Node; fi
 function importDefinitions(statement: Node): Definition[] {
   const source = statement.child("source") ?? statement.child("module_name");
   const module = source && (literalText(source) ?? source.text);
-  if (statement.file.isPython) {
+  if (statement.file.dialect.hasSubmodules) {
     return statement.children
       .filter(({ field }) => field === "name")
       .flatMap((item): Definition[] => {

@@ -43,9 +43,8 @@ export function styleOf(file: SourceFile): Style {
     "expression_statement",
   );
   return {
-    indent:
-      /^[^\s/*#].*[{([:]\r?\n(?:\r?\n)*([ \t]+)\S/m.exec(file.text)?.[1] ?? (file.isPython ? "    " : "  "),
-    end: file.isPython || isMost(statements, (text) => !text.endsWith(";")) ? "" : ";",
+    indent: /^[^\s/*#].*[{([:]\r?\n(?:\r?\n)*([ \t]+)\S/m.exec(file.text)?.[1] ?? file.dialect.indent,
+    end: file.dialect.indentsBlocks || isMost(statements, (text) => !text.endsWith(";")) ? "" : ";",
     quote: (text) =>
       mark +
       JSON.stringify(text)
@@ -100,7 +99,7 @@ export function insertBefore(node: Node, code: string): Edit {
   const { file } = statement;
   const indent = indentOf(statement);
   if (!startsLine(statement))
-    return insert(statement.start, `${hang(code, indent)}${file.isPython ? "; " : " "}`);
+    return insert(statement.start, `${hang(code, indent)}${file.dialect.separator}`);
   const previous = statement.parent?.children.findLast(({ end }) => end <= statement.start);
   let at = lineStart(file, statement.start);
   while (at > 0) {
@@ -123,7 +122,7 @@ export function addItem(list: Node, item: string, before?: Node): Edit[] {
   }
   const last = list.children.at(-1);
   if (!last) {
-    const padding = list.text.startsWith("{") && !file.isPython ? " " : "";
+    const padding = list.text.startsWith("{") ? file.dialect.padding : "";
     return [
       insert(list.start + 1, padding + hang(item, indentOf(list)) + (list.text.length === 2 ? padding : "")),
     ];

@@ -1,3 +1,5 @@
+import { DIALECTS, type Dialect } from "./dialect";
+
 export type Language = "typescript" | "javascript" | "python";
 
 /** Offsets count UTF-16 units, as the editor does. */
@@ -49,6 +51,11 @@ export class SourceFile {
     this.root = new Node(this, null, "root", null, 0, text.length);
   }
 
+  get dialect(): Dialect {
+    return DIALECTS[this.language];
+  }
+
+  /** Only for what a library does in one language. How the languages themselves differ is in `dialect`. */
   get isPython(): boolean {
     return this.language === "python";
   }

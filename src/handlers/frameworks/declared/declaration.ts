@@ -50,7 +50,7 @@ export interface FrameworkSpec {
 
 export function declared(spec: FrameworkSpec): Framework {
   const handlersIn = (file: SourceFile, varies: boolean): Handler[] =>
-    handlersOf(spec, (file.isPython ? spec.python?.(file) : spec.javascript?.(file)) ?? [], varies);
+    handlersOf(spec, spec[file.dialect.name]?.(file) ?? [], varies);
   return {
     hint: spec.hint,
     find: (file) => handlersIn(file, false),

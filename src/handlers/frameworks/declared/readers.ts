@@ -27,7 +27,7 @@ const REPLACED_REGISTRATION = /\.(addTool|add_tool|registerTool)\s*=(?!=)/;
 const BRANCHES = /^(if|for|for_in|while|switch|match)_statement$/;
 
 export function readerVariable(file: SourceFile): string {
-  return file.isPython ? "read_page_tool" : "readPageTool";
+  return file.dialect.cased("readPageTool");
 }
 
 /** The server or agent that a declaration such as `server.tool(…)` or `@agent.tool` registers on. */
@@ -79,11 +79,14 @@ function otherReaders(file: SourceFile): string[] {
 
 function define(statement: Node, code: string, side: "before" | "after"): Edit {
   const { file } = statement;
-  if (file.isPython && (!startsLine(statement) || statement.parent?.parent?.is("class_definition")))
+  if (
+    file.dialect.indentsBlocks &&
+    (!startsLine(statement) || statement.parent?.parent?.is("class_definition"))
+  )
     refuse(`there is no place beside it for ${READER_TOOL}`);
   if (code.includes(readerVariable(file)) && declares(file, readerVariable(file)))
     refuse(`the name ${readerVariable(file)} is taken`);
-  const gap = file.isPython && indentOf(statement) === "" ? "\n\n" : "\n";
+  const gap = file.dialect.indentsBlocks && indentOf(statement) === "" ? "\n\n" : "\n";
   return side === "after" ? insertAfter(statement, gap + code) : insertBefore(statement, code + gap);
 }
 
@@ -133,7 +136,9 @@ export function listBeside(
   const { code, item = readerVariable(file), edits = [] } = write();
   const hasVariable = variableOf(node) !== undefined;
   if (!file.isPython && !hasVariable) return [...edits, ...add(code)];
-  const definition = file.isPython ? code : `const ${readerVariable(file)} = ${code}${styleOf(file).end}`;
+  const definition = file.dialect.declaresByAssigning
+    ? code
+    : `const ${readerVariable(file)} = ${code}${styleOf(file).end}`;
   return [...edits, define(statementOf(node), definition, hasVariable ? "after" : "before"), ...add(item)];
 }
 

@@ -195,7 +195,7 @@ function declaredType(node: Node): string | undefined {
     const isOptional =
       parameter?.node.is("optional_parameter") === true || parameter?.default?.is("none") === true;
     const type = definition.fields.length === 0 ? parameter?.type?.text : undefined;
-    return type && isOptional ? `${type} | ${node.file.isPython ? "None" : "undefined"}` : type;
+    return type && isOptional ? `${type} | ${node.file.dialect.nothing}` : type;
   }
   const annotation = definition?.name.parent?.child("type");
   if (annotation) return annotation.text.replace(/^:\s*/, "");

@@ -160,7 +160,7 @@ function addRow({ node, calls }: Table, row: Row, writer: Writer): Edit[] {
   const run = readerFunction(row.value, calls, writer);
   const name = styleOf(file).quote(READER_TOOL);
   if (node.is("array")) return addItem(node, `[${name}, ${run}]`);
-  return addItem(node, `${file.isPython || row.key.is("string") ? name : READER_TOOL}: ${run}`);
+  return addItem(node, `${file.dialect.quotesKeys || row.key.is("string") ? name : READER_TOOL}: ${run}`);
 }
 
 /** The reader's function, to be called as `sibling` is. */

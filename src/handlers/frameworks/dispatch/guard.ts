@@ -43,7 +43,7 @@ export function guardBranch(branch: Branch, outlet: Outlet, writer: Writer): Edi
   const isFirstStatement =
     leaves &&
     (branch.kind !== "if" || isBlock(first.parent ?? first)) &&
-    (startsLine(first) || !file.isPython);
+    (startsLine(first) || !file.dialect.indentsBlocks);
   const at = isFirstStatement
     ? (branch.code.find((statement) => !onlyNamesArguments(statement)) ?? first)
     : branch.clause;
@@ -109,7 +109,7 @@ function guardValue(branch: Branch, result: Node, answer: (value: string) => str
   const { file } = result;
   const args = argumentsAt(branch, result.start);
   const { test, value } = pageRefIn(file, args);
-  const head = file.isPython ? `${answer(value)} if ${test} else ` : `${test} ? ${answer(value)} : `;
+  const head = file.dialect.conditionalHead(test, answer(value));
   const isOperand = branch.kind === "conditional";
   const edits = isOperand
     ? [insert(result.start, `(${head}`), insert(result.end, ")")]
@@ -177,11 +177,11 @@ const isAppend = (name: string): boolean => name === "push" || name === "append"
 
 export function block(file: SourceFile, statements: string[]): string {
   const body = hang(`\n${statements.join("\n")}`, styleOf(file).indent);
-  return file.isPython ? `:${body}` : ` {${body}\n}`;
+  return file.dialect.indentsBlocks ? `:${body}` : ` {${body}\n}`;
 }
 
 export function ifStatement(file: SourceFile, test: string, statements: string[]): string {
-  if (file.isPython) return `if ${test}${block(file, statements)}`;
+  if (file.dialect.indentsBlocks) return `if ${test}${block(file, statements)}`;
   const line = statements.join("\n");
   return line.includes("\n") || line.length + test.length > 80
     ? `if (${test})${block(file, statements)}`
@@ -201,7 +201,7 @@ function branchAhead(branch: Branch, test: string, statements: string[]): Edit {
   const own = ["||", "or"].includes(asBinary(condition)?.operator ?? "")
     ? `(${condition.text})`
     : condition.text;
-  return ifAhead(clause, `${own} ${file.isPython ? "and" : "&&"} ${test}`, statements);
+  return ifAhead(clause, `${own} ${file.dialect.and} ${test}`, statements);
 }
 
 /** Makes an `if` or `elif` the `else` of a new one. */
@@ -209,7 +209,7 @@ export function ifAhead(clause: Node, test: string, statements: string[]): Edit 
   const { file } = clause;
   const indent = indentOf(clause);
   const body = hang(block(file, statements), indent);
-  if (!file.isPython) return insert(clause.start, `if (${test})${body} else `);
+  if (!file.dialect.indentsBlocks) return insert(clause.start, `if (${test})${body} else `);
   return clause.is("elif_clause")
     ? insert(clause.start, `elif ${test}${body}\n${indent}`)
     : insert(clause.start, `if ${test}${body}\n${indent}el`);
@@ -230,7 +230,7 @@ function keepFromSplats(code: Node[], text: string): Edit[] {
   return ownNodes(code)
     .filter(
       (node) =>
-        node.file.isPython &&
+        node.file.dialect.takesKeywords &&
         (node.text === text || (isName(node) && holdsArguments(node))) &&
         reachesSplat(node),
     )

@@ -21,7 +21,8 @@ export function pickedByHand(fn: Node): Handler {
     hasOutputSchema: false,
     outputSchema: "unknown",
     isGated: false,
-    acceptPageRef: (writer) => (fn.file.isPython ? acceptInSignature(fn, writer) : acceptAsLast(fn, writer)),
+    acceptPageRef: (writer) =>
+      fn.file.dialect.takesKeywords ? acceptInSignature(fn, writer) : acceptAsLast(fn, writer),
     addReader() {
       throw new Refusal(`the list of tools that ${READER_TOOL} would join is not known`);
     },

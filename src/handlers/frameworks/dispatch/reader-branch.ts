@@ -26,7 +26,7 @@ export function addReaderBranch(branch: Branch, outlet: Outlet, siblings: Node[]
     const { optional } = pageRefIn(file, argumentsAt(branch, start));
     return handOver(branch, outlet, writer.reply(`${writer.helper("readPage")}(${optional})`));
   };
-  const isReader = `${subject.text} ${file.isPython ? "==" : "==="} ${quote(READER_TOOL)}`;
+  const isReader = `${subject.text} ${file.dialect.equals} ${quote(READER_TOOL)}`;
 
   const early = firstCheckBefore(head, subject, siblings) ?? (kind === "rest" ? head : undefined);
   if (early) {
@@ -66,7 +66,7 @@ export function addReaderBranch(branch: Branch, outlet: Outlet, siblings: Node[]
   }
   // First, where no other case can fall into it.
   const first = head.child("body")?.children[0] ?? clause;
-  const body = file.isPython ? block(file, [statement]) : `:${hang(`\n${statement}`, indent)}`;
+  const body = file.dialect.indentsBlocks ? block(file, [statement]) : `:${hang(`\n${statement}`, indent)}`;
   return [
     insert(first.start, `${hang(`case ${quote(READER_TOOL)}${body}`, indentOf(first))}\n${indentOf(first)}`),
   ];

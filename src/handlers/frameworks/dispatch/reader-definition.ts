@@ -112,12 +112,12 @@ function record(model: Node, fields: Array<[string, string]>, isTall: boolean): 
   const call = asCall(model);
   const { file } = model;
   const { quote, indent } = styleOf(file);
-  const isQuoted = file.isPython || /^\{\s*["']/.test(model.text);
+  const isQuoted = file.dialect.quotesKeys || /^\{\s*["']/.test(model.text);
   const items = fields.map(([key, value]) =>
     call ? `${key}=${value}` : `${isQuoted ? quote(key) : key}: ${value}`,
   );
   const [open, close] = call ? [`${call.callee.text}(`, ")"] : ["{", "}"];
-  const padding = file.isPython ? "" : " ";
+  const { padding } = file.dialect;
   if (!isTall) return open + padding + items.join(", ") + padding + close;
   const comma = /,\s*[)}]$/.test(model.text) ? "," : "";
   return `${open}${hang(`\n${items.join(",\n")}`, indent)}${comma}\n${close}`;

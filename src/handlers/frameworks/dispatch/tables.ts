@@ -126,7 +126,7 @@ function isParsedByName(name: Node): boolean {
 export function conventionOfParameters(fn: Node): "keywords" | "object" | undefined {
   const [first, second] = parametersOf(fn);
   if (first?.gathers === "keywords") return "keywords";
-  if (!first || first.gathers || (second && fn.file.isPython)) return undefined;
+  if (!first || first.gathers || (second && fn.file.dialect.takesKeywords)) return undefined;
   return first.pattern.is("object_pattern") || /^(args|arguments|input|params)$/.test(first.pattern.text)
     ? "object"
     : undefined;
