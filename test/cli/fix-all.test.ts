@@ -139,3 +139,27 @@ test("allow-list: the tool serves its own pages, since read_page would be droppe
 test("not-a-tool: nothing is listed", () => {
   expect(JSON.parse(cli(copyOf("not-a-tool"), "handlers", ".", "--json").stdout).handlers).toEqual([]);
 });
+
+test.each([
+  ["from app.files import read as load\n\nsize = len(load('a'))", "app/report.py", ["peek", "log"]],
+  ["from app import files\n\nsize = len(files.read('a'))", "app/report.py", ["peek", "log"]],
+  ["from app.files import read\n\nassert read('a')", "tests/test_files.py", ["read", "peek", "log"]],
+])("a tool that the product itself calls is left alone: %j in %s", (text, path, paged) => {
+  const folder = scratchFolder({ ...PROJECT, [path]: text });
+  const { stderr } = cli(folder, "fix", ".", "--all", "--write");
+  expect(pagedIn(folder)).toEqual(paged);
+  expect(stderr.includes("report.py:3 calls it too")).toBe(!paged.includes("read"));
+});
+
+test("five-styles: each style of tool is found, under its own name", () => {
+  const folder = scratchFolder();
+  cpSync("test/frameworks/fixtures/cases/five-styles", folder, { recursive: true });
+  const { handlers } = JSON.parse(cli(folder, "handlers", ".", "--json").stdout);
+  expect(handlers.map((it) => `${it.file} ${it.tool}`).sort()).toEqual([
+    "design.ts get_design",
+    "fallback-name.ts web_fetch",
+    "klass.ts dump",
+    "smol.py read_file",
+    "wrapper.ts snapshot",
+  ]);
+});

@@ -4,6 +4,7 @@ import { flowOf, yieldedBy } from "../diagnose";
 import { writesToBuilder } from "../flow/builders";
 import { handlerAt, placesOf } from "../find";
 import type { Flow } from "../flow/flow";
+import { farCallerObstacle } from "../frameworks/declared/tool-uses";
 import { READER_TOOL, Refusal, type Handler, type OwnBody, type Writer } from "../handler";
 import { applyEdits, insert, replace, type Edit } from "../syntax/edits";
 import type { Parse } from "../syntax/parser";
@@ -106,7 +107,8 @@ export function prepare(start: Draft): Prepared {
   }
   const { body } = start.handler;
   let draft = body.kind === "shared" ? start.after(body.forward()) : start;
-  if (draft.body.obstacle) throw new Refusal(draft.body.obstacle);
+  const obstacle = draft.body.obstacle ?? farCallerObstacle(start.handler.extent);
+  if (obstacle) throw new Refusal(obstacle);
   if (yieldedBy(draft.body).length > 0) {
     throw new Refusal("it is a generator, which yields its result in parts");
   }

@@ -41,7 +41,7 @@ export function boundTools<Tools extends object, Context = AiCallOptions>(
   tools: Tools | undefined,
   options: BoundOptions<Context> = {},
 ): Tools & { read_page: Tools[keyof Tools] } {
-  const given = new Map(Object.entries(tools ?? {}) as Array<[string, AiTool]>);
+  const given = new Map(Object.entries<AiTool>(tools ?? {}));
   if (given.size === 0) return tools as Tools & { read_page: never };
   const reader = readerNameBeside(given.get(READER));
   const earlier = given.get(reader);

@@ -1,4 +1,7 @@
-// Where a file uses a tool after making it.
+// Where a tool is used after it is made.
+import { basename } from "node:path";
+import { follow } from "../../project/follow";
+import { isTestFrom } from "../../project/layout";
 import { readsOf } from "../../routes/uses";
 import { isClass } from "../../syntax/constants";
 import { asCall, asMember, outermost } from "../../syntax/expressions";
@@ -33,17 +36,35 @@ const RUNS_TOOL = /^(a?invoke|a?run|call|execute|func?|fn|coroutine|handler|_a?r
 /** A hand-written loop that passes on the model's call is not another caller. */
 const MODEL_CALL = /tool_?call|tool_?use|(tool|func(tion)?)_?args|\b(call|tc)\b/i;
 
+function isCalled(use: Node): boolean {
+  const member = use.parent ? asMember(use.parent) : undefined;
+  const callee = member?.object === use && RUNS_TOOL.test(member.name ?? "") ? use.parent : use;
+  const call = callee?.parent ? asCall(callee.parent) : undefined;
+  return call?.callee === callee && !MODEL_CALL.test(call?.node.child("arguments")?.text ?? "");
+}
+
 export function callerObstacle(node: Node): string | undefined {
-  if (!variableOf(node)) return undefined;
-  const caller = usesOf(node).uses.find((use) => {
-    const member = use.parent ? asMember(use.parent) : undefined;
-    const callee = member?.object === use && RUNS_TOOL.test(member.name ?? "") ? use.parent : use;
-    const call = callee?.parent ? asCall(callee.parent) : undefined;
-    return (
-      call !== undefined &&
-      call.callee === callee &&
-      !MODEL_CALL.test(call.node.child("arguments")?.text ?? "")
-    );
-  });
+  const caller = variableOf(node) && usesOf(node).uses.find(isCalled);
   return caller && `line ${node.file.lineAt(caller.start)} calls it too, and would get pages`;
+}
+
+/** The same for a decorated function's callers in other files, tests apart. It reads them, so only a fix asks. */
+export function farCallerObstacle(node: Node): string | undefined {
+  const { file } = node;
+  const name =
+    node.is("decorated_definition") && node.parent === file.root ? variableOf(node)?.text : undefined;
+  if (name === undefined) return undefined;
+  const isTheTool = (use: Node): boolean => {
+    const fn = follow(use);
+    return fn.file.path === file.path && fn.child("name")?.text === name;
+  };
+  const caller = file.project
+    .importersOf(file)
+    .filter(({ path, text }) => text.includes(name) && !isTestFrom(file.path, path))
+    .flatMap((other) => other.nodesOfType("identifier", "attribute"))
+    .find((use) => isCalled(use) && isTheTool(use));
+  return (
+    caller &&
+    `${basename(caller.file.path)}:${caller.file.lineAt(caller.start)} calls it too, and would get pages`
+  );
 }
