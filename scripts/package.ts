@@ -1,10 +1,11 @@
 // Packs what is in dist/ as a VSIX: npm run package -- --out FILE
 import { statSync } from "node:fs";
-import { mkdir, mkdtemp, readFile, rm } from "node:fs/promises";
+import { cp, mkdir, mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import { program } from "commander";
+import { glob } from "tinyglobby";
 import manifest from "../package.json";
 import { writeWhole } from "../src/files/write-whole";
 
@@ -12,11 +13,22 @@ import { writeWhole } from "../src/files/write-whole";
 const isVsix = (bytes: Buffer): boolean =>
   bytes.indexOf("PK") === 0 && bytes.includes("extension.vsixmanifest");
 
+/** vsce tests every file below its folder against every pattern, and the tests install tens of thousands. */
+async function copyAllowed(folder: string): Promise<void> {
+  const lines = (await readFile(".vscodeignore", "utf8")).split(/\r?\n/);
+  const allowed = lines.flatMap((line) => (line.startsWith("!") ? line.slice(1) : []));
+  for (const path of await glob(["package.json", ".vscodeignore", ...allowed]))
+    await cp(path, join(folder, path));
+}
+
 async function pack(): Promise<Buffer> {
   const scratch = await mkdtemp(join(tmpdir(), "context-budget-"));
   const packagePath = join(scratch, `${manifest.name}.vsix`);
   try {
+    const cwd = join(scratch, "extension");
+    await copyAllowed(cwd);
     await createVSIX({
+      cwd,
       packagePath,
       dependencies: false,
       allowMissingRepository: true,
