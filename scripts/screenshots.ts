@@ -2,10 +2,17 @@
 import { mkdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { program } from "commander";
+import UPNG from "upng-js";
 import { writeWhole } from "../src/files/write-whole";
 import { Editor, THEMES, type Theme } from "../test/editor/harness/editor";
 import { EXAMPLE_TRANSCRIPT, PROJECT_ROOT } from "../test/editor/harness/vsix";
 import { EXAMPLE_SCENES, showChart, stageFor, type Scene } from "./screenshot-scenes";
+
+/** In 256 colours a picture is a third of the size, which keeps the VSIX within its limit. */
+function withPalette(png: Uint8Array): Uint8Array {
+  const image = UPNG.decode(Uint8Array.from(png).buffer);
+  return new Uint8Array(UPNG.encode(UPNG.toRGBA8(image), image.width, image.height, 256));
+}
 
 const PUBLISHED_THEMES: Theme[] = ["dark", "light"];
 /** Time for the chart to repaint in a new theme. */
@@ -34,7 +41,7 @@ async function takeScreenshots(transcript: string, { out, allThemes }: Options):
         await editor.setTheme(theme);
         await editor.page.waitForTimeout(REPAINT_MS);
         const path = join(fromCaller(out), `${name}-${theme}.png`);
-        writeWhole({ path, content: await editor.page.screenshot({ clip }) });
+        writeWhole({ path, content: withPalette(await editor.page.screenshot({ clip })) });
         console.log(path);
       }
     }
