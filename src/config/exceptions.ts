@@ -1,6 +1,6 @@
 // The files and findings that a budget file leaves out.
 import { dirname, relative, resolve, sep } from "node:path";
-import { minimatch } from "minimatch";
+import picomatch from "picomatch";
 import { namesTool } from "../analysis/tool-names";
 
 export interface ExceptionLists {
@@ -35,7 +35,7 @@ export class Exceptions {
     const pattern = glob.replace(/^\.?\/|\/$/g, "");
     // A route such as `app/[id]` is meant as it is written.
     if (`${path}/`.startsWith(`${pattern}/`)) return true;
-    return [pattern, `${pattern}/**`].some((it) => minimatch(path, it, { dot: true, nonegate: true }));
+    return pattern !== "" && picomatch([pattern, `${pattern}/**`], { dot: true, nonegate: true })(path);
   }
 }
 

@@ -46,7 +46,7 @@ describe.runIf(canRunCodeServer())("What if in the editor", () => {
     await editor.page.locator(".quick-input-list").getByText("Paginate with a reference").click();
     await expect
       .poll(() => editor.page.locator(".view-lines:visible").innerText())
-      .toMatch(/paginate\(.*,\s750\)/s);
+      .toMatch(/paginate\(.*tokens:\s750\s\}\)/s);
     expect(await editor.activeTab.innerText()).toContain("server.ts");
     expect(editor.consoleErrors.filter((text) => /Content.Security.Policy/i.test(text))).toEqual([]);
   });

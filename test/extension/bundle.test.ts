@@ -7,15 +7,23 @@ const read = (name: string) => readFileSync(join(import.meta.dirname, "../../dis
 test("activation loads no importer, source parser, tokenizer, price table or SDK", () => {
   const sources: string[] = JSON.parse(read("extension.js.map")).sources;
   const packages = sources.flatMap((path) => /.*node_modules\/((@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? []);
-  // These check messages, read the budget file and write files.
+  // These check messages, read the budget file and lock and write files.
   expect([...new Set(packages)].sort()).toEqual([
     "@exodus/bytes",
+    "graceful-fs",
     "jsonc-parser",
+    "picomatch",
+    "proper-lockfile",
+    "retry",
     "signal-exit",
     "write-file-atomic",
     "zod",
   ]);
   const workersOwn = /^\.\.\/src\/(importers\/(?!json\.ts)|tokens\/|handlers\/|requests\/|analysis\/rules\/)/;
-  expect(sources.filter((path) => workersOwn.test(path))).toEqual([]);
+  // These two only speak of what the worker sends back.
+  expect(sources.filter((path) => workersOwn.test(path)).sort()).toEqual([
+    "../src/handlers/server-fix/coverage.ts",
+    "../src/handlers/types.ts",
+  ]);
   expect(read("extension.js")).not.toContain("./lazy/");
 });

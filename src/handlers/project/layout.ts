@@ -1,7 +1,7 @@
 // Where a project begins, and what files and packages it has.
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { Minimatch } from "minimatch";
+import picomatch from "picomatch";
 import { globSync } from "tinyglobby";
 import { foldersUp, perKey } from "../../load/lookups";
 import { IGNORED_GLOBS, SOURCE_GLOB, TEST_GLOBS } from "../../load/source-globs";
@@ -19,11 +19,11 @@ export function isTestFrom(from: string, path: string): boolean {
   return isTestPath(relative(dirname(from), path));
 }
 
-const TEST_PATTERNS = TEST_GLOBS.map((glob) => new Minimatch(glob, { dot: true }));
+const matchesTests = picomatch(TEST_GLOBS, { dot: true });
 
 export function isTestPath(relativePath: string): boolean {
   const path = relativePath.replaceAll("\\", "/").replace(/^(\.\.\/)+/, "");
-  return /test|spec|e2e|fixture|mock/.test(path) && TEST_PATTERNS.some((pattern) => pattern.match(path));
+  return matchesTests(path);
 }
 
 /** One look at the disk. A new one sees what has changed since. */

@@ -13,6 +13,8 @@ const QUIET_SETTINGS: Settings = {
   "workbench.tips.enabled": false,
   // A hover covers the row that a test clicks next.
   "workbench.hover.delay": 600_000,
+  // So does the copy of a definition that sticks to the editor's top.
+  "editor.stickyScroll.enabled": false,
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "chat.disableAIFeatures": true,
   "files.autoSave": "off",
