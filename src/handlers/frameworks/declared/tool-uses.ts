@@ -40,7 +40,8 @@ function isCalled(use: Node): boolean {
   const member = use.parent ? asMember(use.parent) : undefined;
   const callee = member?.object === use && RUNS_TOOL.test(member.name ?? "") ? use.parent : use;
   const call = callee?.parent ? asCall(callee.parent) : undefined;
-  return call?.callee === callee && !MODEL_CALL.test(call?.node.child("arguments")?.text ?? "");
+  if (!call || call.callee !== callee) return false;
+  return !MODEL_CALL.test(call.node.child("arguments")?.text ?? "");
 }
 
 export function callerObstacle(node: Node): string | undefined {
