@@ -9,10 +9,12 @@ import { traceResults } from "./flow/trace";
 import type { Handler, OwnBody } from "./handler";
 import { followFunction } from "./project/follow";
 import { bodyOf, returnedBy, yieldsOf } from "./syntax/functions";
-import type { Node, Span } from "./syntax/tree";
+import { perQuestion, type Node, type Span } from "./syntax/tree";
 import type { Fault, HandlerInfo } from "./types";
 
-export function flowOf(handler: Handler): Flow {
+export const flowOf = perQuestion(({ anchor }: Handler) => anchor.file, trace);
+
+function trace(handler: Handler): Flow {
   const { body, anchor } = handler;
   const fn = body.kind === "own" ? wholeFunction(body) : followFunction(body.reference);
   const returned = body.kind === "own" ? body.results : fn ? returnedBy(fn) : [];

@@ -6,7 +6,7 @@ import type { Framework, Handler } from "./handler";
 import { follow } from "./project/follow";
 import { asMember } from "./syntax/expressions";
 import { bodyOf, FUNCTION_TYPES, nameNodeOf } from "./syntax/functions";
-import type { Node, Source, SourceFile, Span } from "./syntax/tree";
+import { perQuestion, type Node, type Source, type SourceFile, type Span } from "./syntax/tree";
 
 const isHinted = (framework: Framework, source: Source): boolean =>
   framework.hint.test(source.text) || framework.isHintedElsewhere?.(source) === true;
@@ -15,8 +15,8 @@ export function mayHoldTools(source: Source): boolean {
   return FRAMEWORKS.some((framework) => isHinted(framework, source));
 }
 
-/** The tools whose name this file declares, in the order of the text. */
-export function findHandlers(file: SourceFile): Handler[] {
+/** The tools whose name this file declares, in the order of the text. `tool` narrows it to one name. */
+export function findHandlers(file: SourceFile, tool?: string): Handler[] {
   const namesByPath = new Map<string, Set<string>>();
   // `register(read.name, …)` only passes on a tool that is listed where `read` is written.
   const isListedElsewhere = ({ anchor, tool }: Handler): boolean => {
@@ -27,21 +27,35 @@ export function findHandlers(file: SourceFile): Handler[] {
     namesByPath.set(home.path, names);
     return names.has(tool);
   };
-  return foundIn(file)
+  return foundIn(file, tool)
     .filter((handler) => !isListedElsewhere(handler))
     .map(withinItsFile)
     .sort((a, b) => a.anchor.start - b.anchor.start);
 }
 
-function foundIn(file: SourceFile): Handler[] {
-  const handlers: Handler[] = [];
-  for (const framework of FRAMEWORKS.filter((it) => isHinted(it, file))) {
-    const taken = new Set(handlers.map(({ tool }) => tool));
-    const claimed = new Set(handlers.map(({ extent }) => extent));
-    const found = framework.find(file, taken);
-    handlers.push(...found.filter(({ tool, extent }) => !taken.has(tool) && !claimed.has(extent)));
+/** The first framework to find a name has it, so the search for one tool ends there. */
+function foundIn(file: SourceFile, wanted?: string): Handler[] {
+  const rounds = searchIn(file);
+  let handlers: Handler[] = [];
+  for (const [at, framework] of FRAMEWORKS.entries()) {
+    handlers = rounds[at] ??= withFinds(handlers, framework, file);
+    if (handlers.some(({ tool }) => tool === wanted)) break;
   }
-  return handlers;
+  return handlers.filter(({ tool }) => tool === (wanted ?? tool));
+}
+
+/** What has been found after each framework, as far as the search has got. */
+const searchIn = perQuestion(
+  (file: SourceFile) => file,
+  (): Handler[][] => [],
+);
+
+function withFinds(handlers: Handler[], framework: Framework, file: SourceFile): Handler[] {
+  if (!isHinted(framework, file)) return handlers;
+  const taken = new Set(handlers.map(({ tool }) => tool));
+  const claimed = new Set(handlers.map(({ extent }) => extent));
+  const found = framework.find(file, taken);
+  return [...handlers, ...found.filter(({ tool, extent }) => !taken.has(tool) && !claimed.has(extent))];
 }
 
 /** A rewrite edits the anchor's file, where another file's offsets mean nothing. */
@@ -56,8 +70,7 @@ function withinItsFile(handler: Handler): Handler {
 /** The tool at a position, else the named function there. `tool` narrows it to one name, wherever that is. */
 export function handlerAt(file: SourceFile, offset: number, tool?: string): Handler | undefined {
   const distance = ({ start, end }: Span): number => Math.max(0, start - offset, offset - end);
-  const [nearest] = findHandlers(file)
-    .filter((handler) => tool === undefined || handler.tool === tool)
+  const [nearest] = findHandlers(file, tool)
     .map((handler) => ({ handler, gap: Math.min(...placesOf(handler).map(distance)) }))
     .filter(({ gap }) => gap === 0 || tool !== undefined)
     .sort((a, b) => a.gap - b.gap || b.handler.extent.start - a.handler.extent.start);

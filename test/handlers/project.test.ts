@@ -157,6 +157,15 @@ test("it sees a change to an imported file at the next question", async () => {
   expect(placeOf(root, await open("a.ts"))).toBe("b.ts: 8");
 });
 
+test("what was followed under other texts is forgotten with them", async () => {
+  const { root, open } = writeProject({ "a.ts": 'import { limit } from "./b"; use(limit);', "b.ts": VALUE });
+  const file = await open("a.ts");
+  const draft = new Map([[join(root, "b.ts"), "export const limit = 8;"]]);
+  expect(placeOf(root, file)).toBe("b.ts: 7");
+  expect(file.project.withTexts(draft, () => placeOf(root, file))).toBe("b.ts: 8");
+  expect(placeOf(root, file)).toBe("b.ts: 7");
+});
+
 test("it finds a file's importers, and not those of a file with the same name", async () => {
   const { root, open } = writeProject({
     "lib/api.ts": VALUE,

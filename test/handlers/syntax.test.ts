@@ -93,10 +93,16 @@ test("half-typed code has its errors marked", async () => {
 test.each([
   ["ts", "function f(a) {\n  return `🎉${a}`;\n}\nconst b = f(1);\n"],
   ["py", "def f(a):\n    if a:\n        return '🎉'\n    return a\nb = f(1)\n"],
+  ["js", "class A { f() { g(1); } x = g(1) }\nswitch (a) { case 1: g(1); }\n{ g(1); }\ng(1);\n"],
+  ["py", "if a:\n    if b:\n        g(1)\n    else:\n        g(1)\nif b:\n        g(1)\ng(1)\n"],
 ])("a text parses alike whichever text was parsed before it (%s)", async (extension, text) => {
-  const shape = ({ root, errors }) => [
-    root.descendants().map(({ type, start, end }) => [type, start, end]),
-    errors.length,
+  const shape = (file) => [
+    file.root
+      .descendants()
+      .map(({ type, field, start, end, parent }) => [type, field, start, end, parent?.type]),
+    file.nodesOfType("identifier").map(({ start }) => start),
+    file.root.descendants().every((node) => node.file === file),
+    file.errors.length,
   ];
   const edit = fc.tuple(
     fc.nat(text.length),

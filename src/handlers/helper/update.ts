@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { helperExportOf } from "../helper-names";
 import { readText, realPathOf } from "../project/files";
+import { perKey } from "../project/layout";
 import { numberValue } from "../syntax/constants";
 import { addItem, lineEnd, replace, type Edit } from "../syntax/edits";
 import { asCall, type Call } from "../syntax/expressions";
@@ -11,6 +12,9 @@ import type { SourceFile } from "../syntax/tree";
 import type { HelperUpdate, OutdatedHelper } from "../types";
 import { headerOf, isEdited, templateOf, UPDATE_COMMAND } from "./header";
 import { importedHelper } from "./imported";
+
+/** Each fix of each tool asks for one, and they do not change while we run. */
+export const templateAt = perKey((path) => readFileSync(path, "utf8"));
 
 export function helperUpdateFor(file: SourceFile, runtimeFolder: string): HelperUpdate | undefined {
   if (headerOf(file.text)) {
@@ -44,7 +48,7 @@ export function outdatedHelper(
   text: string,
   runtimeFolder: string,
 ): OutdatedHelper | undefined {
-  const current = readFileSync(join(runtimeFolder, templateOf(path, text)), "utf8");
+  const current = templateAt(join(runtimeFolder, templateOf(path, text)));
   const [own, today] = [headerOf(text), headerOf(current)];
   if (!own || !today || own.version > today.version || own.checksum === today.checksum) return undefined;
   const isReleased = own.version === 1;

@@ -3,16 +3,24 @@ import { bindingOf, loadedBy, submodule, topBinding, type Definition } from "../
 import { classMember, declaredMember, isClass, resolve } from "../syntax/constants";
 import { asCall, asMember, entriesOf, isName, literalText, unwrap } from "../syntax/expressions";
 import { isFunction, parametersOf, returnedBy, returnTypeOf } from "../syntax/functions";
-import { perNode, type Node, type SourceFile } from "../syntax/tree";
+import { perNode, perQuestion, type Node, type SourceFile } from "../syntax/tree";
 
 const MAX_STEPS = 12;
 
 /** Like `resolve`, and through imports, spreads, base classes and declared types too. A module is its root node. */
 export function follow(expression: Node, steps = MAX_STEPS): Node {
+  const known = followedBySteps(expression);
+  if (known[steps]) return known[steps];
   const node = resolve(expression);
   const next = steps > 0 ? stepFrom(node, steps - 1) : undefined;
-  return next && next !== node ? follow(next, steps - 1) : node;
+  return (known[steps] = next && next !== node ? follow(next, steps - 1) : node);
 }
+
+/** Each link of `a.b().c().d()` asks about the one before it in several ways. */
+const followedBySteps = perQuestion(
+  (node: Node) => node.file,
+  (): Node[] => [],
+);
 
 export function followFunction(expression: Node): Node | undefined {
   const node = follow(expression);

@@ -5,6 +5,7 @@ import picomatch from "picomatch";
 import { globSync } from "tinyglobby";
 import { foldersUp, perKey } from "../../load/lookups";
 import { IGNORED_GLOBS, SOURCE_GLOB, TEST_GLOBS } from "../../load/source-globs";
+import { languageOf } from "../syntax/parser";
 
 export { foldersUp, perKey };
 
@@ -48,6 +49,12 @@ export class Layout {
 
   readonly sourcesIn = perKey((root) => this.list(root, SOURCE_GLOB, Infinity));
 
+  private readonly sourcesByLanguage = perKey((root) => {
+    const isPython = (path: string): boolean => languageOf(path) === "python";
+    const all = this.sourcesIn(root);
+    return { python: all.filter(isPython), scripts: all.filter((path) => !isPython(path)) };
+  });
+
   /** The folders under a root that hold a Python project. */
   readonly pythonProjectsIn = perKey((root) =>
     this.list(root, "**/{pyproject.toml,setup.py}", PACKAGE_DEPTH).map((path) => dirname(path)),
@@ -58,6 +65,11 @@ export class Layout {
     const manifests = this.list(root, "**/package.json", PACKAGE_DEPTH);
     return new Map(manifests.map((path) => [packageName(path), dirname(path)]));
   });
+
+  /** The sources under a root that could import this file, going by their language. */
+  sourcesLike(path: string, root: string): string[] {
+    return this.sourcesByLanguage(root)[languageOf(path) === "python" ? "python" : "scripts"];
+  }
 
   private isPackage(folder: string): boolean {
     return MANIFESTS.some((name) => this.exists(join(folder, name)));

@@ -4,7 +4,7 @@ import { basename, dirname, parse, relative } from "node:path";
 import { MAX_SOURCE_BYTES } from "../../load/source-globs";
 import { importedModules } from "../syntax/bindings";
 import { isSameLanguage, languageOf, Parsers, type Parse } from "../syntax/parser";
-import type { Modules, PickWords, SourceFile, Texts, WordIndex } from "../syntax/tree";
+import type { Answers, Modules, PickWords, SourceFile, Texts, WordIndex } from "../syntax/tree";
 import { isTestFrom, Layout, perKey } from "./layout";
 import { pythonModules } from "./python-modules";
 import { scriptModules } from "./script-modules";
@@ -21,9 +21,10 @@ export class Project implements Modules {
   /** By what picked them, then by path. */
   private readonly words = new Map<PickWords, Map<string, { stamp: string; words: string[] }>>();
   texts: Texts = new Map();
+  answers: Answers = [];
   private onDisk = perKey(readText);
   private view = viewOfDisk();
-  private layoutLifeMs = LAYOUT_LIFE_MS;
+  private isDiskFixed = false;
 
   constructor(wasmFolder: string) {
     this.parsers = new Parsers(wasmFolder);
@@ -35,16 +36,21 @@ export class Project implements Modules {
    */
   async open(path: string, text: string, unsaved: Texts = new Map()): Promise<SourceFile> {
     await this.parsers.load(path);
-    this.texts = new Map(unsaved).set(path, text);
-    this.onDisk = perKey(readText);
-    if (Date.now() - this.view.time > this.layoutLifeMs) this.view = viewOfDisk();
-    this.makeRoom();
+    const texts = new Map(unsaved).set(path, text);
+    const isSameQuestion = this.isDiskFixed && texts.size === this.texts.size && this.holds(texts);
+    if (!isSameQuestion) {
+      this.texts = texts;
+      this.answers = [];
+      this.onDisk = perKey(readText);
+      this.refreshView();
+      this.makeRoom();
+    }
     return this.version(path, text);
   }
 
   /** For a command that only reads: one look at the folders then serves its whole run. */
   keepLayout(): void {
-    this.layoutLifeMs = Infinity;
+    this.isDiskFixed = true;
   }
 
   /** Parses other versions of a file, which the rest of the project does not see. */
@@ -54,12 +60,14 @@ export class Project implements Modules {
 
   /** Answers as if these texts were saved. */
   withTexts<T>(texts: Texts, ask: () => T): T {
-    const before = this.texts;
-    this.texts = new Map([...before, ...texts]);
+    if (this.holds(texts)) return ask();
+    const before = { texts: this.texts, answers: this.answers };
+    this.texts = new Map([...before.texts, ...texts]);
+    this.answers = [];
     try {
       return ask();
     } finally {
-      this.texts = before;
+      Object.assign(this, before);
     }
   }
 
@@ -69,7 +77,7 @@ export class Project implements Modules {
   }
 
   imported(from: SourceFile, module: string): SourceFile | undefined {
-    const path = this.pathOf(from, module);
+    const path = this.view.importsFrom(from.path)(module);
     return path === undefined || path === from.path ? undefined : this.file(path);
   }
 
@@ -84,42 +92,44 @@ export class Project implements Modules {
       (isIndex && path.startsWith(folder)) ||
       this.wordsIn(path, importLines).some((line) => line.includes(word));
     return layout
-      .sourcesIn(layout.rootOf(folder))
-      .filter((path) => path !== file.path && isSameLanguage(path, file.path) && mayImport(path))
+      .sourcesLike(file.path, layout.rootOf(folder))
+      .filter((path) => path !== file.path && mayImport(path))
       .flatMap((path) => this.file(path) ?? [])
-      .filter((other) => importedModules(other).some((module) => this.pathOf(other, module) === file.path));
+      .filter((other) => importedModules(other).map(this.view.importsFrom(other.path)).includes(file.path));
   }
 
   naming(file: SourceFile, pick: PickWords, words: ReadonlySet<string>, limit = Infinity): SourceFile[] {
     const { layout } = this.view;
     return layout
-      .sourcesIn(layout.packageOf(dirname(file.path)))
-      .filter((path) => path !== file.path && isSameLanguage(path, file.path) && !isTestFrom(file.path, path))
+      .sourcesLike(file.path, layout.packageOf(dirname(file.path)))
       .map((path) => ({ path, hits: this.wordsIn(path, pick).filter((it) => words.has(it)).length }))
-      .filter(({ hits }) => hits > 0)
+      .filter(({ path, hits }) => hits > 0 && path !== file.path && !isTestFrom(file.path, path))
       .sort((a, b) => b.hits - a.hits)
       .slice(0, limit)
       .flatMap(({ path }) => this.file(path) ?? []);
   }
 
   indexOf(path: string, pick: PickWords): WordIndex {
-    if (Date.now() - this.view.time > LAYOUT_LIFE_MS) this.view = viewOfDisk();
+    this.refreshView();
     const { layout, indexes } = this.view;
     const root = layout.rootOf(dirname(path));
     const known = indexes.find((it) => it.root === root && it.pick === pick);
     if (known) return known.index;
 
     const index = new Map<string, string[]>();
-    for (const other of layout.sourcesIn(root).filter((it) => isSameLanguage(it, path)))
+    for (const other of layout.sourcesLike(path, root))
       for (const word of this.savedWords(other, pick))
         if (!index.get(word)?.push(other)) index.set(word, [other]);
     indexes.push({ root, pick, index });
     return index;
   }
 
-  private pathOf(from: SourceFile, module: string): string | undefined {
-    const path = this.view.resolve(JSON.stringify([from.dialect.name, dirname(from.path), module]));
-    return path !== undefined && isSameLanguage(path, from.path) ? path : undefined;
+  private holds(texts: Texts): boolean {
+    return [...texts].every(([path, text]) => this.texts.get(path) === text);
+  }
+
+  private refreshView(): void {
+    if (!this.isDiskFixed && Date.now() - this.view.time > LAYOUT_LIFE_MS) this.view = viewOfDisk();
   }
 
   private version(path: string, text: string): SourceFile {
@@ -164,20 +174,25 @@ interface View {
   time: number;
   layout: Layout;
   indexes: Array<{ root: string; pick: PickWords; index: WordIndex }>;
-  resolve: (request: string) => string | undefined;
+  importsFrom: (path: string) => (module: string) => string | undefined;
   stampOf: (path: string) => string;
 }
 
 function viewOfDisk(): View {
   const layout = new Layout();
-  const resolvers = { python: pythonModules(layout), javascript: scriptModules(layout) };
+  const perFolder = (resolve: ReturnType<typeof pythonModules>): View["importsFrom"] =>
+    perKey((folder) => perKey((module) => resolve(folder, module)));
+  const [python, scripts] = [perFolder(pythonModules(layout)), perFolder(scriptModules(layout))];
   return {
     time: Date.now(),
     layout,
     indexes: [],
-    resolve: perKey((request) => {
-      const [name, folder, module] = JSON.parse(request) as [keyof typeof resolvers, string, string];
-      return resolvers[name](folder, module);
+    importsFrom: perKey((from) => {
+      const resolve = (languageOf(from) === "python" ? python : scripts)(dirname(from));
+      return perKey((module) => {
+        const path = resolve(module);
+        return path !== undefined && isSameLanguage(path, from) ? path : undefined;
+      });
     }),
     stampOf: perKey((path) => {
       const stats = statSync(path, { throwIfNoEntry: false });

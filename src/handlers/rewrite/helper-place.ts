@@ -1,5 +1,5 @@
 // Which helper a file is to use, and how it has to name it.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { PAGE_PARAMETER, Refusal } from "../handler";
 import { HELPER_MODULES, NPM_MODULE, PYTHON_MODULE } from "../helper-names";
@@ -14,7 +14,7 @@ import {
   scriptSpecifier,
   scriptTemplate,
 } from "../helper/script-home";
-import { outdatedHelper } from "../helper/update";
+import { outdatedHelper, templateAt } from "../helper/update";
 import { packageFolderOf, readText, textNear } from "../project/files";
 import { foldersUp } from "../project/layout";
 import { importsOf } from "../syntax/bindings";
@@ -48,7 +48,7 @@ function isCutShort(text: string, current: string): boolean {
 /** The one that it imports, else the package, else one that its package has, else a new one. */
 export function helperPlaceFor(file: SourceFile, runtimeFolder: string): HelperPlace {
   const template = file.isPython ? "paging.py" : scriptTemplate(file);
-  const current = readFileSync(join(runtimeFolder, template), "utf8");
+  const current = templateAt(join(runtimeFolder, template));
   const at = (path: string): Omit<HelperPlace, "specifier"> => {
     if (!existsSync(path)) return { path, text: current, template, isReleased: false, notes: [] };
     const text = readText(path);

@@ -1,7 +1,7 @@
 // Which names are the same variable, and what is put into each.
 import { asCall, literalText, unwrap } from "./expressions";
 import { isFunction, parametersOf } from "./functions";
-import type { Node, SourceFile } from "./tree";
+import { perNode, type Node, type SourceFile } from "./tree";
 
 export type Definition = { name: Node } & (
   | /** `fields` is the way from the value to the name through a destructuring; "#" stands for a position. */
@@ -34,8 +34,8 @@ export function declares(file: SourceFile, name: string): boolean {
   return namesOf(file).scopes.has(name);
 }
 
-export function importsOf(file: SourceFile): Array<Extract<Definition, { kind: "import" }>> {
-  return namesOf(file).definitions.filter((definition) => definition.kind === "import");
+export function importsOf(file: SourceFile): ReadonlyArray<Extract<Definition, { kind: "import" }>> {
+  return namesOf(file).imports;
 }
 
 /** Every module that the file names, also where it binds no name. For Python's `from a import b`, `a.b` may be one. */
@@ -64,13 +64,8 @@ export function topBinding(file: SourceFile, name: string): Binding | undefined 
   return namesOf(file).scopes.get(name)?.get(file.root);
 }
 
-const cache = new WeakMap<SourceFile, Names>();
-
-function namesOf(file: SourceFile): Names {
-  const names = cache.get(file) ?? new Names(file);
-  cache.set(file, names);
-  return names;
-}
+const namesUnder = perNode(({ file }) => new Names(file));
+const namesOf = (file: SourceFile): Names => namesUnder(file.root);
 
 const DECLARATIONS = [
   "function_declaration",
@@ -86,7 +81,7 @@ const DECLARATIONS = [
 
 class Names {
   readonly bindings = new Map<Node, Binding>();
-  readonly definitions: Definition[] = [];
+  readonly imports: Array<Extract<Definition, { kind: "import" }>> = [];
   /** By name, then by scope. */
   readonly scopes = new Map<string, Map<Node, Binding>>();
 
@@ -164,7 +159,7 @@ class Names {
 
   private record(binding: Binding, definition: Definition): void {
     binding.definitions.push(definition);
-    this.definitions.push(definition);
+    if (definition.kind === "import") this.imports.push(definition);
     this.bindings.set(definition.name, binding);
   }
 

@@ -101,14 +101,20 @@ export interface Entry {
 
 /** The entries of an object or a dictionary, or the keywords of a Python call. */
 export function entriesOf(node: Node): Entry[] | undefined {
-  if (node.is("object", "dictionary")) return node.children.map(toEntry);
+  if (node.is("object", "dictionary")) return entriesIn(node);
   return node.is("call") ? asCall(node)?.keywords : undefined;
 }
+
+const entriesIn = perNode((record) => record.children.map(toEntry));
 
 /** The value under the first of these keys that the node has. */
 export function entryValue(node: Node, ...keys: string[]): Node | undefined {
   const entries = entriesOf(unwrap(node)) ?? [];
-  return keys.flatMap((wanted) => entries.findLast(({ key }) => key === wanted)?.value ?? [])[0];
+  for (const wanted of keys) {
+    const entry = entries.findLast(({ key }) => key === wanted);
+    if (entry) return entry.value;
+  }
+  return undefined;
 }
 
 function toEntry(node: Node): Entry {

@@ -28,7 +28,9 @@ export function isBlock(node: Node): boolean {
 
 /** The nodes of some code, without what the functions nested in it hold. */
 export function ownNodes(code: Node[]): Node[] {
-  return code.flatMap((node) => node.descendants(isFunction));
+  const found: Node[] = [];
+  for (const node of code) node.descendants(isFunction, found);
+  return found;
 }
 
 /** A function's statements, or the one expression of an arrow or a lambda. */

@@ -1,25 +1,31 @@
 import { Parser, type Language, type Point, type Tree } from "@vscode/tree-sitter-wasm";
+import { TreeCopier } from "./copy-tree";
+import type { SourceFile } from "./tree";
 
 /** Parses only what differs from the last text. Typing, and each pass of a rewrite, change little. */
 export class IncrementalParser {
   private readonly parser: Parser;
-  private last: { path: string; text: string; tree: Tree } | undefined;
+  private readonly copier: TreeCopier;
+  private last: { file: SourceFile; tree: Tree } | undefined;
 
-  constructor(readonly grammar: Language) {
+  constructor(grammar: Language) {
     this.parser = new Parser().setLanguage(grammar);
+    this.copier = new TreeCopier(grammar);
   }
 
-  /** The tree is valid until the next call. */
-  parse(path: string, text: string): Tree {
+  /** Gives an empty file its nodes. */
+  parse(file: SourceFile): SourceFile {
     const { last } = this;
     // Recovery from an error can depend on the old tree, and the same text must give the same answer.
-    const old = last?.path === path && !last.tree.rootNode.hasError ? last : undefined;
-    old?.tree.edit(changeBetween(old.text, text));
-    const tree = this.parser.parse(text, old?.tree);
-    if (!tree) throw new Error(`${path} could not be parsed.`);
+    const old = last?.file.path === file.path && !last.tree.rootNode.hasError ? last : undefined;
+    old?.tree.edit(changeBetween(old.file.text, file.text));
+    const tree = this.parser.parse(file.text, old?.tree);
+    if (!tree) throw new Error(`${file.path} could not be parsed.`);
     last?.tree.delete();
-    this.last = { path, text, tree };
-    return old && tree.rootNode.hasError ? this.parse(path, text) : tree;
+    this.last = { file, tree };
+    if (old && tree.rootNode.hasError) return this.parse(file);
+    this.copier.copy(tree, file, old?.file);
+    return file;
   }
 }
 
@@ -43,6 +49,10 @@ function changeBetween(before: string, after: string): Parameters<Tree["edit"]>[
 }
 
 function pointAt(text: string, offset: number): Point {
-  const lines = text.slice(0, offset).split("\n");
-  return { row: lines.length - 1, column: lines.at(-1)?.length ?? 0 };
+  let [row, lineStart] = [0, 0];
+  for (let at = text.indexOf("\n"); at !== -1 && at < offset; at = text.indexOf("\n", at + 1)) {
+    row++;
+    lineStart = at + 1;
+  }
+  return { row, column: offset - lineStart };
 }

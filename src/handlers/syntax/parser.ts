@@ -1,7 +1,7 @@
 import { extname, join } from "node:path";
-import { Language as Grammar, Parser, type TreeCursor } from "@vscode/tree-sitter-wasm";
+import { Language as Grammar, Parser } from "@vscode/tree-sitter-wasm";
 import { IncrementalParser } from "./incremental";
-import { Node, SourceFile, type Language, type Modules } from "./tree";
+import { SourceFile, type Language, type Modules } from "./tree";
 
 type GrammarName = "typescript" | "tsx" | "python";
 
@@ -61,48 +61,6 @@ export class Parsers {
     const [language, name] = KINDS[extname(path).toLowerCase()] ?? [];
     const parser = name && this.loaded.get(name);
     if (!language || !parser) throw new Error(`No grammar is loaded for ${path}.`);
-    const file = new SourceFile(path, language, text, project);
-    const tree = parser.parse(path, text);
-    const cursor = tree.walk();
-    copyTree(cursor, file, parser.grammar, tree.rootNode.hasError);
-    cursor.delete();
-    return file;
+    return parser.parse(new SourceFile(path, language, text, project));
   }
 }
-
-/** Every read of the cursor is a call into WebAssembly, so each is made only when it is needed. */
-function copyTree(cursor: TreeCursor, file: SourceFile, grammar: Grammar, hasErrors: boolean): void {
-  const named: boolean[] = [];
-  if (hasErrors && cursor.nodeType === "ERROR") file.errors.push(file.root);
-  let parent: Node | null = cursor.gotoFirstChild() ? file.root : null;
-  while (parent) {
-    const typeId = cursor.nodeTypeId;
-    const type = grammar.types[typeId] ?? cursor.nodeType;
-    const isNamed = (named[typeId] ??= cursor.nodeIsNamed);
-    if (hasErrors && (type === "ERROR" || cursor.nodeIsMissing)) {
-      file.errors.push({ start: cursor.startIndex, end: cursor.endIndex });
-    }
-    const isOperator = !isNamed && HAS_OPERATOR.test(parent.type);
-    const field = isNamed || isOperator ? (grammar.fields[cursor.currentFieldId] ?? null) : null;
-    if (isNamed ? type !== "comment" && type !== "line_continuation" : field !== null) {
-      const node: Node = new Node(file, parent, type, field, cursor.startIndex, cursor.endIndex);
-      parent.children.push(node);
-      file.register(node);
-      if (isNamed && !LEAVES.has(type) && cursor.gotoFirstChild()) {
-        parent = node;
-        continue;
-      }
-    }
-    while (parent && !cursor.gotoNextSibling()) {
-      cursor.gotoParent();
-      parent = parent.parent;
-    }
-  }
-}
-
-const HAS_OPERATOR = /^(binary|unary|boolean|comparison|augmented|lexical|for_in_statement)/;
-const LEAVES = new Set(
-  "identifier property_identifier shorthand_property_identifier string_fragment string_start string_content string_end number integer".split(
-    " ",
-  ),
-);

@@ -15,6 +15,8 @@ export type Texts = ReadonlyMap<string, string>;
 export interface Modules {
   /** Unsaved files, and what earlier fixes are about to write. */
   readonly texts: Texts;
+  /** They hold for these texts alone. */
+  readonly answers: Answers;
   withTexts<T>(texts: Texts, ask: () => T): T;
   /** The project's own file behind an import. Undefined for other people's code. */
   imported(from: SourceFile, module: string): SourceFile | undefined;
@@ -39,6 +41,7 @@ export class SourceFile {
   readonly root: Node;
   /** Where the parser had to guess. */
   readonly errors: Span[] = [];
+  readonly answers: Answers = [];
   private readonly byType = new Map<string, Node[]>();
   private lineBreaks: number[] | undefined;
 
@@ -63,10 +66,12 @@ export class SourceFile {
   /** Every node of these types, in the order of the text. */
   nodesOfType(...types: string[]): readonly Node[] {
     const key = types.join();
-    const nodes =
-      this.byType.get(key) ??
-      types.flatMap((type) => this.byType.get(type) ?? []).sort((a, b) => a.start - b.start);
-    this.byType.set(key, nodes);
+    let nodes = this.byType.get(key);
+    if (!nodes) {
+      const lists = types.map((type) => this.byType.get(type) ?? []);
+      nodes = ([] as Node[]).concat(...lists).sort((a, b) => a.start - b.start);
+      this.byType.set(key, nodes);
+    }
     return nodes;
   }
 
@@ -94,7 +99,7 @@ export class SourceFile {
  * punctuation are left out; operators and other tokens that the grammar gives a field name are kept.
  */
 export class Node implements Span {
-  readonly children: Node[] = [];
+  children: Node[] = [];
 
   constructor(
     readonly file: SourceFile,
@@ -132,8 +137,7 @@ export class Node implements Span {
   }
 
   /** This node and all below it, in the order of the text. `prune` keeps a node but not what it holds. */
-  descendants(prune?: (node: Node) => boolean): Node[] {
-    const found: Node[] = [];
+  descendants(prune?: (node: Node) => boolean, found: Node[] = []): Node[] {
     const pending: Node[] = [this];
     for (let node = pending.pop(); node; node = pending.pop()) {
       found.push(node);
@@ -144,11 +148,31 @@ export class Node implements Span {
   }
 }
 
+/** What has been worked out, in one slot for each function. Weak maps would slow the garbage collector. */
+export type Answers = Array<Map<object, unknown> | undefined>;
+let slots = 0;
+
+function remembered<Key extends object, T>(
+  answersFor: (key: Key) => Answers,
+  compute: (key: Key) => T,
+): (key: Key) => T {
+  const slot = slots++;
+  return (key: Key): T => {
+    const answers = (answersFor(key)[slot] ??= new Map());
+    if (!answers.has(key)) answers.set(key, compute(key));
+    return answers.get(key) as T;
+  };
+}
+
 /** Remembers an answer for each node. A helper that many tools share is then worked through once. */
 export function perNode<T>(compute: (node: Node) => T): (node: Node) => T {
-  const answers = new WeakMap<Node, T>();
-  return (node) => {
-    if (!answers.has(node)) answers.set(node, compute(node));
-    return answers.get(node) as T;
-  };
+  return remembered((node) => node.file.answers, compute);
+}
+
+/** The same for an answer that other files bear on. It holds until the project is asked about other texts. */
+export function perQuestion<Key extends object, T>(
+  fileOf: (key: Key) => SourceFile,
+  compute: (key: Key) => T,
+): (key: Key) => T {
+  return remembered((key) => fileOf(key).project.answers, compute);
 }

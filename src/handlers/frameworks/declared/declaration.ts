@@ -13,7 +13,7 @@ import { bindingOf } from "../../syntax/bindings";
 import { importOf, resolve } from "../../syntax/constants";
 import type { Edit } from "../../syntax/edits";
 import { asCall, type Call, entryValue } from "../../syntax/expressions";
-import type { Node, SourceFile } from "../../syntax/tree";
+import { perNode, type Node, type SourceFile } from "../../syntax/tree";
 import { blocked } from "../body";
 import { extendAllowLists } from "./allow-lists";
 import { nameIn, type ToolName } from "./names";
@@ -127,15 +127,11 @@ function saysItWrites(options: Node | undefined): boolean {
   return isSet(annotations, "destructiveHint") || /^false$/i.test(readOnly?.text ?? "");
 }
 
-const callsByFile = new WeakMap<SourceFile, Call[]>();
+const callsUnder = perNode(({ file }) =>
+  file.nodesOfType("call", "call_expression", "new_expression").flatMap((node) => asCall(node) ?? []),
+);
 
-export function callsIn(file: SourceFile): Call[] {
-  const calls =
-    callsByFile.get(file) ??
-    file.nodesOfType("call", "call_expression", "new_expression").flatMap((node) => asCall(node) ?? []);
-  callsByFile.set(file, calls);
-  return calls;
-}
+export const callsIn = (file: SourceFile): Call[] => callsUnder(file.root);
 
 export function isFrom(expression: Node, modules: RegExp, ...names: string[]): boolean {
   const source = importOf(expression);

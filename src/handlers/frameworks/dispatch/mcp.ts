@@ -1,15 +1,13 @@
 import { resolveFunction } from "../../syntax/constants";
 import { asCall, entryValue } from "../../syntax/expressions";
 import { decoratorsOf } from "../../syntax/functions";
-import type { Node, SourceFile } from "../../syntax/tree";
+import { perNode, type Node, type SourceFile } from "../../syntax/tree";
 
-const cache = new WeakMap<SourceFile, Node[]>();
+const handlersUnder = perNode(({ file }) => (file.isPython ? inPython(file) : inScript(file)));
 
 /** The functions that answer `tools/call` for a low-level MCP server. */
 export function callHandlersIn(file: SourceFile): Node[] {
-  const found = cache.get(file) ?? (file.isPython ? inPython(file) : inScript(file));
-  cache.set(file, found);
-  return found;
+  return handlersUnder(file.root);
 }
 
 function inScript(file: SourceFile): Node[] {

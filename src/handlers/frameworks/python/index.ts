@@ -1,6 +1,6 @@
 // Finds the tools of every Python framework that is described by a `Library`.
 import type { Framework, Handler } from "../../handler";
-import type { SourceFile } from "../../syntax/tree";
+import { perQuestion, type SourceFile } from "../../syntax/tree";
 import { callsIn, handlersOf, nameIn, refuse } from "../declared/declaration";
 import { borrowersOf, mayUseWrapper } from "./borrowers";
 import { classTools } from "./classes";
@@ -28,12 +28,16 @@ const UNKNOWN: Library = {
 
 /** `known` finds the libraries' tools, and `unknown` what only looks like one, which any other finder may claim first. */
 export function pythonFrameworks(libraries: Library[]): Record<"known" | "unknown", Framework> {
-  const handlersIn = (file: SourceFile, wanted: Library[], varies: boolean): Handler[] => {
-    if (!file.isPython) return [];
-    const found = [
+  const toolsIn = perQuestion(
+    (file: SourceFile) => file,
+    (file) => [
       ...functionTools(file, new Registrations(libraries, UNKNOWN)),
       ...classTools(file, libraries, UNKNOWN),
-    ];
+    ],
+  );
+  const handlersIn = (file: SourceFile, wanted: Library[], varies: boolean): Handler[] => {
+    if (!file.isPython) return [];
+    const found = toolsIn(file);
     return wanted.flatMap((library) => {
       const own = [...found.filter((it) => it.library === library), ...readyMade(file, library)];
       const all = [...own.map((it) => it.declaration), ...(library.others?.(file) ?? [])];

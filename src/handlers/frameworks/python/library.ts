@@ -64,6 +64,7 @@ export function isExportOf(modules: RegExp, expression: Node, names: string[]): 
   const own = ownNameOf(node);
   // The name is asked first, since following it parses other files.
   return names.some((name) => {
+    if (!name.endsWith(own)) return false;
     const [first = "", method] = name.split(".");
     if ((method ?? first) !== own) return false;
     const owner = method ? asMember(node)?.object : node;
