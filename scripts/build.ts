@@ -25,6 +25,7 @@ const LAZY_PACKAGES = {
   "lazy/o200k": "gpt-tokenizer/encoding/o200k_base",
   "lazy/pdf": "unpdf",
   "lazy/anthropic": "@anthropic-ai/sdk",
+  "lazy/mcp-client": "@modelcontextprotocol/client",
 };
 
 /** Replaces each with a module that requires its file. */
@@ -75,6 +76,7 @@ const targets: Record<string, () => Promise<unknown>> = {
       "live-worker": "src/extension/live/worker/main.ts",
       "handler-worker": "src/extension/handlers/worker/main.ts",
       "runs-worker": "src/extension/runs/worker/main.ts",
+      "mcp-worker": "src/extension/mcp/worker.ts",
       record: "src/extension/runs/record-entry.ts",
     }),
   webview: () =>

@@ -20,3 +20,19 @@ export function handlerBudget({ perTool, toolResult }: Budgets, declared: string
   const own = Object.entries(perTool).filter(([name]) => namesTool(name, declared));
   return own.length > 0 ? Math.min(...own.map(([, tokens]) => tokens)) : toolResult;
 }
+
+const plainName = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, "_");
+
+/**
+ * How much of a name from a transcript says that it is this MCP server's tool, or 0. Agents write
+ * `mcp__server__tool`, `mcp_server_tool` or `server__tool`, and replace the characters that their API refuses.
+ */
+export function serverPrefixLength(recorded: string, server: string): number {
+  const [name, own] = [plainName(recorded), plainName(server)];
+  return [`mcp__${own}__`, `mcp_${own}_`, `${own}__`].find((prefix) => name.startsWith(prefix))?.length ?? 0;
+}
+
+export function namesServerTool(recorded: string, server: string, tool: string): boolean {
+  const length = serverPrefixLength(recorded, server);
+  return length > 0 && plainName(recorded).slice(length) === plainName(tool);
+}

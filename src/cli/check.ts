@@ -12,6 +12,7 @@ const CHECK_FAILED = 1;
 
 interface CheckOptions {
   budget?: number;
+  startServers?: boolean;
   format: (typeof FORMATS)[number];
 }
 
@@ -19,19 +20,22 @@ export function addCheckCommand(program: Command): void {
   program
     .command("check")
     .description("fail if a transcript or a handler breaks a budget")
-    .argument("<paths...>", "transcripts, source files, or folders of both")
+    .argument("[paths...]", "transcripts, source files, or folders of both")
+    .option("--start-servers", "also start the MCP servers that the budget file lists, and make its calls")
     .addOption(new Option("--budget <tokens>", "the budget for one tool result").argParser(parseTokens))
     .addOption(new Option("--format <format>", "how to print the findings").choices(FORMATS).default("text"))
     .addOption(new Option("--json", "the same as --format json").implies({ format: "json" }))
     .action(check);
 }
 
-async function check(paths: string[], { budget, format }: CheckOptions): Promise<void> {
+async function check(paths: string[], { budget, format, startServers = false }: CheckOptions): Promise<void> {
+  if (paths.length === 0 && !startServers)
+    throw new InputError("Name the paths to check, or give --start-servers.");
   // Imported on use, so that other commands do not load the parser.
   const { checkPaths } = await import("./gate");
-  const verdict = await checkPaths(paths, { toolResult: budget });
+  const verdict = await checkPaths(paths, { toolResult: budget }, startServers);
   for (const { file, message } of verdict.warnings) console.error(inert(`Warning: ${file}: ${message}`));
-  if (verdict.checked.transcripts + verdict.checked.handlers === 0)
+  if (verdict.checked.transcripts + verdict.checked.handlers === 0 && !startServers)
     throw new InputError("Nothing was checked: no transcript and no tool handler was found.");
 
   if (format === "sarif") printJson(sarifLog(verdict.findings));
@@ -48,8 +52,11 @@ function verdictText({ passed, findings, checked, unknown }: Verdict): string {
   const failures = findings.filter(({ fails }) => fails).length;
   const others = findings.length - failures;
   const summary = [
-    passed ? "Passed: no broken budget" : `Failed: ${plural(failures, "broken budget")}`,
-    ` in ${plural(checked.transcripts, "transcript")} and ${plural(checked.handlers, "handler")}`,
+    passed
+      ? "Passed: no broken budget"
+      : `Failed: ${plural(failures, checked.servers ? "fault" : "broken budget")}`,
+    ` in ${checked.servers ? `${plural(checked.servers, "server")}, ` : ""}`,
+    `${plural(checked.transcripts, "transcript")} and ${plural(checked.handlers, "handler")}`,
     others > 0 ? `, with ${plural(others, "other finding")}.` : ".",
     unknown.length > 0
       ? ` The result of ${plural(unknown.length, "handler")} is of unknown size: context-budget handlers says why.`

@@ -1,6 +1,6 @@
 // What `check` reads, and what makes it fail.
-import { join, resolve } from "node:path";
-import { contextBudget, type BudgetLayer, type Budgets } from "../analysis/budgets";
+import { join, relative, resolve } from "node:path";
+import { contextBudget, mergeBudgets, type BudgetLayer, type Budgets } from "../analysis/budgets";
 import { findFaults, type Finding } from "../analysis/findings";
 import { withModelSettings } from "../analysis/model-settings";
 import { languageOf } from "../handlers/syntax/parser";
@@ -8,10 +8,12 @@ import type { FileNote } from "../live/many-runs";
 import { filesUnder, isFolder, readEach } from "../load/folders";
 import { readSource } from "../load/sources";
 import { toolSourcesUnder } from "../load/tool-sources";
+import { InputError } from "../model/input-error";
 import type { Transcript } from "../model/transcript";
 import { exceptionsFor, findingOf, handlersIn, HelperFindings, service } from "./handler-fixes";
 import { loadInput } from "./input";
-import { budgetsFor } from "./options";
+import { budgetFileIn, budgetsFor } from "./options";
+import { NOT_MEASURED, serverFindings } from "./server-gate";
 
 const BROKEN_BUDGETS = new Set([
   "over-budget",
@@ -20,6 +22,7 @@ const BROKEN_BUDGETS = new Set([
   "definitions-over-budget",
   "unbounded-result",
   "lossy-truncation",
+  NOT_MEASURED,
 ]);
 
 const UNKNOWN_WINDOW =
@@ -33,7 +36,7 @@ export interface GateFinding extends Finding {
 
 export interface Verdict {
   passed: boolean;
-  checked: { transcripts: number; sourceFiles: number; handlers: number };
+  checked: { transcripts: number; sourceFiles: number; handlers: number; servers?: number };
   /** The handlers whose result could not be traced. They do not fail. */
   unknown: Array<{ tool: string; file: string; line: number; grounds: string }>;
   /** Those that fail come first. */
@@ -43,7 +46,11 @@ export interface Verdict {
 }
 
 /** Throws an InputError if a file that is named cannot be read. */
-export async function checkPaths(paths: string[], flags: BudgetLayer): Promise<Verdict> {
+export async function checkPaths(
+  paths: string[],
+  flags: BudgetLayer,
+  startsServers: boolean,
+): Promise<Verdict> {
   service.project.keepLayout();
   const gate = new Gate();
   for (const path of new Set(paths)) {
@@ -51,13 +58,14 @@ export async function checkPaths(paths: string[], flags: BudgetLayer): Promise<V
     else if (languageOf(path)) await gate.checkSource(path);
     else await gate.checkTranscript((await loadInput(path)).transcript, await budgetsFor(path, flags));
   }
+  await gate.checkServers(paths[0] ?? ".", flags, startsServers);
   const { checked, unknown, warnings } = gate;
   const findings = gate.findings.toSorted((a, b) => Number(b.fails) - Number(a.fails));
   return { passed: !findings.some(({ fails }) => fails), checked, unknown, findings, warnings };
 }
 
 class Gate {
-  readonly checked = { transcripts: 0, sourceFiles: 0, handlers: 0 };
+  readonly checked: Verdict["checked"] = { transcripts: 0, sourceFiles: 0, handlers: 0 };
   readonly findings: GateFinding[] = [];
   readonly unknown: Verdict["unknown"] = [];
   readonly warnings: FileNote[] = [];
@@ -118,6 +126,25 @@ class Gate {
     this.checked.sourceFiles += 1;
     this.checked.handlers += handlers.length;
     return handlers.length;
+  }
+
+  /** A budget file comes with a checkout, so its commands run only when the user says so. */
+  async checkServers(near: string, flags: BudgetLayer, mayStart: boolean): Promise<void> {
+    const file = await budgetFileIn(near);
+    const servers = Object.keys(file?.mcp?.servers ?? {}).length;
+    if (!file || servers === 0) {
+      if (mayStart) throw new InputError('No budget file lists a server under "mcp" and "servers".');
+      return;
+    }
+    const path = relative(".", file.path);
+    if (!mayStart) {
+      this.warnings.push({ file: path, message: "Its servers are checked only with --start-servers." });
+      return;
+    }
+    const exceptions = await exceptionsFor(path);
+    for (const finding of await serverFindings(path, file, mergeBudgets(file, flags)))
+      if (!exceptions.ignores(finding.rule, finding.tool, path)) this.add(finding, path);
+    this.checked.servers = servers;
   }
 
   private add(finding: Finding & { tool?: string }, file: string): void {

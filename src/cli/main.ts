@@ -15,6 +15,7 @@ const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   runs: async () => (await import("./runs")).addRunsCommand,
   watch: async () => (await import("./watch")).addWatchCommand,
   "handlers fix": async () => (await import("./handler-commands")).addHandlerCommands,
+  mcp: async () => (await import("./mcp")).addMcpCommand,
   record: async () => (await import("./record")).addRecordCommand,
 };
 
@@ -26,7 +27,8 @@ async function main(): Promise<void> {
   const all = Object.entries(COMMANDS);
   const named = all.filter(([names]) => names.split(" ").includes(process.argv[2] ?? ""));
   for (const [, load] of named.length > 0 ? named : all) (await load())(program);
-  await program.parseAsync();
+  // Under the editor's Node, commander would take the script's path for the first argument.
+  await program.parseAsync(process.argv, { from: "node" });
 }
 
 // A reader such as `head` may close the pipe early.

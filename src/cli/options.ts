@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { InvalidArgumentError } from "commander";
 import { mergeBudgets, type BudgetLayer, type Budgets } from "../analysis/budgets";
+import type { BudgetFile } from "../config/budget-schema";
 import { budgetFileFor } from "../config/find-budget-file";
 
 export function parseTokens(value: string): number {
@@ -12,9 +13,14 @@ export function parseTokens(value: string): number {
 
 /** The flags over the budget file: the one for the working folder, else the one for `file`. */
 export async function budgetsFor(file: string, flags: BudgetLayer): Promise<Budgets> {
-  const path = budgetFileFor(dirname(file));
-  if (!path) return mergeBudgets(flags);
+  return mergeBudgets((await budgetFileIn(dirname(file))) ?? {}, flags);
+}
+
+/** The budget file for the working folder, else the one for this folder. */
+export async function budgetFileIn(folder: string): Promise<(BudgetFile & { path: string }) | undefined> {
+  const path = budgetFileFor(folder);
+  if (!path) return undefined;
   // Its validator takes longer to load than a small transcript takes to read.
   const { readBudgetFile } = await import("../config/budget-file");
-  return mergeBudgets(await readBudgetFile(path), flags);
+  return { ...(await readBudgetFile(path)), path };
 }

@@ -4,7 +4,7 @@ import { exitLike, runChild } from "../live/recorder/child";
 import { startRecorder } from "../live/recorder/recorder";
 import { needsToolSearch, usesProxy } from "../live/recorder/upstreams";
 import { InputError } from "../model/input-error";
-import { inert } from "./terminal";
+import { tell } from "./terminal";
 
 const NO_CALL =
   "No model call was seen. The agent must take its base URL from ANTHROPIC_BASE_URL or OPENAI_BASE_URL: " +
@@ -44,9 +44,4 @@ async function record(command: string[], flags: { out?: string; upstream?: strin
   else if (isComplete) tell(`Recorded ${calls} ${calls === 1 ? "call" : "calls"} in ${path}`);
   else tell(`${path} is incomplete, because writing to it failed.`);
   exitLike(exit);
-}
-
-/** Standard output belongs to the command. */
-function tell(message: string): void {
-  process.stderr.write(`context-budget: ${inert(message)}\n`);
 }

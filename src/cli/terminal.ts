@@ -13,6 +13,11 @@ export function printError(message: string): void {
   console.error(message.split("\n").map(inert).join("\n"));
 }
 
+/** A word of ours, where standard output belongs to something else. */
+export function tell(message: string): void {
+  process.stderr.write(`context-budget: ${inert(message)}\n`);
+}
+
 export function printJson(value: unknown): void {
   process.stdout.write(jsonLine(value));
 }

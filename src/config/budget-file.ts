@@ -4,12 +4,11 @@ import { parse, printParseErrorCode, type ParseError } from "jsonc-parser";
 import type { ZodType } from "zod";
 import type { BudgetLayer } from "../analysis/budgets";
 import { InputError } from "../model/input-error";
-import { budgetFileSchema, budgetLayerSchema } from "./budget-schema";
-import type { ExceptionLists } from "./exceptions";
+import { budgetFileSchema, budgetLayerSchema, type BudgetFile } from "./budget-schema";
 
 export { BUDGET_FILE_NAME, findBudgetFile } from "./find-budget-file";
 
-export async function readBudgetFile(path: string): Promise<BudgetLayer & ExceptionLists> {
+export async function readBudgetFile(path: string): Promise<BudgetFile> {
   const bytes = await readFile(path).catch((error: unknown) => {
     throw new InputError(`Cannot read ${path}: ${(error as Error).message}`);
   });

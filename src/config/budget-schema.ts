@@ -44,6 +44,29 @@ export const budgetLayerSchema = z.object({
     .describe("Your own windows and prices, by model id. `claude-*` matches every id that starts so."),
 });
 
+const texts = z.record(z.string(), z.string("must be a text"));
+
+const server = z
+  .strictObject({
+    command: z.string().optional().describe("The program that starts it, in the folder of this file."),
+    args: z.array(z.string("must be a text")).optional(),
+    env: texts.optional().describe("Write `${NAME}` for a secret."),
+    cwd: z.string().optional(),
+    url: z.string().optional().describe("In place of a command, a server that is running."),
+    headers: texts.optional(),
+    calls: z
+      .array(z.strictObject({ tool: z.string(), arguments: z.record(z.string(), z.unknown()).optional() }))
+      .optional()
+      .describe("Calls to make. Each result is held to its budget."),
+  })
+  .refine(({ command, url }) => !command !== !url, 'must have either a "command" or a "url"');
+
+const mcp = z.strictObject({
+  exempt: z.array(z.string()).optional().describe("Tools whose results `mcp wrap` passes whole."),
+  servers: z.record(z.string(), server).optional().describe("Servers that `check --start-servers` measures."),
+  timeoutSeconds: z.number().positive().max(86_400).optional().describe("How long it waits for each answer."),
+});
+
 export const budgetFileSchema = z.strictObject({
   $schema: z.string().optional(),
   version: z
@@ -66,7 +89,10 @@ export const budgetFileSchema = z.strictObject({
     .array(glob, "must be a list of globs")
     .optional()
     .describe("Files that are left out of a folder: globs, relative to this file."),
+  mcp: mcp.optional().describe("For `mcp wrap` and `check --start-servers`."),
 });
+
+export type BudgetFile = z.infer<typeof budgetFileSchema>;
 
 export function budgetFileJsonSchema(): object {
   return {

@@ -103,8 +103,8 @@ export class ChartPanel {
         await this.handlers.open(message.tool);
         return;
       case "findHandler": {
-        const exists = (await this.handlers.find(message.tool)).length > 0;
-        this.post({ type: "handlerFound", requestId: message.requestId, exists });
+        const home = await this.handlers.homeOf(message.tool);
+        this.post({ type: "handlerFound", requestId: message.requestId, home });
         return;
       }
       case "getPayload": {

@@ -13,6 +13,8 @@ import { HandlerLocator } from "./handlers/locator";
 import { registerHandlerFeatures } from "./handlers/register";
 import { RunHistory } from "./handlers/run-history";
 import { registerLiveView } from "./live/register";
+import { McpConfigs } from "./mcp/configs";
+import { registerMcpFeatures } from "./mcp/register";
 import { openTranscript } from "./open-command";
 import { OpenTranscripts } from "./open-transcripts";
 import { PayloadDocuments } from "./payload-documents";
@@ -30,6 +32,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const workerScript = vscode.Uri.joinPath(dist, "worker.js").fsPath;
   const runsScript = vscode.Uri.joinPath(dist, "runs-worker.js").fsPath;
   const recordScript = vscode.Uri.joinPath(dist, "record.js").fsPath;
+  const cliScript = vscode.Uri.joinPath(dist, "cli.js").fsPath;
   const example = vscode.Uri.joinPath(extensionUri, "examples/research-agent/transcript.json");
 
   const log = vscode.window.createOutputChannel("Context Budget", { log: true });
@@ -38,7 +41,9 @@ export function activate(context: vscode.ExtensionContext): void {
   const payloads = new PayloadDocuments();
   const inspector = new HandlerInspector(vscode.Uri.joinPath(dist, "handler-worker.js").fsPath, log);
   const runs = new RunHistory(transcripts, example);
-  const locator = new HandlerLocator(inspector);
+  const profileMcpFile = vscode.Uri.joinPath(globalStorageUri, "../../mcp.json");
+  const configs = new McpConfigs(vscode.Uri.joinPath(dist, "mcp-worker.js").fsPath, profileMcpFile);
+  const locator = new HandlerLocator(inspector, configs);
   const charts = new ChartEditor(dist, transcripts, payloads, locator, log);
   const chosenStrategy = new ChosenStrategy();
   const runList = new RunList(runsScript, log, context);
@@ -48,6 +53,7 @@ export function activate(context: vscode.ExtensionContext): void {
     budgetSource,
     transcripts,
     inspector,
+    configs,
     runs,
     runList,
     payloads.register(),
@@ -56,6 +62,7 @@ export function activate(context: vscode.ExtensionContext): void {
     reportProblems(transcripts),
     followResultLinks(charts, log),
     registerHandlerFeatures({ inspector, runs, budgetSource, charts }),
+    registerMcpFeatures({ configs, cliScript, runs, budgetSource, log }),
     registerContextEditing(inspector, chosenStrategy),
     registerRuns({ runList, workerScript: runsScript, recordScript, lastCommand: new LastCommand(context) }),
     registerCounting({ charts, secrets, cacheFolder: globalStorageUri.fsPath, log }),

@@ -130,7 +130,7 @@ function attempt<T>(step: () => T): T | undefined {
   }
 }
 
-function diskFromEnvironment(byDefault: boolean): DiskStore | undefined {
+export function diskFromEnvironment(byDefault: boolean): DiskStore | undefined {
   const { env } = host.process;
   const setting = env["CONTEXT_BUDGET_STORE"] || (byDefault ? "on" : "off");
   if (setting !== "on") return setting === "off" ? undefined : diskStore(setting);

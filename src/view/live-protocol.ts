@@ -1,6 +1,7 @@
 // The messages between the live view and the editor. Both sides compile against this file.
 import type { LiveSummary } from "../analysis/live-summary";
 import type { BlockAddress } from "./protocol";
+import type { ToolHome } from "./protocol";
 
 export interface LiveRun {
   /** Text from the transcript, or else the file's name. */
@@ -21,7 +22,7 @@ export interface LiveState {
   run: LiveRun;
   reading: LiveReading;
   /** Of the tools over budget, those whose handler has been found in the workspace. */
-  toolsWithHandler?: string[];
+  toolHomes?: Array<[tool: string, home: ToolHome]>;
 }
 
 /** The state is null when there is no run to follow. */

@@ -30,6 +30,11 @@ export type RevealMessage =
   | ({ type: "reveal" } & BlockAddress)
   | { type: "revealTool"; threadId: string; tool: string };
 
+/** Where a tool can be changed: in its code, or at its MCP server's entry in a configuration file. */
+export type ToolHome = "handler" | "server";
+
+export const OPEN_HOME: Record<ToolHome, string> = { handler: "Open handler", server: "Open server's entry" };
+
 export type HostMessage =
   | { type: "progress"; fraction: number }
   | { type: "document"; document: ViewDocument; budgets: Budgets }
@@ -40,7 +45,7 @@ export type HostMessage =
   | { type: "payload"; requestId: number; payload: PayloadExcerpt }
   /** The ids of the result blocks whose tool name, arguments or payload hold the query. */
   | { type: "matches"; requestId: number; blockIds: number[] }
-  | { type: "handlerFound"; requestId: number; exists: boolean }
+  | { type: "handlerFound"; requestId: number; home: ToolHome | null }
   | { type: "requestFailed"; requestId: number; message: string };
 
 /** In the editor a document travels as its transcript's gzipped JSON, which the extension host only passes on. */
@@ -66,7 +71,7 @@ export type ViewMessage =
   | { type: "setBudget"; tokens: number | null }
   | ({ type: "getPayload"; requestId: number } & BlockAddress)
   | ({ type: "openPayload" } & BlockAddress)
-  /** Asks whether the workspace holds a handler for this tool. */
+  /** Asks whether this tool has a handler in the workspace, or a server in a configuration file. */
   | { type: "findHandler"; requestId: number; tool: string }
   | { type: "openHandler"; tool: string }
   | { type: "search"; requestId: number; threadId: string; query: string };

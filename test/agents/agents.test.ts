@@ -1,4 +1,4 @@
-// The real Claude Code and Codex call a fixed tool that has an output schema. Run it with `npm run test:agents`.
+// The real Claude Code and Codex call a fixed or wrapped tool that has an output schema. Run it with `npm run test:agents`.
 // Their requests hold their makers' prompts, so only the tool results are kept, and only in memory.
 import { execFile } from "node:child_process";
 import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
@@ -8,27 +8,24 @@ import { promisify } from "node:util";
 import { beforeAll, describe, expect, test } from "vitest";
 import { findRef, ORDERS } from "../frameworks/samples";
 import { scratchFolder, tokensOf } from "../runtime/helpers";
-import { cli } from "../support/cli";
+import { CLI, cli } from "../support/cli";
 import { startStandIn } from "./stand-in";
 
 const MODULES = join(import.meta.dirname, "node_modules");
 const PROMPT = "What is order 800?";
 
-const claudeCode = (url, server) => ({
+const claudeCode = (url, args) => ({
   command: [
     join(MODULES, `@anthropic-ai/claude-code-linux-${process.arch}/claude`),
     ...["-p", PROMPT, "--permission-mode", "default", "--allowedTools", "mcp__shop"],
-    ...[
-      "--mcp-config",
-      JSON.stringify({ mcpServers: { shop: { command: process.execPath, args: [server] } } }),
-    ],
+    ...["--mcp-config", JSON.stringify({ mcpServers: { shop: { command: process.execPath, args } } })],
   ],
   env: { ANTHROPIC_API_KEY: "dummy", ANTHROPIC_BASE_URL: url, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
 });
 
 const codex =
   (...options) =>
-  (url, server) => ({
+  (url, args) => ({
     command: [
       ...[process.execPath, join(MODULES, "@openai/codex/bin/codex.js"), "exec", "--skip-git-repo-check"],
       ...[
@@ -37,7 +34,7 @@ const codex =
         "check_for_update_on_startup=false",
         "analytics.enabled=false",
         "features={plugins=false,apps=false}",
-        `mcp_servers.shop={command="${process.execPath}",args=["${server}"],required=true,default_tools_approval_mode="approve"}`,
+        `mcp_servers.shop={command="${process.execPath}",args=${JSON.stringify(args)},required=true,default_tools_approval_mode="approve"}`,
       ].flatMap((setting) => ["-c", setting]),
       ...options,
       PROMPT,
@@ -71,30 +68,34 @@ const AGENTS = [
   },
 ];
 
-function fixedProject(fix) {
+/** Gives the folder, and the arguments with which Node starts its server. */
+function pagedProject(remedy) {
   const folder = scratchFolder();
   copyFileSync(join(import.meta.dirname, "fixtures/server.mjs"), join(folder, "server.mjs"));
   symlinkSync(join(import.meta.dirname, "../frameworks/node_modules"), join(folder, "node_modules"));
   writeFileSync(join(folder, "orders.json"), JSON.stringify(ORDERS));
   mkdirSync(join(folder, "home"));
-  const { status, stderr } = cli(folder, "fix", "server.mjs", ...fix.split(" "), "--write");
+  const server = join(folder, "server.mjs");
+  if (remedy === "mcp wrap") return { folder, args: [CLI, "mcp", "wrap", "--", process.execPath, server] };
+  const { status, stderr } = cli(folder, ...remedy.split(" "), server, "--write");
   expect(status, stderr).toBe(0);
-  return folder;
+  return { folder, args: [server] };
 }
 
 beforeAll(() => expect(Object.keys(networkInterfaces()), "only loopback is up").toEqual(["lo"]));
 
 describe.each(AGENTS)("$name", ({ launch, opening = [], call }) => {
-  test.each(["--tool list_orders", "--as server"])(
-    "is sent the reference after fix %s, and follows it",
-    async (fix) => {
-      const folder = fixedProject(fix);
+  test.each(["fix --tool list_orders", "fix --as server", "mcp wrap"])(
+    "is sent the reference after %s, and follows it",
+    async (remedy) => {
+      const { folder, args } = pagedProject(remedy);
+      const request = remedy === "mcp wrap" ? "find=item 800" : "path=orders[800].item";
       const model = await startStandIn([
         ...opening,
         () => call("list_orders", { path: join(folder, "orders.json") }),
-        (first) => /[0-9a-f]{32}:2/.test(first) && call("read_page", findRef(first, "path=orders[800].item")),
+        (first) => /[0-9a-f]{32}:2/.test(first) && call("read_page", findRef(first, request)),
       ]);
-      const { command, env } = launch(model.url, join(folder, "server.mjs"));
+      const { command, env } = launch(model.url, args);
       const running = promisify(execFile)(command[0], command.slice(1), {
         cwd: folder,
         env: { PATH: process.env.PATH, HOME: join(folder, "home"), ...env },
@@ -107,7 +108,7 @@ describe.each(AGENTS)("$name", ({ launch, opening = [], call }) => {
       expect(first).toMatch(/\[Page 1 of \d+\. Next: call read_page with .{1,20}[0-9a-f]{32}:2/);
       expect(first).not.toContain("item 800");
       expect(tokensOf(first)).toBeLessThanOrEqual(2000);
-      expect(answer).toContain("item 800");
+      expect(answer).toMatch(remedy === "mcp wrap" ? /"id\W+800,\W+item\W+item 800/ : /item 800/);
     },
   );
 });

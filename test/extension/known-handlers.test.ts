@@ -9,12 +9,12 @@ test("a live run's tools over budget are each looked for once, and only those fo
     { tool: "save", overBudget: false },
   ];
   const state = { reading: { status: "ready", summary: { feed } } };
-  const search = vi.fn(async (tool) => (tool === "Bash" ? [] : ["tools.ts"]));
+  const search = vi.fn(async (tool) => (tool === "Bash" ? null : "handler"));
   const onChange = vi.fn();
   const handlers = new KnownHandlers(search, onChange);
 
-  expect(handlers.addTo(state).toolsWithHandler).toEqual([]);
+  expect(handlers.addTo(state).toolHomes).toEqual([]);
   await vi.waitFor(() => expect(onChange).toHaveBeenCalledOnce());
-  expect(handlers.addTo(state).toolsWithHandler).toEqual(["read"]);
+  expect(handlers.addTo(state).toolHomes).toEqual([["read", "handler"]]);
   expect(search.mock.calls).toEqual([["Bash"], ["read"]]);
 });

@@ -42,6 +42,10 @@ const ENVIRONMENTS = {
       "--exclude-newer=2026-12-26T00:00:00Z",
     ],
   },
+  "python-git-server": {
+    conda: ["python=3.12", "uv"],
+    pypi: ["mcp-server-git==2026.10.19", "mcp==2.4.1", "--exclude-newer=2026-12-26T00:00:00Z"],
+  },
   "python-oldest": { conda: ["python=3.9"], pypi: [] },
 };
 

@@ -130,7 +130,7 @@ test("reveals a tool, and opens its handler from the detail pane", async () => {
   await soon(asked).toBeDefined();
   const button = view.part("detail").getByTestId("open-handler");
   expect(await button.count()).toBe(0);
-  await view.tell({ type: "handlerFound", requestId: (await asked()).requestId, exists: true });
+  await view.tell({ type: "handlerFound", requestId: (await asked()).requestId, home: "handler" });
   await button.click();
   expect(await view.sent("openHandler")).toEqual([{ type: "openHandler", tool: "search" }]);
 });
@@ -141,7 +141,7 @@ test("offers the handler beside the headline only once the host has found it", a
   const [{ requestId, tool }] = await view.sent("findHandler");
   expect(await view.text("headline")).toContain(tool);
   expect(await view.part("open-handler").count()).toBe(0);
-  await view.tell({ type: "handlerFound", requestId, exists: true });
+  await view.tell({ type: "handlerFound", requestId, home: "handler" });
   await view.part("open-handler").click();
   expect(await view.sent("openHandler")).toEqual([{ type: "openHandler", tool }]);
 });

@@ -14,7 +14,7 @@ const RUN = { title: "Otters", agent: "Recording", active: true, pinned: false }
 function stateOf(sketch, budgets = {}, run = {}) {
   const { transcript } = pageData(sketch).document;
   const summary = new LiveSummarizer().summarize(transcript, { ...DEFAULT_BUDGETS, ...budgets });
-  return { run: { ...RUN, ...run }, reading: { status: "ready", summary }, toolsWithHandler: ["read"] };
+  return { run: { ...RUN, ...run }, reading: { status: "ready", summary }, toolHomes: [["read", "handler"]] };
 }
 
 async function open(state) {

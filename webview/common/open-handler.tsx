@@ -1,17 +1,19 @@
 import type { VNode } from "preact";
 import type { Thread } from "../../src/model/transcript";
+import { OPEN_HOME } from "../../src/view/protocol";
 import { useHost } from "../host/host";
-import { useHandlerExists } from "../host/requests";
+import { useToolHome } from "../host/requests";
 import { Button } from "../toolkit";
 
 /** Shows once the handler is found: a tool that is built into the agent has none. */
 export function OpenHandler({ thread, tool }: { thread: Thread; tool: string }): VNode | null {
   const host = useHost();
-  if (!useHandlerExists(thread, tool)) return null;
+  const home = useToolHome(thread, tool);
+  if (!home) return null;
   return (
     <div class="open-handler">
       <Button testId="open-handler" onClick={() => host.post({ type: "openHandler", tool })}>
-        Open handler
+        {OPEN_HOME[home]}
       </Button>
     </div>
   );

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import type { HostMessage, PayloadExcerpt, ViewMessage } from "../../src/view/protocol";
+import type { HostMessage, PayloadExcerpt, ToolHome, ViewMessage } from "../../src/view/protocol";
 import type { Thread } from "../../src/model/transcript";
 import { useHost } from "./host";
 
@@ -71,9 +71,9 @@ export function useMatches(thread: Thread, query: string): Answer<number[] | nul
   return reply?.type === "matches" ? { status: "done", value: reply.blockIds } : unanswered(reply);
 }
 
-/** False until the host has found a handler for this tool in the workspace. */
-export function useHandlerExists(thread: Thread, tool: string): boolean {
+/** Null until the host has found one. */
+export function useToolHome(thread: Thread, tool: string): ToolHome | null {
   const request = (requestId: number): ViewMessage => ({ type: "findHandler", requestId, tool });
   const reply = useReply(thread, tool, SEARCH_DELAY_MS, useHost().hasWorkspace ? request : null);
-  return reply?.type === "handlerFound" && reply.exists;
+  return reply?.type === "handlerFound" ? reply.home : null;
 }

@@ -52,7 +52,7 @@ function RunHeader({ run, turnCount }: { run: LiveRun; turnCount: number }): VNo
   );
 }
 
-function Reading({ reading, toolsWithHandler = [] }: LiveState): VNode {
+function Reading({ reading, toolHomes }: LiveState): VNode {
   switch (reading.status) {
     case "loading":
       return <Status text="Reading the run…" />;
@@ -78,7 +78,7 @@ function Reading({ reading, toolsWithHandler = [] }: LiveState): VNode {
           <Spend summary={summary} turn={turn} />
           <Parts turn={turn} estimatedParts={summary.estimatedParts} />
           <TurnChart turns={summary.turns} budget={summary.contextBudget} />
-          <Feed summary={summary} toolsWithHandler={toolsWithHandler} />
+          <Feed summary={summary} toolHomes={new Map(toolHomes)} />
         </>
       );
     }

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { LiveResult } from "../../src/analysis/live-results";
 import type { LiveSummary } from "../../src/analysis/live-summary";
 import { exactTokens, shortTokens } from "../../src/analysis/wording";
+import { OPEN_HOME, type ToolHome } from "../../src/view/protocol";
 import { summarizeArguments } from "../common/arguments";
 import { carriedDollars } from "../common/cost-words";
 import { isEstimate, severity } from "../common/figures";
@@ -12,15 +13,15 @@ import { resultLink } from "./result-link";
 interface RowProps {
   result: LiveResult;
   showsCost: boolean;
-  hasHandler: boolean;
+  home: ToolHome | undefined;
 }
 
 export function Feed({
   summary,
-  toolsWithHandler,
+  toolHomes,
 }: {
   summary: LiveSummary;
-  toolsWithHandler: string[];
+  toolHomes: Map<string, ToolHome>;
 }): VNode {
   const { feed, resultCount, overBudgetCount } = summary;
   return (
@@ -38,7 +39,7 @@ export function Feed({
             key={`${result.threadId}#${result.blockId}`}
             result={result}
             showsCost={summary.cost.dollars !== null}
-            hasHandler={toolsWithHandler.includes(result.tool)}
+            home={toolHomes.get(result.tool)}
           />
         ))}
       </ul>
@@ -46,7 +47,7 @@ export function Feed({
   );
 }
 
-function FeedRow({ result, showsCost, hasHandler }: RowProps): VNode {
+function FeedRow({ result, showsCost, home }: RowProps): VNode {
   const { tool, tokens, budget, overBudget, argumentsPreview } = result;
   return (
     <li data-testid="feed-row" data-over-budget={overBudget ? "true" : undefined}>
@@ -64,13 +65,13 @@ function FeedRow({ result, showsCost, hasHandler }: RowProps): VNode {
       {overBudget && (
         <p class="caption small">
           <span class="muted">Over its budget of {shortTokens(budget)}</span>
-          {hasHandler && (
+          {home && (
             <button
               class="link"
-              title={`Open the handler of ${tool}`}
+              title={`Open the ${home} of ${tool}`}
               onClick={() => post({ type: "openHandler", tool })}
             >
-              Open handler
+              {OPEN_HOME[home]}
             </button>
           )}
         </p>

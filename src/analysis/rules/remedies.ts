@@ -88,7 +88,7 @@ function chooseRemedy(run: Run, tool: string, isError: boolean): Remedy {
   const line = `Call ${safeName(tool)} with a narrow query, a filter or a limit, and ask for more only when you need it.`;
   if (source !== "mcp") return advise("Have the agent ask for less, and ask again when it needs more.", line);
   const remedy =
-    "If the server is yours, have the tool return one page and a reference to the rest. Otherwise have the agent ask for less.";
+    "If the server is yours, have the tool return one page and a reference to the rest. Otherwise start it behind context-budget mcp wrap, or have the agent ask for less.";
   const cap = mcpCap(run, resultBudget(run.budgets, tool));
   return cap
     ? { remedy: `${remedy} ${MCP_CAP_EFFECT}`, copy: [...instruction(run, line), cap] }

@@ -1,27 +1,39 @@
 import * as vscode from "vscode";
 import type { Fix } from "../../handlers/types";
+import type { ToolHome } from "../../view/protocol";
+import type { McpConfigs } from "../mcp/configs";
 import { plainLabel, withoutIcons } from "../plain-text";
 import type { HandlerInspector } from "./inspector";
 import type { HandlerPlace } from "./worker/protocol";
 import { workspaceScope } from "./workspace-scope";
 
-/** Goes from a tool's name in a transcript to its handler in the workspace. */
+/** Goes from a tool's name in a transcript to its handler in the workspace, or else to its MCP server's entry. */
 export class HandlerLocator {
-  constructor(private readonly inspector: HandlerInspector) {}
+  constructor(
+    private readonly inspector: HandlerInspector,
+    private readonly configs: McpConfigs,
+  ) {}
 
-  async find(tool: string): Promise<HandlerPlace[]> {
+  /** What `open` would show. */
+  async homeOf(tool: string): Promise<ToolHome | null> {
+    if ((await this.find(tool)).length > 0) return "handler";
+    return (await this.configs.find(tool)).length > 0 ? "server" : null;
+  }
+
+  private async find(tool: string): Promise<HandlerPlace[]> {
     const scope = workspaceScope();
     return scope.folders.length === 0 ? [] : this.inspector.search(tool, scope);
   }
 
-  /** Undefined if there is none, or the user picks none. */
+  /** Undefined if there is no handler, or the user picks none. */
   async open(tool: string): Promise<HandlerPlace | undefined> {
     const name = plainLabel(tool);
     const places = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: `Looking for the handler of ${name}` },
       () => this.find(tool),
     );
-    if (places.length === 0) void vscode.window.showInformationMessage(noHandlerMessage(name));
+    if (places.length === 0 && !(await this.configs.open(tool)))
+      void vscode.window.showInformationMessage(noHandlerMessage(name));
     const place = places.length > 1 ? await pickPlace(name, places) : places[0];
     if (place) await show(place);
     return place;

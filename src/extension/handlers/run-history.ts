@@ -43,8 +43,12 @@ export class RunHistory implements vscode.Disposable {
 
   /** The latest run first. Two servers' tools of one name stay apart, since only one may be this handler. */
   sightingsOf(declared: string): Sighting[] {
+    return this.sightings((tool) => namesTool(tool, declared));
+  }
+
+  sightings(isWanted: (tool: string) => boolean): Sighting[] {
     return this.runs.flatMap((run) =>
-      run.tools.filter(({ tool }) => namesTool(tool, declared)).map((evidence) => ({ run, evidence })),
+      run.tools.filter(({ tool }) => isWanted(tool)).map((evidence) => ({ run, evidence })),
     );
   }
 

@@ -38,7 +38,7 @@ export class LiveView implements vscode.WebviewViewProvider {
       const message: LiveHostMessage = { type: "state", state: handlers.addTo(this.session.state) };
       void webview.postMessage(message);
     };
-    const handlers = new KnownHandlers((tool) => locator.find(tool), sendState);
+    const handlers = new KnownHandlers((tool) => locator.homeOf(tool), sendState);
     const subscriptions = vscode.Disposable.from(
       this.session.onDidChange(sendState),
       view.onDidChangeVisibility(() => this.session.setOnShow(view.visible)),

@@ -11,7 +11,5 @@ const { argv, env } = shellCommand(shell, line);
 // Left set, it would turn any Electron program that the command starts into a bare Node.
 delete process.env.ELECTRON_RUN_AS_NODE;
 Object.assign(process.env, env);
-// Under Electron, commander otherwise takes the script's path for the first argument.
-Object.assign(process, { defaultApp: true });
 process.argv.splice(2, Infinity, "record", "--", ...argv);
 createRequire(__filename)("./cli.js");

@@ -1,7 +1,7 @@
 // Whether a project already depends on the pager's package. A development dependency may be absent in production.
 import { join } from "node:path";
 import { parse as parseJson } from "jsonc-parser";
-import { parse as parseToml } from "smol-toml";
+import { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
 import { folderWith, packageFolderOf, readText } from "../project/files";
 import type { SourceFile } from "../syntax/tree";
 
@@ -29,7 +29,9 @@ export function dependsOnPager(file: SourceFile): boolean {
 function requirementsIn(folder: string): unknown[] {
   const lines = readText(join(folder, "requirements.txt")).split("\n");
   try {
-    const project = parseToml(readText(join(folder, "pyproject.toml")).replace(/^\ufeff/, ""));
+    const project = getStaticTOMLValue(
+      parseTOML(readText(join(folder, "pyproject.toml")).replace(/^\ufeff/, "")),
+    );
     const poetry = Object.keys(fieldAt(project, "tool", "poetry", "dependencies") ?? {});
     return [lines, poetry, fieldAt(project, "project", "dependencies")].flat();
   } catch {

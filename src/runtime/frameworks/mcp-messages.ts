@@ -1,5 +1,6 @@
 // Bounds an MCP server's tools. It knows JSON-RPC params and results, and no SDK.
 import { READ_PAGE, READER, UNKNOWN_REF } from "../constants";
+import { changed } from "../copies";
 import { isFields, isReaderName, type Fields } from "../kinds";
 import {
   boundTextBlocks,
@@ -101,20 +102,22 @@ export async function boundToolResult<Context>(
   call: BoundCall<Context>,
   options: BoundOptions<Context>,
 ): Promise<unknown> {
-  if (!isFields(result) || !Array.isArray(result["content"]) || result["isError"]) return result;
+  if (!isFields(result) || result["isError"]) return result;
   const whole = result["structuredContent"];
+  const blocks = result["content"] ?? (whole === undefined ? undefined : []);
+  if (!Array.isArray(blocks)) return result;
   // Only an object has room for a page beside what it holds.
   const holder = isFields(whole) && !Array.isArray(whole) ? whole : { result: whole };
   let pageField = options.pageField ?? "page";
   while (pageField in holder) pageField = `_${pageField}`;
 
   const changes: Fields = {};
-  const content = await boundTextBlocks(result["content"], async (texts) => {
+  const content = await boundTextBlocks(blocks, async (texts) => {
     const copies = { content: texts, structuredContent: whole === undefined ? undefined : holder };
     const bounded = await boundValue(copies, { ...call, settings: { pageField } }, options);
     if (bounded.structuredContent !== copies.structuredContent)
       changes["structuredContent"] = bounded.structuredContent;
     return bounded.content;
   });
-  return { ...result, ...changes, content };
+  return changed(result, content === blocks ? changes : { ...changes, content });
 }

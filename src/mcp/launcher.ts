@@ -1,0 +1,54 @@
+// A command for `mcp wrap` that needs only the editor, and outlasts an update of the extension or its removal.
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { writeWhole } from "../files/write-whole";
+
+/** The launcher's value of ELECTRON_RUN_AS_NODE. The wrapper takes it out of the server's environment again. */
+export const LAUNCHER_MARK = "context-budget";
+
+const isWindows = process.platform === "win32";
+const folderIn = (home: string): string => join(home, ".context-budget", "bin");
+
+/** Configuration files hold this path, so it can never change. */
+export const launcherPath = (home: string): string =>
+  join(folderIn(home), isWindows ? "context-budget.cmd" : "context-budget");
+
+/** Copies the bundled command line beside the launcher, which runs it on `node`: the editor's own, while that is there. */
+export function installLauncher(home: string, cli: string, node: string): void {
+  const copy = join(folderIn(home), "cli.cjs");
+  mkdirSync(folderIn(home), { recursive: true });
+  const script = Buffer.from((isWindows ? batchFile : shellScript)(node, copy));
+  for (const file of [
+    { path: copy, content: readFileSync(cli) },
+    { path: launcherPath(home), content: script, mode: 0o755 },
+  ])
+    if (!existsSync(file.path) || !file.content.equals(readFileSync(file.path))) writeWhole(file);
+}
+
+const PURPOSE =
+  "Written by the Context Budget extension, and kept up to date by it. It serves `mcp wrap` only.";
+
+function shellScript(node: string, cli: string): string {
+  const quoted = (path: string): string => `'${path.replaceAll("'", "'\\''")}'`;
+  return [
+    "#!/bin/sh",
+    `# ${PURPOSE}`,
+    `context_budget_node=${quoted(node)}`,
+    '[ -x "$context_budget_node" ] || context_budget_node=node',
+    `export ELECTRON_RUN_AS_NODE="\${ELECTRON_RUN_AS_NODE:-${LAUNCHER_MARK}}"`,
+    `exec "$context_budget_node" ${quoted(cli)} "$@"\n`,
+  ].join("\n");
+}
+
+function batchFile(node: string): string {
+  const program = `"${node.replaceAll("%", "%%")}"`;
+  return [
+    "@echo off",
+    `rem ${PURPOSE}`,
+    "setlocal",
+    `if not defined ELECTRON_RUN_AS_NODE set ELECTRON_RUN_AS_NODE=${LAUNCHER_MARK}`,
+    `set CONTEXT_BUDGET_NODE=${program}`,
+    `if not exist ${program} set CONTEXT_BUDGET_NODE=node`,
+    '%CONTEXT_BUDGET_NODE% "%~dp0cli.cjs" %*\r\n',
+  ].join("\r\n");
+}
