@@ -1,5 +1,5 @@
 // Bundles everything into dist/. Name targets to build only those: npm run build -- cli webview
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { budgetFileJsonSchema } from "../src/config/budget-schema";
 import { NOTICES_FILE, noticesFor } from "./notices/notices";
@@ -20,30 +20,6 @@ async function bundle(options: BuildOptions): Promise<void> {
   inputs.push(...Object.keys(metafile.inputs));
 }
 
-/** Large packages that few runs need. Each is one file in dist/lazy/, read on its first `import()`. */
-const LAZY_PACKAGES = {
-  "lazy/o200k": "gpt-tokenizer/encoding/o200k_base",
-  "lazy/pdf": "unpdf",
-  "lazy/anthropic": "@anthropic-ai/sdk",
-  "lazy/mcp-client": "@modelcontextprotocol/client",
-};
-
-/** Replaces each with a module that requires its file. */
-const lazyPackages: Plugin = {
-  name: "lazy-packages",
-  setup(build) {
-    for (const [file, name] of Object.entries(LAZY_PACKAGES)) {
-      build.onResolve({ filter: new RegExp(`^${name}$`) }, ({ kind }) =>
-        kind === "entry-point" ? undefined : { path: file, namespace: "lazy" },
-      );
-    }
-    build.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
-      contents: `module.exports = require("./${path}.js");`,
-    }));
-    build.onResolve({ filter: /./, namespace: "lazy" }, ({ path }) => ({ path, external: true }));
-  },
-};
-
 /** Without this, every file that imports the editor's API makes its own copy of some 300 getters at activation. */
 const oneVscode: Plugin = {
   name: "one-vscode",
@@ -55,29 +31,42 @@ const oneVscode: Plugin = {
   },
 };
 
-const bundleForNode = (entryPoints: Record<string, string>): Promise<unknown> =>
-  bundle({
-    entryPoints,
-    plugins: [lazyPackages, oneVscode],
-    platform: "node",
-    target: "node20",
-    mainFields: ["module", "main"],
-    // fdir, under tinyglobby, gives this to createRequire, which also takes a path.
-    define: { "import.meta.url": "__filename" },
-  });
+const FOR_NODE: BuildOptions = { platform: "node", target: "node20", mainFields: ["module", "main"] };
 
-const targets: Record<string, () => Promise<unknown>> = {
-  cli: () => bundleForNode({ cli: "src/cli/main.ts" }),
-  lazy: () => bundleForNode(LAZY_PACKAGES),
-  extension: () =>
-    bundleForNode({
-      extension: "src/extension/main.ts",
+/** What CommonJS packages expect. For our own code, `__dirname` is dist/, where its other files are. */
+const COMMONJS_NAMES = `import { createRequire as __createRequire } from "node:module";
+import { fileURLToPath as __pathOf } from "node:url";
+const require = __createRequire(import.meta.url), __filename = __pathOf(import.meta.url), __dirname = __pathOf(new URL("..", import.meta.url));`;
+
+/** The command line and the workers share their code, and each `import()` is a file that is read on first use. */
+async function bundlePrograms(): Promise<void> {
+  await rm("dist/node", { recursive: true, force: true });
+  await bundle({
+    ...FOR_NODE,
+    entryPoints: {
+      cli: "src/cli/main.ts",
       worker: "src/extension/worker/main.ts",
       "live-worker": "src/extension/live/worker/main.ts",
       "handler-worker": "src/extension/handlers/worker/main.ts",
       "runs-worker": "src/extension/runs/worker/main.ts",
       "mcp-worker": "src/extension/mcp/worker.ts",
-      record: "src/extension/runs/record-entry.ts",
+    },
+    format: "esm",
+    splitting: true,
+    outdir: "dist/node",
+    outExtension: { ".js": ".mjs" },
+    banner: { js: COMMONJS_NAMES },
+  });
+  await writeFile("dist/cli.js", '#!/usr/bin/env node\nimport("./node/cli.mjs");\n', { mode: 0o755 });
+}
+
+const targets: Record<string, () => Promise<unknown>> = {
+  cli: bundlePrograms,
+  extension: () =>
+    bundle({
+      ...FOR_NODE,
+      entryPoints: { extension: "src/extension/main.ts", record: "src/extension/runs/record-entry.ts" },
+      plugins: [oneVscode],
     }),
   webview: () =>
     bundle({

@@ -29,20 +29,20 @@ import { RunList } from "./runs/run-list";
 export function activate(context: vscode.ExtensionContext): void {
   const { extensionUri, subscriptions, secrets, globalStorageUri } = context;
   const dist = vscode.Uri.joinPath(extensionUri, "dist");
-  const workerScript = vscode.Uri.joinPath(dist, "worker.js").fsPath;
-  const runsScript = vscode.Uri.joinPath(dist, "runs-worker.js").fsPath;
+  const workerScript = vscode.Uri.joinPath(dist, "node/worker.mjs").fsPath;
+  const runsScript = vscode.Uri.joinPath(dist, "node/runs-worker.mjs").fsPath;
   const recordScript = vscode.Uri.joinPath(dist, "record.js").fsPath;
-  const cliScript = vscode.Uri.joinPath(dist, "cli.js").fsPath;
+  const bundles = vscode.Uri.joinPath(dist, "node").fsPath;
   const example = vscode.Uri.joinPath(extensionUri, "examples/research-agent/transcript.json");
 
   const log = vscode.window.createOutputChannel("Context Budget", { log: true });
   const budgetSource = new BudgetSource();
   const transcripts = new OpenTranscripts({ workerScript, budgetSource, log });
   const payloads = new PayloadDocuments();
-  const inspector = new HandlerInspector(vscode.Uri.joinPath(dist, "handler-worker.js").fsPath, log);
+  const inspector = new HandlerInspector(vscode.Uri.joinPath(dist, "node/handler-worker.mjs").fsPath, log);
   const runs = new RunHistory(transcripts, example);
   const profileMcpFile = vscode.Uri.joinPath(globalStorageUri, "../../mcp.json");
-  const configs = new McpConfigs(vscode.Uri.joinPath(dist, "mcp-worker.js").fsPath, profileMcpFile);
+  const configs = new McpConfigs(vscode.Uri.joinPath(dist, "node/mcp-worker.mjs").fsPath, profileMcpFile);
   const locator = new HandlerLocator(inspector, configs);
   const charts = new ChartEditor(dist, transcripts, payloads, locator, log);
   const chosenStrategy = new ChosenStrategy();
@@ -62,7 +62,7 @@ export function activate(context: vscode.ExtensionContext): void {
     reportProblems(transcripts),
     followResultLinks(charts, log),
     registerHandlerFeatures({ inspector, runs, budgetSource, charts }),
-    registerMcpFeatures({ configs, cliScript, runs, budgetSource, log }),
+    registerMcpFeatures({ configs, bundles, runs, budgetSource, log }),
     registerContextEditing(inspector, chosenStrategy),
     registerRuns({ runList, workerScript: runsScript, recordScript, lastCommand: new LastCommand(context) }),
     registerCounting({ charts, secrets, cacheFolder: globalStorageUri.fsPath, log }),

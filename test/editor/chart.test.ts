@@ -35,7 +35,7 @@ describe.runIf(canRunCodeServer())("the installed extension", () => {
 
   /** Has the installed worker run other code, for as long as `act` takes. */
   async function withWorker(code: string, act: () => Promise<unknown>) {
-    const script = await editor.server.installedFile("dist/worker.js");
+    const script = await editor.server.installedFile("dist/node/worker.mjs");
     const original = await readFile(script);
     await writeFile(script, code);
     await act().finally(() => writeFile(script, original));

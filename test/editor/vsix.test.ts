@@ -8,7 +8,8 @@ import { packageExtension, PROJECT_ROOT } from "./harness/vsix";
 
 test("the VSIX holds the bundles and the example, and no sources or other transcripts", async () => {
   const files = await listFiles({ cwd: PROJECT_ROOT, packageManager: PackageManager.None });
-  expect(files.filter((file) => !/^(media\/[\w-]+\.png|README\.md)$/.test(file)).sort()).toEqual([
+  expect(files).toContain("dist/node/worker.mjs");
+  expect(files.filter((file) => !/^(media\/[\w-]+\.png|README\.md|dist\/node\/[\w-]+\.mjs)$/.test(file)).sort()).toEqual([
     "LICENSE",
     "dist/THIRD-PARTY-NOTICES.txt",
     "dist/budget.schema.json",
@@ -16,15 +17,9 @@ test("the VSIX holds the bundles and the example, and no sources or other transc
     "dist/compare.css",
     "dist/compare.js",
     "dist/extension.js",
-    "dist/handler-worker.js",
-    "dist/lazy/anthropic.js",
-    "dist/lazy/o200k.js",
-    "dist/lazy/pdf.js",
-    "dist/live-worker.js",
     "dist/live.css",
     "dist/live.js",
     "dist/record.js",
-    "dist/runs-worker.js",
     "dist/runtime/paging.cjs",
     "dist/runtime/paging.mjs",
     "dist/runtime/paging.py",
@@ -35,7 +30,6 @@ test("the VSIX holds the bundles and the example, and no sources or other transc
     "dist/wasm/tree-sitter.wasm",
     "dist/webview.css",
     "dist/webview.js",
-    "dist/worker.js",
     "examples/research-agent/transcript.json",
     "media/activity-bar.svg",
     "package.json",

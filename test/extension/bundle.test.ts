@@ -25,5 +25,4 @@ test("activation loads no importer, source parser, tokenizer, price table or SDK
     "../src/handlers/server-fix/coverage.ts",
     "../src/handlers/types.ts",
   ]);
-  expect(read("extension.js")).not.toContain("./lazy/");
 });

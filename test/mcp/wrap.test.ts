@@ -260,7 +260,7 @@ describe.skipIf(process.platform === "win32")("the end", () => {
   test("the editor's launcher works when that editor's Node is gone", async () => {
     const launch = (folder) => {
       const home = join(folder, "it's $a home");
-      installLauncher(home, CLI, join(folder, "old-editor/node"));
+      installLauncher(home, join(CLI, "../node"), join(folder, "old-editor/node"));
       return [launcherPath(home)];
     };
     expect(await wrap({ launch }).text("say", { text: LOG })).toMatch(HEADER);

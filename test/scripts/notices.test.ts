@@ -28,7 +28,9 @@ test("every package in the source maps, and what is copied, has a notice with it
   expect(bundled).toContain("chart.js");
 
   const notices = readFileSync(NOTICES_FILE, "utf8").split(/^={80}\n\n/m);
-  const noticeOf = (name) => notices.find((notice) => notice.startsWith(`${name} `)) ?? "";
+  // A package's own source map names what it has compiled into itself, and its makers' private packages.
+  const isFor = (notice, name) => notice.startsWith(`${name} `) || notice.includes(`It includes ${name} (`);
+  const noticeOf = (name) => notices.find((notice) => isFor(notice, name.replace(/-internal$/, ""))) ?? "";
   for (const name of new Set(bundled)) expect(noticeOf(name), name).toMatch(/warrant/i);
   expect(noticeOf("@vscode/codicons")).toContain("Attribution 4.0");
   expect(noticeOf("@vscode/tree-sitter-wasm")).toContain("tree-sitter-python");

@@ -10,7 +10,7 @@ export function registerLiveView(
   services: LiveViewServices & { budgetSource: BudgetSource },
 ): vscode.Disposable {
   const { dist, runList, budgetSource, charts, log } = services;
-  const workerScript = vscode.Uri.joinPath(dist, "live-worker.js").fsPath;
+  const workerScript = vscode.Uri.joinPath(dist, "node/live-worker.mjs").fsPath;
   const session = new LiveSession(runList, { workerScript, budgetSource, log });
   return vscode.Disposable.from(
     vscode.window.registerWebviewViewProvider(LIVE_VIEW_ID, new LiveView(session, services)),

@@ -13,7 +13,7 @@ import { Measurements } from "./measurements";
 
 interface Parts {
   configs: McpConfigs;
-  cliScript: string;
+  bundles: string;
   runs: RunHistory;
   budgetSource: BudgetSource;
   log: vscode.LogOutputChannel;
@@ -26,7 +26,7 @@ const NOT_FOR_TEAMMATES =
 /** Everything that shows in an MCP configuration file. */
 export function registerMcpFeatures({
   configs,
-  cliScript,
+  bundles,
   runs,
   budgetSource,
   log,
@@ -54,7 +54,7 @@ export function registerMcpFeatures({
 
   async function finishPaging(uri: vscode.Uri): Promise<void> {
     try {
-      await configs.worker.call("installLauncher", cliScript);
+      await configs.worker.call("installLauncher", bundles);
       if (workspace.getWorkspaceFolder(uri))
         void vscode.window.showWarningMessage(`${PAGED} ${NOT_FOR_TEAMMATES}`);
       else void vscode.window.showInformationMessage(PAGED);
@@ -66,7 +66,7 @@ export function registerMcpFeatures({
 
   // An update of the extension or the editor leaves it with an old copy, or an old Node.
   if (existsSync(launcherPath(homedir())))
-    configs.worker.call("installLauncher", cliScript).catch(logFailure);
+    configs.worker.call("installLauncher", bundles).catch(logFailure);
 
   return vscode.Disposable.from(
     changed,

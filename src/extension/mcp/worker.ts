@@ -30,7 +30,7 @@ export interface McpMethods {
   /** None while the text cannot be parsed. */
   serversIn: (path: string, text: string, folders: string[]) => Promise<ListedServer[]>;
   measure: (path: string, text: string, id: string, around: Surroundings) => Promise<ServerSizes>;
-  installLauncher: (cli: string) => Promise<void>;
+  installLauncher: (bundles: string) => Promise<void>;
 }
 
 function serversIn(path: string, text: string, folders: string[]): ListedServer[] {
@@ -71,8 +71,8 @@ serve<McpMethods>({
     }
   },
   measure,
-  installLauncher(cli) {
-    installLauncher(homedir(), cli, process.execPath);
+  installLauncher(bundles) {
+    installLauncher(homedir(), bundles, process.execPath);
     return Promise.resolve();
   },
 });
