@@ -4,53 +4,32 @@ import globals from "globals";
 import tseslint from "typescript-eslint";
 
 /** What each folder of src/ may import. docs/architecture.md explains the direction. */
-const LAYERS = {
+const CORE = {
   model: [],
   files: ["model"],
   importers: ["model"],
   tokens: ["model", "runtime"],
-  load: ["model", "importers", "tokens", "config"],
+  io: ["model", "importers"],
+  reading: ["model", "importers", "tokens", "io"],
   analysis: ["model"],
   simulate: ["model", "analysis", "runtime"],
   config: ["model", "analysis"],
   view: ["model", "analysis", "simulate"],
-  handlers: ["model", "load", "analysis", "simulate"],
+  sources: ["model", "config"],
+  handlers: ["model", "sources", "analysis", "simulate"],
   runtime: [],
-  live: ["model", "importers", "load", "analysis"],
+  runs: ["model", "importers", "io", "reading", "sources", "analysis"],
+  recorder: ["model", "importers", "io", "runs"],
   mcp: ["model", "files", "importers", "tokens", "analysis", "runtime"],
-  requests: ["model", "importers", "load", "analysis", "simulate"],
-  count: ["model", "files", "importers", "tokens", "load", "analysis", "requests"],
-  export: ["model", "importers", "tokens", "load", "analysis", "simulate", "runtime", "requests", "count"],
-  cli: [
-    "model",
-    "files",
-    "load",
-    "live",
-    "count",
-    "export",
-    "handlers",
-    "mcp",
-    "analysis",
-    "simulate",
-    "config",
-    "view",
-    "runtime",
-  ],
-  extension: [
-    "model",
-    "files",
-    "load",
-    "live",
-    "count",
-    "export",
-    "handlers",
-    "mcp",
-    "analysis",
-    "simulate",
-    "config",
-    "view",
-  ],
+  requests: ["model", "importers", "reading", "analysis", "simulate"],
+  count: ["model", "files", "importers", "tokens", "reading", "analysis", "requests"],
+  export: ["model", "importers", "tokens", "reading", "analysis", "simulate", "runtime", "requests", "count"],
 };
+/** The two front ends get transcripts only through `reading`, and requests through `count` and `export`. */
+const FOR_FRONT_ENDS = Object.keys(CORE).filter(
+  (layer) => !["importers", "tokens", "requests"].includes(layer),
+);
+const LAYERS = { ...CORE, cli: FOR_FRONT_ENDS, extension: FOR_FRONT_ENDS };
 /** These also run in the webview. */
 const BROWSER_SAFE = ["model", "analysis", "simulate", "runtime"];
 

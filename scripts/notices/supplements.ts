@@ -22,7 +22,11 @@ export const EMBEDDED_WORKS: Record<string, Supplement[]> = {
     { work: "ajv-formats", licence: "MIT", copyright: "2020 Evgeny Poberezkin" },
     { work: "content-type", licence: "MIT", copyright: "2015 Douglas Christopher Wilson" },
     { work: "fast-deep-equal", licence: "MIT", copyright: "2017 Evgeny Poberezkin" },
-    { work: "fast-uri", licence: "BSD-3-Clause", copyright: "2011-2021 Gary Court, 2021-present The Fastify team" },
+    {
+      work: "fast-uri",
+      licence: "BSD-3-Clause",
+      copyright: "2011-2021 Gary Court, 2021-present The Fastify team",
+    },
     { work: "json-schema-traverse", licence: "MIT", copyright: "2017 Evgeny Poberezkin" },
   ],
   "@vscode/tree-sitter-wasm": [

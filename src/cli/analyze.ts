@@ -1,6 +1,6 @@
 import { Option, type Command } from "commander";
 import { buildReport } from "../analysis/report";
-import { isFolder } from "../load/folders";
+import { isFolder } from "../runs/folders";
 import { InputError } from "../model/input-error";
 import type { CountOptions } from "./count";
 import { loadInput } from "./input";

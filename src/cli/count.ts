@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { prepareCount } from "../count/count-turn";
 import type { TurnCount } from "../count/types";
 import { countLines, ESTIMATES_KEPT, previewText } from "../count/wording";
-import type { LoadedTranscript } from "../load/transcript";
+import type { LoadedTranscript } from "../reading/transcript";
 import { InputError } from "../model/input-error";
 import { INTERRUPTED, keyFromEnvironment, withStatus } from "./api-call";
 import { clip, inert, styled } from "./terminal";

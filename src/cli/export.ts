@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { prepareExport } from "../export/export-turn";
 import type { ExportFacts, ExportTarget } from "../export/types";
 import { summaryPreviewText } from "../export/wording";
-import type { LoadedTranscript } from "../load/transcript";
+import type { LoadedTranscript } from "../reading/transcript";
 import { InputError } from "../model/input-error";
 import { INTERRUPTED, keyFromEnvironment, withStatus } from "./api-call";
 import { parseTokens } from "./options";

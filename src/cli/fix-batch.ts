@@ -7,7 +7,7 @@ import { PAGE_PARAMETER, READER_TOOL } from "../handlers/handler";
 import { STORAGE_NOTES } from "../handlers/rewrite/storage-notes";
 import type { Edit } from "../handlers/syntax/edits";
 import type { Rewrite, Route } from "../handlers/types";
-import type { Source } from "../load/sources";
+import type { Source } from "../sources/sources";
 
 /** The estimated tokens of what each route adds to the definitions. A test holds them to the estimator. */
 export const ADDED_TOKENS: Record<Route, number> = { "same-tool": 44, reader: 146 };

@@ -5,7 +5,7 @@ import { Excerpts } from "../handlers/excerpts";
 import { findHandlers, handlerAt } from "../handlers/find";
 import type { Handler } from "../handlers/handler";
 import type { HandlerInfo } from "../handlers/types";
-import type { Source } from "../load/sources";
+import type { Source } from "../sources/sources";
 import { chooseFix, service } from "./handler-fixes";
 
 /** With fewer tools, the whole file is as quick to try. */

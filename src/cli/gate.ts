@@ -4,10 +4,10 @@ import { contextBudget, mergeBudgets, type BudgetLayer, type Budgets } from "../
 import { findFaults, type Finding } from "../analysis/findings";
 import { withModelSettings } from "../analysis/model-settings";
 import { languageOf } from "../handlers/syntax/parser";
-import type { FileNote } from "../live/many-runs";
-import { filesUnder, isFolder, readEach } from "../load/folders";
-import { readSource } from "../load/sources";
-import { toolSourcesUnder } from "../load/tool-sources";
+import type { FileNote } from "../runs/many-runs";
+import { filesUnder, isFolder, readEach } from "../runs/folders";
+import { readSource } from "../sources/sources";
+import { toolSourcesUnder } from "../sources/tool-sources";
 import { InputError } from "../model/input-error";
 import type { Transcript } from "../model/transcript";
 import { exceptionsFor, findingOf, handlersIn, HelperFindings, service } from "./handler-fixes";

@@ -7,7 +7,7 @@ import { HandlerService } from "../handlers/service";
 import { languageOf } from "../handlers/syntax/parser";
 import type { Texts } from "../handlers/syntax/tree";
 import { OUTDATED_HELPER, type Fault, type Fix, type FixKind, type HandlerInfo } from "../handlers/types";
-import type { Source } from "../load/sources";
+import type { Source } from "../sources/sources";
 import { InputError } from "../model/input-error";
 
 export const NOT_UTF8 = "The file is not valid UTF-8, so rewriting it would damage it. Save it as UTF-8.";

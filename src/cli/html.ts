@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { text } from "node:stream/consumers";
 import type { Budgets } from "../analysis/budgets";
-import type { LoadedTranscript } from "../load/transcript";
+import type { LoadedTranscript } from "../reading/transcript";
 import type { Transcript } from "../model/transcript";
 import { isStandalonePage, standalonePage } from "../view/standalone";
 import { claimOutput } from "./output-file";

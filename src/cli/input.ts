@@ -2,7 +2,7 @@ import { createWriteStream, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { loadTranscript, type LoadedTranscript } from "../load/transcript";
+import { loadTranscript, type LoadedTranscript } from "../reading/transcript";
 import { InputError } from "../model/input-error";
 import type { Thread, Transcript } from "../model/transcript";
 

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { exitLike } from "../live/recorder/child";
+import { exitLike } from "../recorder/child";
 import { LAUNCHER_MARK } from "../mcp/launcher";
 import { wrapServer } from "../mcp/wrap";
 import type { ToolCall } from "../mcp/inspect";

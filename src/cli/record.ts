@@ -1,8 +1,8 @@
 import { relative } from "node:path";
 import type { Command } from "commander";
-import { exitLike, runChild } from "../live/recorder/child";
-import { startRecorder } from "../live/recorder/recorder";
-import { needsToolSearch, usesProxy } from "../live/recorder/upstreams";
+import { exitLike, runChild } from "../recorder/child";
+import { startRecorder } from "../recorder/recorder";
+import { needsToolSearch, usesProxy } from "../recorder/upstreams";
 import { InputError } from "../model/input-error";
 import { tell } from "./terminal";
 

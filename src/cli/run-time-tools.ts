@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { Source } from "../load/sources";
+import type { Source } from "../sources/sources";
 import { service } from "./handler-fixes";
 import { inert } from "./terminal";
 

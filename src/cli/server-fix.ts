@@ -4,7 +4,7 @@ import type { Budgets } from "../analysis/budgets";
 import type { Finding } from "../analysis/findings";
 import { MANY_TOOLS, wouldHelp } from "../handlers/server-fix/coverage";
 import type { CreationPlace, HandlerInfo, Rewrite } from "../handlers/types";
-import { sourcesUnder, type Source } from "../load/sources";
+import { sourcesUnder, type Source } from "../sources/sources";
 import { InputError } from "../model/input-error";
 import { handlersIn, NOT_UTF8, service } from "./handler-fixes";
 

@@ -5,7 +5,7 @@ import type { FileChange } from "../files/apply-changes";
 import { languageOf } from "../handlers/syntax/parser";
 import type { Edit } from "../handlers/syntax/edits";
 import type { OutdatedHelper } from "../handlers/types";
-import { readSource, sourcesUnder } from "../load/sources";
+import { readSource, sourcesUnder } from "../sources/sources";
 import { InputError } from "../model/input-error";
 import { service } from "./handler-fixes";
 

@@ -6,7 +6,7 @@ import { withModelSettings } from "../analysis/model-settings";
 import { profileResults } from "../analysis/results";
 import { TurnChanges, type TurnChange } from "../analysis/turn-changes";
 import { dollars, EVENT_NAMES, exactTokens, percent, shortTokens } from "../analysis/wording";
-import { followTranscript } from "../live/follow";
+import { followTranscript } from "../reading/follow";
 import { UnfinishedInputError } from "../model/input-error";
 import type { Transcript } from "../model/transcript";
 import { budgetsFor } from "./options";

@@ -1,6 +1,6 @@
 // A count in two steps, so that the user can be told what will be sent before anything is.
 import { hash } from "node:crypto";
-import type { LoadedTranscript } from "../load/transcript";
+import type { LoadedTranscript } from "../reading/transcript";
 import { InputError } from "../model/input-error";
 import type { AnthropicRequest } from "../requests/anthropic";
 import { turnEntries } from "../requests/entries";

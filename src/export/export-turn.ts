@@ -4,7 +4,7 @@ import { ApiFailure, parseBaseUrl } from "../count/endpoint";
 import { byKind } from "../count/plan";
 import { apiModelId, findTurn, loggedModel } from "../count/target";
 import { isObject, parseJson } from "../importers/json";
-import type { LoadedTranscript } from "../load/transcript";
+import type { LoadedTranscript } from "../reading/transcript";
 import { InputError } from "../model/input-error";
 import { wellFormed } from "../requests/anthropic";
 import { dialogueRequest, type WrittenRequest } from "../requests/dialogue";

@@ -1,6 +1,6 @@
 // Gives the blocks of a replayed prompt their content.
 import { composeTurns, isSetup, turnContents } from "../analysis/composition";
-import type { LoadedTranscript } from "../load/transcript";
+import type { LoadedTranscript } from "../reading/transcript";
 import type { Piece } from "../model/piece";
 import type { Block, Thread } from "../model/transcript";
 import type { Entry } from "../requests/entries";

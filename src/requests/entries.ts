@@ -1,5 +1,5 @@
 import { turnContents } from "../analysis/composition";
-import type { LoadedTranscript } from "../load/transcript";
+import type { LoadedTranscript } from "../reading/transcript";
 import type { Piece } from "../model/piece";
 import type { Block, Thread } from "../model/transcript";
 

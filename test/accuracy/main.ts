@@ -3,9 +3,9 @@ import { existsSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import { parseArgs } from "node:util";
 import { TranscriptReader } from "../../src/importers/transcript-reader";
-import { openBytes } from "../../src/load/bytes";
-import { Counter } from "../../src/load/counter";
-import { Payloads } from "../../src/load/payloads";
+import { openBytes } from "../../src/io/bytes";
+import { SecondPass } from "../../src/reading/second-pass";
+import { Payloads } from "../../src/reading/payloads";
 import { NO_USAGE } from "../../src/model/draft";
 import { InputError } from "../../src/model/input-error";
 import { Counts } from "../../src/tokens/counts";
@@ -42,7 +42,7 @@ async function samplesOf(path: string) {
   reader.end();
   const { format, threads } = reader.draft();
   const counts = new Counts();
-  await new Counter(counts).countNew(threads, new Payloads(format, [bytes]));
+  await new SecondPass(counts).countNew(threads, new Payloads(format, [bytes]));
 
   return threads.flatMap((thread) => {
     const turns = thread.turns.map((turn) => ({ ...turn, usage: NO_USAGE }));

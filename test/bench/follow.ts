@@ -3,7 +3,7 @@ import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { followTranscript } from "../../src/live/follow";
+import { followTranscript } from "../../src/reading/follow";
 import { writeClaudeLog } from "./claude-log";
 
 const APPENDS = 21;

@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { decompress } from "fzstd";
-import { listRuns } from "../../src/live/runs";
+import { listRuns } from "../../src/runs/runs";
 import { cline, copilot, gemini, piLog } from "../support/agent-logs";
 
 const LOGS = 1000;
@@ -13,7 +13,7 @@ const ROUNDS = 5;
 const TARGET_MS = 1000;
 
 // As in a real log, 50 kB of instructions come before the first prompt.
-const compressed = readFileSync(join(__dirname, "../live/fixtures/synthetic-codex.jsonl.zst"));
+const compressed = readFileSync(join(__dirname, "../runs/fixtures/synthetic-codex.jsonl.zst"));
 const claudeRecord = (content: string) =>
   `${JSON.stringify({ parentUuid: null, cwd: "/synthetic", sessionId: "synthetic", type: "user", message: { role: "user", content } })}\n`;
 

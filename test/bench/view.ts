@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Locator } from "playwright-core";
 import { DEFAULT_BUDGETS } from "../../src/analysis/budgets";
-import { loadTranscript } from "../../src/load/transcript";
+import { loadTranscript } from "../../src/reading/transcript";
 import { standalonePage } from "../../src/view/standalone";
 import { launchBrowser } from "../editor/harness/browser";
 import { writeClaudeLog } from "./claude-log";

@@ -3,7 +3,7 @@ import { chmodSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { SOURCE_EXTENSIONS } from "../../src/handlers/syntax/parser";
-import { SOURCE_GLOB } from "../../src/load/source-globs";
+import { SOURCE_GLOB } from "../../src/sources/source-globs";
 import { cli } from "../support/cli";
 import { filesIn, scratchFolder } from "../support/transcripts";
 

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { prepareCount } from "../../src/count/count-turn";
-import { loadTranscript } from "../../src/load/transcript";
+import { loadTranscript } from "../../src/reading/transcript";
 import { InputError } from "../../src/model/input-error";
 import { anthropicRequest } from "../../src/requests/anthropic";
 import { turnEntries } from "../../src/requests/entries";

@@ -128,7 +128,7 @@ describe.runIf(canRunCodeServer())("the installed extension", () => {
 
   test("cancels a parse that would never end, and reads the file again on request", async () => {
     const progress =
-      'require("worker_threads").parentPort.postMessage({ type: "progress", fraction: 0.25 });';
+      '(await import("node:worker_threads")).parentPort.postMessage({ type: "progress", fraction: 0.25 });';
     await withWorker(`${progress} for (;;);`, async () => {
       await editor.runExplorerMenuItem("run.jsonl", "Open Transcript");
       await editor.view.getByText("25%").waitFor();

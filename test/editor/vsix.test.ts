@@ -9,7 +9,9 @@ import { packageExtension, PROJECT_ROOT } from "./harness/vsix";
 test("the VSIX holds the bundles and the example, and no sources or other transcripts", async () => {
   const files = await listFiles({ cwd: PROJECT_ROOT, packageManager: PackageManager.None });
   expect(files).toContain("dist/node/worker.mjs");
-  expect(files.filter((file) => !/^(media\/[\w-]+\.png|README\.md|dist\/node\/[\w-]+\.mjs)$/.test(file)).sort()).toEqual([
+  expect(
+    files.filter((file) => !/^(media\/[\w-]+\.png|README\.md|dist\/node\/[\w-]+\.mjs)$/.test(file)).sort(),
+  ).toEqual([
     "LICENSE",
     "dist/THIRD-PARTY-NOTICES.txt",
     "dist/budget.schema.json",

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { prepareExport } from "../../src/export/export-turn";
-import { loadTranscript } from "../../src/load/transcript";
+import { loadTranscript } from "../../src/reading/transcript";
 import { InputError } from "../../src/model/input-error";
 import { DEFAULT_TOOL_CLEARING } from "../../src/simulate/strategy";
 import { checkExport } from "../support/export-rules";

@@ -5,9 +5,9 @@ import Anthropic from "@anthropic-ai/sdk";
 import { generateText } from "ai";
 import OpenAI from "openai";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { routeFor } from "../../src/live/recorder/route";
-import { upstreamsFor } from "../../src/live/recorder/upstreams";
-import { ask, json, KEY, post, recordAgainst } from "../live/recorder-support";
+import { routeFor } from "../../src/recorder/route";
+import { upstreamsFor } from "../../src/recorder/upstreams";
+import { ask, json, KEY, post, recordAgainst } from "../recorder/support";
 
 const generate = (model) => generateText({ model, prompt: "Hello", maxOutputTokens: 9, maxRetries: 0 });
 /** Each beside the path that its provider's reference gives. */

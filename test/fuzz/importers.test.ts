@@ -6,7 +6,7 @@ import { mergeBudgets } from "../../src/analysis/budgets";
 import { buildReport } from "../../src/analysis/report";
 import { textReport } from "../../src/cli/text-report";
 import { FORMATS } from "../../src/importers/formats";
-import { loadTranscript } from "../../src/load/transcript";
+import { loadTranscript } from "../../src/reading/transcript";
 import { InputError } from "../../src/model/input-error";
 import { simulate } from "../../src/simulate/simulate";
 import { DEFAULT_TOOL_CLEARING } from "../../src/simulate/strategy";

@@ -13,7 +13,7 @@ import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { mergeBudgets } from "../../src/analysis/budgets";
 import { buildReport } from "../../src/analysis/report";
-import { loadTranscript } from "../../src/load/transcript";
+import { loadTranscript } from "../../src/reading/transcript";
 
 export function scratchFolder(files = {}) {
   // As a child process sees it: the temporary folder is a link on macOS, and may be a short name on Windows.

@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import * as vscode from "vscode";
 import { InputError } from "../../model/input-error";
-import type { Run } from "../../live/run";
+import type { Run } from "../../runs/run";
 import type { Side } from "../../view/compare-protocol";
 import { plainLabel, withoutIcons } from "../plain-text";
 import type { RunList } from "../runs/run-list";

@@ -2,7 +2,7 @@
 import { contextBudget, type Budgets } from "../../analysis/budgets";
 import { compareRuns } from "../../analysis/comparison";
 import { profileThread, type ThreadProfile } from "../../analysis/profile";
-import { loadTranscript } from "../../load/transcript";
+import { loadTranscript } from "../../reading/transcript";
 import { InputError } from "../../model/input-error";
 import type { ComparedPair, RunContext } from "../../view/compare-protocol";
 

@@ -11,7 +11,7 @@ import type {
   Offer,
   ServerFixRequest,
 } from "../../handlers/types";
-import { DEPENDENCY_GLOB, MAX_SOURCE_BYTES, SOURCE_GLOB } from "../../load/source-globs";
+import { DEPENDENCY_GLOB, MAX_SOURCE_BYTES, SOURCE_GLOB } from "../../sources/source-globs";
 import { failureTrace } from "../failures";
 import { WorkerClient } from "../worker/client";
 import type { HandlerMethods, HandlerPlace, SearchScope } from "./worker/protocol";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { SOURCE_GLOB } from "../../load/source-globs";
+import { SOURCE_GLOB } from "../../sources/source-globs";
 import { excludesOf } from "../excludes";
 import type { SearchScope } from "./worker/protocol";
 

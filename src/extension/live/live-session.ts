@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { LiveAlert } from "../../analysis/live-summary";
-import { ACTIVE_FOR_MS, isActive } from "../../live/run";
+import { ACTIVE_FOR_MS, isActive } from "../../runs/run";
 import type { LiveState } from "../../view/live-protocol";
 import type { RunList } from "../runs/run-list";
 import { RunFollower, type FollowerServices } from "./run-follower";

@@ -24,13 +24,7 @@ const NOT_FOR_TEAMMATES =
   "The command is a path in your home folder, which teammates will not have. To share this file, have them install the command line, and write context-budget there.";
 
 /** Everything that shows in an MCP configuration file. */
-export function registerMcpFeatures({
-  configs,
-  bundles,
-  runs,
-  budgetSource,
-  log,
-}: Parts): vscode.Disposable {
+export function registerMcpFeatures({ configs, bundles, runs, budgetSource, log }: Parts): vscode.Disposable {
   const { commands, languages, workspace } = vscode;
   const changed = new vscode.EventEmitter<void>();
   const measurements = new Measurements(configs, runs);
@@ -65,8 +59,7 @@ export function registerMcpFeatures({
   }
 
   // An update of the extension or the editor leaves it with an old copy, or an old Node.
-  if (existsSync(launcherPath(homedir())))
-    configs.worker.call("installLauncher", bundles).catch(logFailure);
+  if (existsSync(launcherPath(homedir()))) configs.worker.call("installLauncher", bundles).catch(logFailure);
 
   return vscode.Disposable.from(
     changed,

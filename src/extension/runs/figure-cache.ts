@@ -1,4 +1,4 @@
-import type { Run, RunFigures } from "../../live/run";
+import type { Run, RunFigures } from "../../runs/run";
 import { failureMessage } from "../failures";
 
 export type Reading = RunFigures | { failure: string };

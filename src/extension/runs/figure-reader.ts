@@ -1,4 +1,4 @@
-import type { RunFigures } from "../../live/run";
+import type { RunFigures } from "../../runs/run";
 import { WorkerClient } from "../worker/client";
 import type { RunMethods } from "./worker/protocol";
 

@@ -1,6 +1,6 @@
 import { existsSync, type FSWatcher } from "node:fs";
 import { basename, dirname } from "node:path";
-import { watchFolder } from "../../live/watch-folder";
+import { watchFolder } from "../../io/watch-folder";
 
 /** Says when something in a set of folders may have changed. It can miss a change, so poll as well. */
 export class FolderHints {

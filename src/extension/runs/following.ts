@@ -1,4 +1,4 @@
-import { isActive, type Run } from "../../live/run";
+import { isActive, type Run } from "../../runs/run";
 
 export interface Followed {
   run: Run;

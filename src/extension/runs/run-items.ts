@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { isAbsolute, join, relative, sep } from "node:path";
 import * as vscode from "vscode";
-import { isActive, type Run } from "../../live/run";
+import { isActive, type Run } from "../../runs/run";
 import { withoutControls } from "../../view/visible-text";
 import { withoutIcons } from "../plain-text";
 import type { Reading } from "./figure-cache";

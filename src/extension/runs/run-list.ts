@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import * as vscode from "vscode";
-import { isActive } from "../../live/run";
+import { isActive } from "../../runs/run";
 import { failureMessage, failureTrace } from "../failures";
 import { FolderHints } from "./folder-hints";
 import { Following, type Followed } from "./following";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { exactTokens, plural, shortTokens } from "../../analysis/wording";
-import { UNKNOWN_AGENT, type Run } from "../../live/run";
+import { UNKNOWN_AGENT, type Run } from "../../runs/run";
 import { plainLabel } from "../plain-text";
 import type { Reading } from "./figure-cache";
 

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { isActive, type Run } from "../../live/run";
+import { isActive, type Run } from "../../runs/run";
 import { FigureCache } from "./figure-cache";
 import { FigureReader } from "./figure-reader";
 import { withSubagents } from "./following";

@@ -3,8 +3,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import picomatch from "picomatch";
 import { globSync } from "tinyglobby";
-import { foldersUp, perKey } from "../../load/lookups";
-import { IGNORED_GLOBS, SOURCE_GLOB, TEST_GLOBS } from "../../load/source-globs";
+import { foldersUp, perKey } from "../../sources/lookups";
+import { IGNORED_GLOBS, SOURCE_GLOB, TEST_GLOBS } from "../../sources/source-globs";
 import { languageOf } from "../syntax/parser";
 
 export { foldersUp, perKey };

@@ -1,7 +1,7 @@
 // The user's source files, each parsed once, and the imports between them.
 import { readFileSync, statSync } from "node:fs";
 import { basename, dirname, parse, relative } from "node:path";
-import { MAX_SOURCE_BYTES } from "../../load/source-globs";
+import { MAX_SOURCE_BYTES } from "../../sources/source-globs";
 import { importedModules } from "../syntax/bindings";
 import { isSameLanguage, languageOf, Parsers, type Parse } from "../syntax/parser";
 import type { Answers, Modules, PickWords, SourceFile, Texts, WordIndex } from "../syntax/tree";

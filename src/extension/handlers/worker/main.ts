@@ -1,6 +1,6 @@
 // The thread that parses source code. It has a bundle of its own, so the host never loads the parser.
 import { HandlerService } from "../../../handlers/service";
-import { sourcesUnder } from "../../../load/sources";
+import { sourcesUnder } from "../../../sources/sources";
 import { serve } from "../../worker/serve";
 import { findCalls, hasCallAt, offersIn } from "./context-editing";
 import type { HandlerMethods } from "./protocol";

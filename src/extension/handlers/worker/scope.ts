@@ -1,6 +1,6 @@
-import { TEST_GLOBS } from "../../../load/source-globs";
-import { readSource, sourcesUnder } from "../../../load/sources";
-import { toolSourcesUnder } from "../../../load/tool-sources";
+import { TEST_GLOBS } from "../../../sources/source-globs";
+import { readSource, sourcesUnder } from "../../../sources/sources";
+import { toolSourcesUnder } from "../../../sources/tool-sources";
 import { InputError } from "../../../model/input-error";
 import type { SearchScope } from "./protocol";
 

@@ -1,7 +1,7 @@
 // The worker thread that follows one run. The transcript stays here, and only its summary goes to the host.
 import { DEFAULT_BUDGETS } from "../../../analysis/budgets";
 import { LiveSummarizer } from "../../../analysis/live-summary";
-import { followTranscript } from "../../../live/follow";
+import { followTranscript } from "../../../reading/follow";
 import type { Transcript } from "../../../model/transcript";
 import type { LiveReading } from "../../../view/live-protocol";
 import { serve } from "../../worker/serve";

@@ -1,7 +1,7 @@
 import type { Budgets } from "../../../analysis/budgets";
-import type { EditorStorage } from "../../../live/editor-folders";
-import type { ManyRuns } from "../../../live/many-runs";
-import type { Run, RunFigures } from "../../../live/run";
+import type { EditorStorage } from "../../../runs/editor-folders";
+import type { ManyRuns } from "../../../runs/many-runs";
+import type { Run, RunFigures } from "../../../runs/run";
 
 /** Workspace folders that share their settings. */
 export interface RunScope {

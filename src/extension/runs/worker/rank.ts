@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import type { Budgets } from "../../../analysis/budgets";
-import { rankTools, type ManyRuns } from "../../../live/many-runs";
-import { filesUnder, readEach } from "../../../load/folders";
+import { rankTools, type ManyRuns } from "../../../runs/many-runs";
+import { filesUnder, readEach } from "../../../runs/folders";
 import { post } from "../../worker/serve";
 import type { RankingSource } from "./protocol";
 

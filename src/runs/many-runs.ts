@@ -1,0 +1,76 @@
+// Tools across runs, for the command line and the editor.
+import type { Budgets } from "../analysis/budgets";
+import { resultRows, type ResultRow } from "../analysis/result-rows";
+import { ToolRanking, type RankedTool } from "../analysis/tool-ranking";
+import { plural } from "../analysis/wording";
+import { CopyFinder } from "./copies";
+import type { FileOutcome } from "./folders";
+
+export interface FileNote {
+  file: string;
+  message: string;
+}
+
+export interface ManyRuns {
+  tools: RankedTool[];
+  /** Every file is in one of these counts. */
+  files: { runs: number; sideFiles: number; skipped: number; broken: number };
+  /** Results that a run repeats or inherits from another. They are not among the calls. */
+  copiedResults: number;
+  broken: FileNote[];
+  /** The first warning of each run that has any. */
+  warnings: FileNote[];
+}
+
+/** The two lists end here, so that they do not grow with the folder. */
+const MAX_NOTES = 100;
+const COUNTS = { run: "runs", sideFile: "sideFiles", skipped: "skipped", broken: "broken" } as const;
+
+export async function* withRows(
+  outcomes: AsyncIterable<FileOutcome>,
+  budgets: Budgets,
+): AsyncGenerator<[FileOutcome, ResultRow[]]> {
+  const finder = new CopyFinder();
+  for await (const outcome of outcomes) {
+    const transcript = outcome.kind === "run" && outcome.transcript;
+    yield [outcome, transcript ? resultRows(transcript, budgets, finder.copiesIn(transcript)) : []];
+  }
+}
+
+export async function rankTools(
+  outcomes: AsyncIterable<FileOutcome>,
+  budgets: Budgets,
+  onFile: (outcome: FileOutcome) => void,
+): Promise<ManyRuns> {
+  const ranking = new ToolRanking();
+  const files = { runs: 0, sideFiles: 0, skipped: 0, broken: 0 };
+  const [broken, warnings]: [FileNote[], FileNote[]] = [[], []];
+  let copiedResults = 0;
+  for await (const [outcome, rows] of withRows(outcomes, budgets)) {
+    const note = (notes: FileNote[], message: string | undefined): void => {
+      if (message && notes.length < MAX_NOTES) notes.push({ file: outcome.path, message });
+    };
+    files[COUNTS[outcome.kind]] += 1;
+    if (outcome.kind === "broken") note(broken, outcome.message);
+    if (outcome.kind === "run") note(warnings, outcome.transcript.warnings[0]?.message);
+    for (const row of rows) {
+      ranking.add(row);
+      copiedResults += Number(row.copied);
+    }
+    onFile(outcome);
+  }
+  return { tools: ranking.tools(), files, copiedResults, broken, warnings };
+}
+
+/** What was read and what was left out. */
+export function coverage({ files, copiedResults }: ManyRuns): string {
+  return [
+    plural(files.runs, "run"),
+    files.sideFiles > 0 && plural(files.sideFiles, "side file"),
+    files.skipped > 0 && `${plural(files.skipped, "other file")} skipped`,
+    files.broken > 0 && plural(files.broken, "unreadable file"),
+    copiedResults > 0 && `${plural(copiedResults, "copied result")} not counted again`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}

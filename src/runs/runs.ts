@@ -1,0 +1,148 @@
+// Lists a workspace's runs without reading any of them whole.
+import { realpath, stat } from "node:fs/promises";
+import { homedir } from "node:os";
+import { basename, join, resolve } from "node:path";
+import { composeTurns } from "../analysis/composition";
+import { loadTranscript } from "../reading/transcript";
+import { clineFiles } from "./cline-files";
+import { copilotChatFiles } from "./copilot-chat-files";
+import { userFolders, type EditorStorage } from "./editor-folders";
+import { geminiCliFiles } from "./gemini-cli-files";
+import { mapFew } from "./index-files";
+import { isActive, type Run, type RunFigures } from "./run";
+import {
+  claudeCodeFiles,
+  codexFiles,
+  isWindowsPath,
+  piFiles,
+  recordingFiles,
+  workspaceFiles,
+  type RunFile,
+  type Search,
+  type Whereabouts,
+} from "./run-files";
+import { readRunStart, type RunStart } from "./run-start";
+
+export const DEFAULT_RUN_GLOB = "**/*.{json,jsonl,ndjson,har,traj}{,.gz,.zst}";
+
+export interface RunQuery {
+  folders: string[];
+  /** Which files of the folders may be transcripts. Empty for none. */
+  glob?: string;
+  excludes?: string[];
+  env?: NodeJS.ProcessEnv;
+  home?: string;
+  platform?: NodeJS.Platform;
+  /** Set when the list is for an editor's window. */
+  editor?: EditorStorage | undefined;
+}
+
+export interface RunList {
+  /** Newest first. */
+  runs: Run[];
+  /** Where it looked. */
+  places: string[];
+}
+
+interface Look {
+  size: number;
+  modified: number;
+  start: RunStart | null;
+}
+
+/** By path. Holds only the files of the latest call, so it does not grow. */
+let lastLooks = new Map<string, Look>();
+
+export async function listRuns(query: RunQuery): Promise<RunList> {
+  const { glob = DEFAULT_RUN_GLOB, excludes = [], env = process.env, home = homedir() } = query;
+  const folders = query.folders.map((folder) => (isWindowsPath(folder) ? folder : resolve(folder)));
+  // Agents log the path that a link leads to.
+  const real = await Promise.all(folders.map((folder) => realpath(folder).catch(() => folder)));
+  const where = { folders: [...new Set([...folders, ...real])], env, home };
+  const searches = await Promise.all([
+    ...(glob ? folders.map((folder) => workspaceFiles(folder, glob, excludes)) : []),
+    ...folders.map(recordingFiles),
+    ...(folders.length > 0 ? await agentSearches(where, query) : []),
+  ]);
+  const files = searches.flatMap((search) => search.files);
+  lastLooks = await lookAtAll(files);
+  return { runs: nest(files, lastLooks), places: [...new Set(searches.flatMap(({ places }) => places))] };
+}
+
+async function agentSearches(where: Whereabouts, query: RunQuery): Promise<Array<Promise<Search>>> {
+  const { folders, env, home } = where;
+  const { platform = process.platform, editor } = query;
+  const users = await userFolders(where, platform, editor);
+  const claudeHome = resolve(env.CLAUDE_CONFIG_DIR || join(home, ".claude"));
+  return [
+    ...folders.map((folder) => claudeCodeFiles(claudeHome, folder)),
+    codexFiles(resolve(env.CODEX_HOME || join(home, ".codex")), folders),
+    copilotChatFiles(where, users, editor),
+    geminiCliFiles(where),
+    clineFiles(where, users),
+    piFiles(where),
+  ];
+}
+
+/** Reads the whole run. The figures are those of its main thread. */
+export async function runFigures(path: string): Promise<RunFigures> {
+  const [main] = (await loadTranscript(path)).transcript.threads;
+  const turns = main ? composeTurns(main) : [];
+  let peak: RunFigures["peak"] = null;
+  for (const { total, reportedInputTokens } of turns) {
+    if (!peak || total > peak.tokens) peak = { tokens: total, estimated: reportedInputTokens === null };
+  }
+  return { turns: turns.length, peak };
+}
+
+async function lookAtAll(files: RunFile[]): Promise<Map<string, Look>> {
+  const looks = new Map<string, Look>();
+  await mapFew([...new Map(files.map((file) => [file.path, file])).values()], async ({ path, needs }) => {
+    const stats = await stat(path).catch(() => null);
+    if (!stats?.isFile()) return;
+    const { size, mtimeMs: modified } = stats;
+    const last = lastLooks.get(path);
+    const isSame = last?.size === size && last.modified === modified;
+    const start = isSame ? last.start : await readRunStart(path, needs);
+    // A file that is rewritten whole is empty for a moment. It stays listed, and is looked at again.
+    const isBetweenWrites = needs && !start && last?.start && isActive({ modified });
+    looks.set(path, isBetweenWrites ? { ...last, size: NaN, modified } : { size, modified, start });
+  });
+  return looks;
+}
+
+function nest(files: RunFile[], looks: Map<string, Look>): Run[] {
+  const found = new Map<string, { run: Run; parentId: string | undefined }>();
+  const byId = new Map<string, Run>();
+  for (const file of files) {
+    const { path } = file;
+    const { start, modified = 0 } = looks.get(path) ?? {};
+    if (!start || found.has(path) || !file.belongs(start.cwd)) continue;
+    const parentId = file.parentId ?? start.parentId;
+    // A chat is stored when it is opened, before anything is asked.
+    if (file.needs && !start.title && parentId === undefined) continue;
+    const run = { path, agent: start.agent, title: start.title ?? null, modified, subagents: [] };
+    found.set(path, { run, parentId });
+    if (start.id !== undefined && start.id !== parentId && !byId.has(start.id)) byId.set(start.id, run);
+    // A resumed log opens with the records of an earlier session, so its name says more than they do.
+    byId.set(basename(path, ".jsonl"), run);
+  }
+
+  const roots: Run[] = [];
+  const parents = new Map<Run, Run>();
+  for (const { run, parentId } of found.values()) {
+    const parent = parentId === undefined ? undefined : byId.get(parentId);
+    let ancestor = parent;
+    while (ancestor && ancestor !== run) ancestor = parents.get(ancestor);
+    if (parent && !ancestor) {
+      parents.set(run, parent);
+      parent.subagents.push(run);
+    } else roots.push(run);
+  }
+  return newestFirst(roots);
+}
+
+function newestFirst(runs: Run[]): Run[] {
+  for (const run of runs) run.modified = Math.max(run.modified, newestFirst(run.subagents)[0]?.modified ?? 0);
+  return runs.sort((a, b) => b.modified - a.modified || (a.path < b.path ? -1 : 1));
+}
