@@ -1,10 +1,11 @@
-// npm run bench: how long the diagnostics of one generated 2,000-line file take, warm, and `handlers` on large inputs.
+// npm run bench: the CPU time of one generated 2,000-line file's diagnostics, warm, and of commands on large inputs.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { HandlerService } from "../../src/handlers/service";
+import { cpuMs, median, report } from "./figures";
 
 const LINES = 2000;
 const WARM_UP_RUNS = 15;
@@ -143,50 +144,64 @@ function monorepo(): Record<string, string> {
 }
 
 /** CPU time, of all threads, since the clock would also count whatever else the machine does. */
-function timeCommand(name: string, tools: number, files: Record<string, string>) {
+function run(files: Record<string, string>, ...args: string[]) {
   const folder = mkdtempSync(join(tmpdir(), "handlers-bench-"));
   const probe = 'process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())));';
   for (const [path, text] of Object.entries({ ...files, ".git/probe.cjs": probe })) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), text);
   }
-  const args = ["-r", "./.git/probe.cjs", resolve("dist/cli.js"), "handlers", ".", "--json"];
-  const run = spawnSync(process.execPath, args, {
-    cwd: folder,
-    env: { HOME: folder },
-    encoding: "utf8",
-    maxBuffer: 1e8,
-  });
-  rmSync(folder, { recursive: true });
-  assert.equal(JSON.parse(run.stdout).handlers.filter(({ fixable }) => fixable).length, tools);
-  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(run.stderr);
-  const size = Object.values(files).reduce((sum, { length }) => sum + length, 0) / 1e6;
-  console.log(
-    `handlers, ${name}: ${size.toFixed(1)} MB, ${tools} tools: ` +
-      `${((userCPUTime + systemCPUTime) / 1e6).toFixed(1)} s of CPU, ${(maxRSS / 1e3).toFixed(0)} MB`,
+  const { stdout, stderr } = spawnSync(
+    process.execPath,
+    ["-r", "./.git/probe.cjs", resolve("dist/cli.js"), ...args],
+    { cwd: folder, env: { HOME: folder }, encoding: "utf8", maxBuffer: 1e8 },
   );
+  rmSync(folder, { recursive: true });
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr.trimEnd().split("\n").at(-1)!);
+  const usage = `${((userCPUTime + systemCPUTime) / 1e6).toFixed(1)} s of CPU, ${(maxRSS / 1e3).toFixed(0)} MB`;
+  return { stdout, stderr, usage };
 }
 
+function timeHandlers(name: string, tools: number, files: Record<string, string>) {
+  const { stdout, usage } = run(files, "handlers", ".", "--json");
+  assert.equal(JSON.parse(stdout).handlers.filter(({ fixable }) => fixable).length, tools);
+  const size = Object.values(files).reduce((sum, { length }) => sum + length, 0) / 1e6;
+  console.log(`handlers, ${name}: ${size.toFixed(1)} MB, ${tools} tools: ${usage}`);
+}
+
+const typescriptServer = (tools: number) => ({
+  "server.ts": headOf("server.ts") + repeat(tools, typescriptTool),
+});
+
 async function main() {
-  timeCommand("one TypeScript file", 300, { "server.ts": headOf("server.ts") + repeat(300, typescriptTool) });
-  timeCommand("one Python file", 300, { "server.py": headOf("server.py") + repeat(300, pythonTool) });
-  timeCommand("a monorepo", 500, monorepo());
+  timeHandlers("one TypeScript file", 300, typescriptServer(300));
+  timeHandlers("one Python file", 300, { "server.py": headOf("server.py") + repeat(300, pythonTool) });
+  timeHandlers("a monorepo", 500, monorepo());
+  const checked = run(typescriptServer(300), "check", ".");
+  assert.match(checked.stdout, /read_299/);
+  console.log(`check, one TypeScript file, 300 tools: ${checked.usage}`);
+  for (const tools of [30, 100]) {
+    const { stderr, usage } = run(typescriptServer(tools), "fix", ".", "--all");
+    assert.ok(stderr.includes(`This fixes ${tools} of ${tools} `));
+    console.log(`fix --all, one TypeScript file, ${tools} tools: ${usage}`);
+  }
+
   const service = new HandlerService(resolve("dist"));
   for (const { path, text } of CASES) {
     const tools = text.match(/registerTool\(|@mcp\.tool/g)?.length ?? 0;
     const times: number[] = [];
-    for (let run = 0; run < WARM_UP_RUNS + RUNS; run++) {
-      const started = performance.now();
+    for (let round = 0; round < WARM_UP_RUNS + RUNS; round++) {
+      const started = cpuMs();
       // A different text each time, as when someone types in the middle of the file.
       const at = text.indexOf("\n", text.length / 2);
-      const handlers = await service.inspect(path, text.slice(0, at) + " ".repeat(run) + text.slice(at));
-      times.push(performance.now() - started);
+      const handlers = await service.inspect(path, text.slice(0, at) + " ".repeat(round) + text.slice(at));
+      times.push(cpuMs() - started);
       assert.equal(handlers.filter(({ faults }) => faults.length > 0).length, tools);
     }
-    const median = times.slice(WARM_UP_RUNS).sort((a, b) => a - b)[(RUNS - 1) / 2];
-    console.log(
-      `${basename(path)}: ${text.split("\n").length - 1} lines, ${tools} tools: median ${median.toFixed(2)} ms ` +
-        `(${median < TARGET_MS ? "under" : "OVER"} ${TARGET_MS} ms), first run ${times[0].toFixed(0)} ms`,
+    report(
+      `CPU of a keystroke in ${basename(path)}, ${tools} tools`,
+      median(times.slice(WARM_UP_RUNS)),
+      TARGET_MS,
     );
   }
 }

@@ -1,11 +1,11 @@
-// npm run bench: the first page of 5 MB, in each language.
+// npm run bench: the first page of 5 MB, in each language. It is CPU time, which other work disturbs less.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { paginate, paginateList } from "../../src/runtime/paging";
 import { textOf } from "../runtime/texts";
-import { median, report } from "./figures";
+import { cpuMs, median, report } from "./figures";
 
 const SIZE = 5_000_000;
 const ROUNDS = 9;
@@ -23,10 +23,10 @@ const CASES: Array<[name: string, text: string, asList: boolean]> = [
 ];
 
 const PYTHON = `
-import statistics, sys, timeit, paging
+import statistics, sys, time, timeit, paging
 text = open(sys.argv[1], encoding="utf-8").read()
 call = paging.paginate_list if sys.argv[2] == "true" else paging.paginate
-print(1000 * statistics.median(timeit.repeat(lambda: call(text, "run", guide=True), number=1, repeat=${ROUNDS})))
+print(1000 * statistics.median(timeit.repeat(lambda: call(text, "run", guide=True), timer=time.process_time, number=1, repeat=${ROUNDS})))
 `;
 
 process.env.CONTEXT_BUDGET_STORE = "off";
@@ -36,9 +36,9 @@ for (const [name, written, asList] of CASES) {
   writeFileSync(file, written);
   const text = readFileSync(file, "utf8");
   const times = Array.from({ length: ROUNDS }, () => {
-    const start = performance.now();
+    const start = cpuMs();
     (asList ? paginateList : paginate)(text, "run", { guide: true });
-    return performance.now() - start;
+    return cpuMs() - start;
   });
   report(`First page of 5 MB of ${name}, JavaScript`, median(times), 50);
   const env = { ...process.env, PYTHONPATH: resolve("dist/runtime") };

@@ -49,6 +49,16 @@ test("names the file that creates the server", () => {
   expect([status, stderr]).toEqual([2, expect.stringContaining(ADVICE)]);
 });
 
+test("does not parse a file over the size limit in search of the server", () => {
+  const folder = scratchFolder({
+    "pyproject.toml": "",
+    "server.py": SERVER,
+    "tools/read.py": `from server import mcp\n${GENERATOR}`,
+    "tools/bundle.py": `${SERVER}# ${"x".repeat(2_100_000)}\n`,
+  });
+  expect(cli(folder, "handlers", "tools").stdout).toContain(ADVICE);
+});
+
 test("is advised for many tools, or one that cannot be rewritten", () => {
   const listing = (tools) => cli(apart(tools), "handlers", "tools").stdout;
   expect(listing(tool("a") + tool("b"))).not.toContain("--as server");

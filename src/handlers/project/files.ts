@@ -1,6 +1,7 @@
 // The files around a source file.
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
+import { MAX_SOURCE_BYTES } from "../../sources/source-globs";
 import { foldersUp, Layout } from "./layout";
 import { isSameLanguage } from "../syntax/parser";
 import type { SourceFile } from "../syntax/tree";
@@ -16,6 +17,15 @@ export function readText(path: string): string {
     return readFileSync(path, "utf8");
   } catch {
     return "";
+  }
+}
+
+/** Undefined if it cannot be read, or is too large to parse. */
+export function readSourceText(path: string): string | undefined {
+  try {
+    return statSync(path).size > MAX_SOURCE_BYTES ? undefined : readFileSync(path, "utf8");
+  } catch {
+    return undefined;
   }
 }
 

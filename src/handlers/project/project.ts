@@ -1,10 +1,10 @@
 // The user's source files, each parsed once, and the imports between them.
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, dirname, parse, relative } from "node:path";
-import { MAX_SOURCE_BYTES } from "../../sources/source-globs";
 import { importedModules } from "../syntax/bindings";
 import { isSameLanguage, languageOf, Parsers, type Parse } from "../syntax/parser";
 import type { Answers, Modules, PickWords, SourceFile, Texts, WordIndex } from "../syntax/tree";
+import { readSourceText } from "./files";
 import { isTestFrom, Layout, perKey } from "./layout";
 import { pythonModules } from "./python-modules";
 import { scriptModules } from "./script-modules";
@@ -22,7 +22,7 @@ export class Project implements Modules {
   private readonly words = new Map<PickWords, Map<string, { stamp: string; words: string[] }>>();
   texts: Texts = new Map();
   answers: Answers = [];
-  private onDisk = perKey(readText);
+  private onDisk = perKey(readSourceText);
   private view = viewOfDisk();
   private isDiskFixed = false;
 
@@ -41,7 +41,7 @@ export class Project implements Modules {
     if (!isSameQuestion) {
       this.texts = texts;
       this.answers = [];
-      this.onDisk = perKey(readText);
+      this.onDisk = perKey(readSourceText);
       this.refreshView();
       this.makeRoom();
     }
@@ -159,7 +159,7 @@ export class Project implements Modules {
     this.words.set(pick, byPath);
     const { layout, stampOf } = this.view;
     if (byPath.get(path)?.stamp !== stampOf(path)) {
-      const words = pick(readText(path) ?? "", relative(layout.rootOf(dirname(path)), path));
+      const words = pick(readSourceText(path) ?? "", relative(layout.rootOf(dirname(path)), path));
       // They are cloned, since a match would keep the whole text alive.
       byPath.set(path, { stamp: stampOf(path), words: structuredClone(words) });
     }
@@ -199,12 +199,4 @@ function viewOfDisk(): View {
       return stats ? `${stats.size} ${stats.mtimeMs}` : "";
     }),
   };
-}
-
-function readText(path: string): string | undefined {
-  try {
-    return statSync(path).size > MAX_SOURCE_BYTES ? undefined : readFileSync(path, "utf8");
-  } catch {
-    return undefined;
-  }
 }

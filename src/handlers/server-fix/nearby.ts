@@ -1,7 +1,7 @@
 // Looks for the file that creates the server or the agent of a tool that is declared apart from it.
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
+import { readSourceText } from "../project/files";
 import { isTestPath } from "../project/layout";
 import { languageOf } from "../syntax/parser";
 import type { CreationInfo, CreationPlace } from "../types";
@@ -34,7 +34,7 @@ export async function creationsNear(
     const places: CreationPlace[] = [];
     for (const file of files) {
       seen.add(file);
-      const creations = await creationsIn(file, await readFile(file, "utf8").catch(() => ""));
+      const creations = await creationsIn(file, readSourceText(file) ?? "");
       places.push(...creations.map((creation) => ({ ...creation, path: file })));
     }
     if (places.length > 0) return places;

@@ -57,7 +57,9 @@ export const returnedBy = perNode((fn): Node[] => {
 });
 
 export const yieldsOf = perNode((fn): Node[] =>
-  ownNodes(bodyOf(fn)).flatMap((node) => (node.is("yield", "yield_expression") ? node.children : [])),
+  ownNodes(bodyOf(fn))
+    .filter((node) => node.is("yield", "yield_expression"))
+    .flatMap(({ children }) => children),
 );
 
 export function isGenerator(fn: Node): boolean {

@@ -125,8 +125,8 @@ export class Node implements Span {
   }
 
   contains(other: Span): boolean {
-    const isHere = !(other instanceof Node) || other.file.path === this.file.path;
-    return isHere && this.start <= other.start && other.end <= this.end;
+    if (other.start < this.start || this.end < other.end) return false;
+    return !(other instanceof Node) || other.file.path === this.file.path;
   }
 
   /** The nearest ancestor that matches. */
@@ -159,8 +159,9 @@ function remembered<Key extends object, T>(
   const slot = slots++;
   return (key: Key): T => {
     const answers = (answersFor(key)[slot] ??= new Map());
-    if (!answers.has(key)) answers.set(key, compute(key));
-    return answers.get(key) as T;
+    let answer = answers.get(key) as T;
+    if (answer === undefined && !answers.has(key)) answers.set(key, (answer = compute(key)));
+    return answer;
   };
 }
 

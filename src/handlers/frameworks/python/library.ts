@@ -4,7 +4,7 @@ import { basesOf, follow, lineageOf } from "../../project/follow";
 import { importOf, isClass } from "../../syntax/constants";
 import type { Edit } from "../../syntax/edits";
 import { asMember, type Call } from "../../syntax/expressions";
-import type { Node, SourceFile } from "../../syntax/tree";
+import { perNode, type Node, type SourceFile } from "../../syntax/tree";
 import { type Declaration, isFrom } from "../declared/declaration";
 import type { Site } from "../declared/python";
 import type { ListedReader } from "../declared/readers";
@@ -53,10 +53,10 @@ export function withoutTypes(callee: Node): Node {
 }
 
 /** The name that something was defined under, whatever this file imports it as. */
-export function ownNameOf(expression: Node): string {
+export const ownNameOf = perNode((expression): string => {
   const node = withoutTypes(expression);
   return importOf(node)?.name ?? asMember(node)?.name ?? node.text;
-}
+});
 
 /** Whether a library exports this under one of these names. The project's own modules may pass it on. */
 export function isExportOf(modules: RegExp, expression: Node, names: string[]): boolean {
