@@ -34,6 +34,7 @@ const LAYERS = { ...CORE, cli: FOR_FRONT_ENDS, extension: FOR_FRONT_ENDS };
 const BROWSER_SAFE = ["model", "analysis", "simulate", "runtime"];
 
 const TOOLKIT = { regex: "^@vscode/webview-ui-toolkit", message: "Use webview/toolkit.tsx." };
+const WHAT_IF = { regex: "/what-if/", message: "What if builds on the chart, not the other way." };
 const NODE = { regex: "^node:", message: "This code also runs in the webview." };
 const VSCODE = { regex: "^vscode$", message: "Only src/extension may import vscode." };
 
@@ -79,5 +80,9 @@ export default defineConfig(
     files: ["webview/**/*.{ts,tsx}"],
     ignores: ["webview/toolkit.tsx"],
     rules: restrict(layersOtherThan([...BROWSER_SAFE, "view"]), NODE, VSCODE, TOOLKIT),
+  },
+  {
+    files: ["webview/chart/**"],
+    rules: restrict(layersOtherThan([...BROWSER_SAFE, "view"]), NODE, VSCODE, TOOLKIT, WHAT_IF),
   },
 );

@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
-import type { RevealMessage } from "../view/protocol";
+import type { BlockAddress, RevealMessage } from "../view/protocol";
 import { ChartPanel } from "./chart-panel";
 import type { HandlerLocator } from "./handlers/locator";
 import type { OpenTranscripts } from "./open-transcripts";
 import type { PayloadDocuments } from "./payload-documents";
 import { isResultLink } from "./result-links";
-import { showPage } from "./show-page";
+import { showPage } from "./workbench";
 import { TranscriptDocument } from "./transcript-document";
 
 export const CHART_VIEW_TYPE = "contextBudget.transcript";
@@ -48,6 +48,13 @@ export class ChartEditor implements vscode.CustomReadonlyEditorProvider {
       preview: false,
       ...options,
     });
+  }
+
+  /** Shows a run's chart, with a result selected if one is given. */
+  async showRun(path: string, result?: BlockAddress): Promise<void> {
+    const uri = vscode.Uri.file(path);
+    await this.show(uri);
+    if (result) this.reveal(uri, { type: "reveal", threadId: result.threadId, blockId: result.blockId });
   }
 
   /** Selects a block or a tool in a chart that `show` has opened. */

@@ -1,13 +1,12 @@
 import * as vscode from "vscode";
 import { EXCERPT_LENGTH, type EditorMessage, type RevealMessage, type ViewMessage } from "../view/protocol";
-import { applyStrategy } from "./apply-strategy";
+import { applyStrategy } from "./strategies";
 import { failureMessage, failureTrace } from "./failures";
 import type { HandlerLocator } from "./handlers/locator";
-import { openModelSetting } from "./model-setting";
 import type { PayloadDocuments } from "./payload-documents";
-import { showFailure } from "./show-failure";
+import { openModelSetting, showFailure } from "./workbench";
 import type { TranscriptDocument } from "./transcript-document";
-import { parseViewMessage, requestIdOf } from "./view-messages";
+import { parseViewMessage, requestIdOf } from "../view/view-messages";
 
 /** Passes messages between one webview and its document. */
 export class ChartPanel {

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { ChartEditor } from "./chart-editor";
-import { tabUri } from "./tabs";
+import { tabUri } from "./workbench";
 import { WorkerClient } from "./worker/client";
 
 /** Opens the given file, else the active editor's if that is a transcript, else the one the user picks. */

@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 import type { RevealMessage } from "../view/protocol";
 import type { ChartEditor } from "./chart-editor";
 import { failureTrace } from "./failures";
-import { closeTabsOf, tabUri } from "./tabs";
+import { closeTabsOf, tabUri } from "./workbench";
 
 const SCHEME = "context-budget-result";
 

@@ -36,6 +36,4 @@ export interface CompareHostMessage {
   state: CompareState;
 }
 
-export type CompareViewMessage =
-  /** Sent on every load of the page: the host answers with its present state. */
-  { type: "ready" } | { type: "swap" } | { type: "reload" } | { type: "openChart"; side: Side };
+export type { CompareViewMessage } from "./view-messages";

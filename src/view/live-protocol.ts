@@ -1,6 +1,5 @@
 // The messages between the live view and the editor. Both sides compile against this file.
 import type { LiveSummary } from "../analysis/live-summary";
-import type { BlockAddress } from "./protocol";
 import type { ToolHome } from "./protocol";
 
 export interface LiveRun {
@@ -31,12 +30,4 @@ export interface LiveHostMessage {
   state: LiveState | null;
 }
 
-export type LiveViewMessage =
-  /** Sent on every load of the page: the host answers with its present state. */
-  | { type: "ready" }
-  | { type: "retry" }
-  | { type: "unpin" }
-  | { type: "openChart" }
-  | { type: "openModelSetting" }
-  | ({ type: "openResult" } & BlockAddress)
-  | { type: "openHandler"; tool: string };
+export type { LiveViewMessage } from "./view-messages";

@@ -1,7 +1,6 @@
 // The messages between the view and its host. Both sides compile against this file.
 import type { Budgets } from "../analysis/budgets";
 import type { Transcript } from "../model/transcript";
-import type { Strategy } from "../simulate/strategy";
 
 export interface ViewDocument {
   /** The file's name, without its folder. */
@@ -52,29 +51,7 @@ export type HostMessage =
 export type EditorMessage =
   HostMessage | { type: "packedDocument"; name: string; packed: Uint8Array; budgets: Budgets };
 
-export type ViewMessage =
-  /** Sent on every load of the page: the host answers with its present state. */
-  | { type: "ready" }
-  | { type: "cancel" }
-  | { type: "reload" }
-  | { type: "openAsText" }
-  /** Opens the setting for windows and prices. */
-  | { type: "openModelSetting" }
-  | { type: "copy"; text: string }
-  | { type: "countExactly"; threadId: string; turn: number }
-  /** The What if controls have come to rest. Empty when all are switched off. */
-  | { type: "chooseStrategy"; strategy: Strategy }
-  /** `pagedTools` are those whose results the strategy pages, heaviest first. */
-  | { type: "applyStrategy"; strategy: Strategy; pagedTools: string[] }
-  | { type: "exportRequest"; threadId: string; turn: number; strategy: Strategy }
-  /** Overrides `toolResult` for this transcript while it is open. Null takes the override back. */
-  | { type: "setBudget"; tokens: number | null }
-  | ({ type: "getPayload"; requestId: number } & BlockAddress)
-  | ({ type: "openPayload" } & BlockAddress)
-  /** Asks whether this tool has a handler in the workspace, or a server in a configuration file. */
-  | { type: "findHandler"; requestId: number; tool: string }
-  | { type: "openHandler"; tool: string }
-  | { type: "search"; requestId: number; threadId: string; query: string };
+export type { ViewMessage } from "./view-messages";
 
 /** What a self-contained page holds in place of a host. */
 export interface StandaloneData {

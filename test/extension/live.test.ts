@@ -8,7 +8,7 @@ import { EventEmitter, window, workspace } from "vscode";
 import { LiveSession } from "../../src/extension/live/live-session";
 import { alertMessage, fillStatus } from "../../src/extension/live/messages";
 import { notifyOncePerRun } from "../../src/extension/live/notifications";
-import { parseLiveViewMessage } from "../../src/extension/live/view-messages";
+import { parseLiveViewMessage } from "../../src/view/view-messages";
 
 vi.mock("vscode", () => {
   const settings = { get: vi.fn(), inspect: vi.fn(), update: vi.fn() };
@@ -77,7 +77,7 @@ async function follow(text, modified = Date.now()) {
     budgetSource,
     log: console,
   });
-  const charts = { show: vi.fn(), reveal: vi.fn() };
+  const charts = { showRun: vi.fn() };
   notifyOncePerRun(session, charts, console);
   return { path, charts, setBudgets: (changed) => ((layer = changed), budgetsChanged.fire()) };
 }
@@ -114,10 +114,10 @@ test("notifies once, of a result that came while following, and opens the chart 
   expect(window.showWarningMessage).not.toHaveBeenCalled();
 
   await appendFile(path, step(4, 6100, 4000));
-  await soon(() => charts.reveal.mock.calls.length).toBe(1);
+  await soon(() => charts.showRun.mock.calls.length).toBe(1);
   const [{ threadId, blockId, turn }] = session.state.reading.summary.feed;
   expect(turn).toBe(4);
-  expect(charts.reveal).toHaveBeenCalledWith({ fsPath: path }, { type: "reveal", threadId, blockId });
+  expect(charts.showRun).toHaveBeenCalledWith(path, expect.objectContaining({ threadId, blockId }));
   await appendFile(path, step(5, 150_000, 4000));
   await soon(turnCount).toBe(5);
   expect(window.showWarningMessage).toHaveBeenCalledTimes(1);

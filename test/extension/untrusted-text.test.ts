@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { failureTrace } from "../../src/extension/failures";
 import { payloadFileName } from "../../src/extension/payload-name";
 import { plainLabel, withoutLinks } from "../../src/extension/plain-text";
-import { parseViewMessage, requestIdOf } from "../../src/extension/view-messages";
+import { parseViewMessage, requestIdOf } from "../../src/view/view-messages";
 
 describe("a payload's title", () => {
   const result = (label: string, turn = 3) => ({

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseViewMessage } from "../../src/extension/view-messages";
+import { parseViewMessage } from "../../src/view/view-messages";
 import { DEFAULT_TOOL_CLEARING } from "../../src/simulate/strategy";
 
 const choose = (strategy: unknown) => ({ type: "chooseStrategy", strategy });

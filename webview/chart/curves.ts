@@ -1,7 +1,7 @@
 // A replay's lines over the bars.
 import type { ComposedTurn } from "../../src/analysis/composition";
 import type { Series } from "../common/series";
-import { figureOf, type End } from "../what-if/ends";
+import { figureOf, type End } from "./ends";
 import { stackHeight, type Bar } from "./bars";
 import type { Mode } from "./modes";
 import type { Picture } from "./scene";

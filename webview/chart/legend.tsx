@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { SERIES_NAMES, SERIES_NOTES, type Series } from "../common/series";
 import { Swatch } from "../common/swatch";
-import type { End } from "../what-if/ends";
+import type { End } from "./ends";
 
 interface Props {
   parts: Series[];

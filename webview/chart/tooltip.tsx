@@ -6,7 +6,7 @@ import { breakWords, turnDollars } from "../common/cost-words";
 import { budgetMultiple, clearedWords, isEstimate, turnSpan, turnTotal } from "../common/figures";
 import { PartList } from "../common/part-list";
 import { SeriesList } from "../common/series-list";
-import { writeFigure, type End } from "../what-if/ends";
+import { writeFigure, type End } from "./ends";
 import type { Bar } from "./bars";
 import type { Mark } from "./marks";
 import { MODES, writeTotal } from "./modes";

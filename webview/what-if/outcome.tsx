@@ -13,8 +13,7 @@ import { replayWarnings } from "../../src/simulate/wording";
 import { MODES, writeTotal, type Mode } from "../chart/modes";
 import { isUnreported } from "../common/figures";
 import { Icon } from "../common/icon";
-import { endsOf, PENDING, showsReplay, writeFigure } from "./ends";
-import type { Replay } from "./use-replay";
+import { endsOf, PENDING, showsReplay, writeFigure, type Replay } from "../chart/ends";
 
 interface Props {
   profile: ThreadProfile;

@@ -1,4 +1,4 @@
-import { showsReplay } from "./ends";
+import { showsReplay } from "../chart/ends";
 import { MODES } from "../chart/modes";
 import type { Change, ViewState } from "../state/view-state";
 

@@ -1,19 +1,8 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Thread } from "../../src/model/transcript";
-import {
-  replay,
-  replayAllPages,
-  runOf,
-  type AllPagesRun,
-  type Simulation,
-} from "../../src/simulate/simulate";
+import { replay, replayAllPages, runOf, type AllPagesRun } from "../../src/simulate/simulate";
 import type { Strategy } from "../../src/simulate/strategy";
-
-export interface Replay extends Simulation {
-  strategy: Strategy;
-  /** While this is set, `allPagesRead` is that of an earlier strategy, or absent. */
-  isPending: boolean;
-}
+import type { Replay } from "../chart/ends";
 
 /** A longer run's all-pages end would hold up a slider, so it waits until the slider rests. */
 const MOST_BLOCKS_AT_ONCE = 3000;

@@ -9,7 +9,7 @@ import { Outcome } from "./outcome";
 import { Recommender } from "./recommender";
 import { StrategyActions } from "./strategy-actions";
 import { StrategyControls } from "./strategy-controls";
-import type { Replay } from "./use-replay";
+import type { Replay } from "../chart/ends";
 import type { Controls } from "./use-settings";
 
 interface Props {

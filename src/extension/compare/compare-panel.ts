@@ -5,14 +5,14 @@ import type { BudgetSource } from "../budget-source";
 import type { ChartEditor } from "../chart-editor";
 import { failureMessage, failureTrace } from "../failures";
 import { plainLabel } from "../plain-text";
-import { showFailure } from "../show-failure";
-import { showPage } from "../show-page";
+import { showFailure, showPage } from "../workbench";
+import type { RunList } from "../runs/run-list";
 import { WorkerClient } from "../worker/client";
-import type { RunPair } from "./choose-runs";
+import { chooseRuns, type RunPair } from "./choose-runs";
 import { runFiles } from "./run-files";
-import { parseCompareViewMessage } from "./view-messages";
+import { parseCompareViewMessage } from "../../view/view-messages";
 
-export interface CompareServices {
+interface CompareServices {
   dist: vscode.Uri;
   workerScript: string;
   budgetSource: BudgetSource;
@@ -20,10 +20,17 @@ export interface CompareServices {
   log: vscode.LogOutputChannel;
 }
 
+export function registerCompare(services: CompareServices & { runList: RunList }): vscode.Disposable {
+  return vscode.commands.registerCommand("contextBudget.compare", async (...args: unknown[]) => {
+    const runs = await chooseRuns(args, services.runList).catch(showFailure);
+    if (runs) new ComparePanel(runs, services);
+  });
+}
+
 type Order = "given" | "swapped";
 
 /** One comparison's tab. A worker reads both files, and ends when it has answered. */
-export class ComparePanel {
+class ComparePanel {
   private readonly panel: vscode.WebviewPanel;
   private worker: WorkerClient | undefined;
   private order: Order = "given";

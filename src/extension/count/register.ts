@@ -3,7 +3,7 @@ import * as z from "zod";
 import { InputError } from "../../model/input-error";
 import type { ChartEditor } from "../chart-editor";
 import { failureTrace } from "../failures";
-import { showFailure } from "../show-failure";
+import { showFailure } from "../workbench";
 import type { TranscriptDocument } from "../transcript-document";
 import { forgetKey } from "./api-key";
 import { countExactly } from "./count-command";

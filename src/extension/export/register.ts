@@ -2,10 +2,10 @@ import * as vscode from "vscode";
 import * as z from "zod";
 import { InputError } from "../../model/input-error";
 import type { ChartEditor } from "../chart-editor";
-import type { ChosenStrategy } from "../chosen-strategy";
+import type { ChosenStrategy } from "../strategies";
 import { failureTrace } from "../failures";
-import { showFailure } from "../show-failure";
-import { strategySchema } from "../strategy-schema";
+import { showFailure } from "../workbench";
+import { strategySchema } from "../../simulate/strategy-schema";
 import type { TranscriptDocument } from "../transcript-document";
 import { exportRequest } from "./export-command";
 

@@ -2,9 +2,9 @@
 import * as vscode from "vscode";
 import type { EditingOffer } from "../../handlers/context-editing/offers";
 import type { Strategy } from "../../simulate/strategy";
-import type { ChosenStrategy } from "../chosen-strategy";
+import type { ChosenStrategy } from "../strategies";
 import { withoutIcons, withoutLinks } from "../plain-text";
-import { strategySchema } from "../strategy-schema";
+import { strategySchema } from "../../simulate/strategy-schema";
 import { workspaceEdit } from "./actions";
 import { finishFixCommand } from "./applied-fixes";
 import { isOwnSource, SOURCE_FILES, type HandlerInspector } from "./inspector";

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { SOURCE_GLOB } from "../../sources/source-globs";
-import { excludesOf } from "../excludes";
+import { excludesOf } from "../workbench";
 import type { SearchScope } from "./worker/protocol";
 
 export function workspaceScope(): SearchScope {

@@ -3,14 +3,11 @@ import type { LiveHostMessage, LiveViewMessage } from "../../view/live-protocol"
 import type { ChartEditor } from "../chart-editor";
 import { failureTrace } from "../failures";
 import type { HandlerLocator } from "../handlers/locator";
-import { openModelSetting } from "../model-setting";
-import { showFailure } from "../show-failure";
-import { showPage } from "../show-page";
+import { openModelSetting, showFailure, showPage } from "../workbench";
 import type { RunList } from "../runs/run-list";
 import { KnownHandlers } from "./known-handlers";
 import type { LiveSession } from "./live-session";
-import { openChart } from "./open-chart";
-import { parseLiveViewMessage } from "./view-messages";
+import { parseLiveViewMessage } from "../../view/view-messages";
 
 export const LIVE_VIEW_ID = "contextBudget.live";
 
@@ -79,12 +76,12 @@ export class LiveView implements vscode.WebviewViewProvider {
         runList.unpin();
         return;
       case "openChart":
-        if (path) await openChart(charts, path);
+        if (path) await charts.showRun(path);
         return;
       case "openModelSetting":
         return openModelSetting();
       case "openResult":
-        if (path) await openChart(charts, path, message);
+        if (path) await charts.showRun(path, message);
         return;
       case "openHandler":
         await locator.open(message.tool);

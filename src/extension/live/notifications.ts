@@ -1,10 +1,9 @@
 import * as vscode from "vscode";
 import type { ChartEditor } from "../chart-editor";
 import { failureTrace } from "../failures";
-import { showFailure } from "../show-failure";
+import { showFailure } from "../workbench";
 import type { LiveSession, RunAlert } from "./live-session";
 import { alertMessage } from "./messages";
-import { openChart } from "./open-chart";
 
 const SETTING = "contextBudget.live.notify";
 const OPEN = "Open Chart";
@@ -21,7 +20,7 @@ export function notifyOncePerRun(
     if (notified.has(path) || vscode.workspace.getConfiguration().get(SETTING) === false) return;
     notified.add(path);
     const choice = await vscode.window.showWarningMessage(alertMessage(title, alert), OPEN, TURN_OFF);
-    if (choice === OPEN) await openChart(charts, path, alert.kind === "result" ? alert.result : undefined);
+    if (choice === OPEN) await charts.showRun(path, alert.kind === "result" ? alert.result : undefined);
     if (choice === TURN_OFF) await turnOff();
   }
 

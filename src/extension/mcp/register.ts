@@ -6,7 +6,7 @@ import type { BudgetSource } from "../budget-source";
 import { failureMessage, failureTrace } from "../failures";
 import type { RunHistory } from "../handlers/run-history";
 import { withoutLinks } from "../plain-text";
-import { showFailure } from "../show-failure";
+import { showFailure } from "../workbench";
 import { CONFIG_FILES, type McpConfigs } from "./configs";
 import { FINISH_PAGING_COMMAND, MEASURE_COMMAND, ServerMarks, SHOW_TOOLS_COMMAND } from "./marks";
 import { Measurements } from "./measurements";

@@ -5,7 +5,7 @@ import type { RankedTool } from "../../analysis/tool-ranking";
 import { InputError } from "../../model/input-error";
 import type { BudgetSource } from "../budget-source";
 import type { ChartEditor } from "../chart-editor";
-import { showFailure } from "../show-failure";
+import { showFailure } from "../workbench";
 import { WorkerClient } from "../worker/client";
 import { withSubagents } from "./following";
 import { RANKING_VIEW, RankingTree, SHOW_LARGEST } from "./ranking-tree";
@@ -74,11 +74,8 @@ export function registerRanking({
     if (folder) await rank(basename(folder.fsPath), { folder: folder.fsPath }, folder);
   }
 
-  async function showLargest({ file, thread, block }: RankedTool["largest"]): Promise<void> {
-    const uri = vscode.Uri.file(file);
-    await charts.show(uri);
-    charts.reveal(uri, { type: "reveal", threadId: thread, blockId: block });
-  }
+  const showLargest = ({ file, thread, block }: RankedTool["largest"]): Promise<void> =>
+    charts.showRun(file, { threadId: thread, blockId: block });
 
   return vscode.Disposable.from(
     tree,

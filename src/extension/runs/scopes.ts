@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { excludesOf } from "../excludes";
+import { excludesOf } from "../workbench";
 import type { RunScope } from "./worker/protocol";
 
 export const SCOPE_SETTINGS = ["contextBudget.runs", "files.exclude", "search.exclude"];

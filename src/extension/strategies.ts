@@ -2,10 +2,28 @@ import * as vscode from "vscode";
 import { plural } from "../analysis/wording";
 import { InputError } from "../model/input-error";
 import type { Strategy } from "../simulate/strategy";
+import { strategySchema } from "../simulate/strategy-schema";
 import { workspaceEdit } from "./handlers/actions";
 import { finishFixCommand } from "./handlers/applied-fixes";
 import type { HandlerLocator } from "./handlers/locator";
 import { plainLabel, withoutIcons, withoutLinks } from "./plain-text";
+
+/** The last strategy that the user chose in any what-if panel of this window. */
+export class ChosenStrategy {
+  private strategy: Strategy | undefined;
+
+  get(): Strategy | undefined {
+    return this.strategy;
+  }
+
+  register(): vscode.Disposable {
+    return vscode.commands.registerCommand("contextBudget.chooseStrategy", (strategy: unknown) => {
+      this.strategy = strategySchema.parse(strategy);
+      if (Object.keys(this.strategy).length > 0)
+        void vscode.commands.executeCommand("setContext", "contextBudget.hasTriedWhatIf", true);
+    });
+  }
+}
 
 interface Step extends vscode.QuickPickItem {
   take(): Thenable<unknown>;

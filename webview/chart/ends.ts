@@ -1,8 +1,14 @@
 import type { ComposedTurn } from "../../src/analysis/composition";
-import type { Run } from "../../src/simulate/simulate";
-import type { Mode } from "../chart/modes";
-import type { TurnRange } from "../chart/range";
-import type { Replay } from "./use-replay";
+import type { Run, Simulation } from "../../src/simulate/simulate";
+import type { Strategy } from "../../src/simulate/strategy";
+import type { Mode } from "./modes";
+import type { TurnRange } from "./range";
+
+export interface Replay extends Simulation {
+  strategy: Strategy;
+  /** While this is set, `allPagesRead` is that of an earlier strategy, or absent. */
+  isPending: boolean;
+}
 
 /** A replay, or with paging one end of its range. */
 export interface End {
