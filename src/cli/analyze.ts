@@ -1,6 +1,6 @@
 import { Option, type Command } from "commander";
 import { buildReport } from "../analysis/report";
-import { isFolder } from "../runs/folders";
+import { isFolder } from "../runs/read-each";
 import { InputError } from "../model/input-error";
 import type { CountOptions } from "./count";
 import { loadInput } from "./input";

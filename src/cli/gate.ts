@@ -4,8 +4,8 @@ import { contextBudget, mergeBudgets, type BudgetLayer, type Budgets } from "../
 import { findFaults, type Finding } from "../analysis/findings";
 import { withModelSettings } from "../analysis/model-settings";
 import { languageOf } from "../handlers/syntax/parser";
-import type { FileNote } from "../runs/many-runs";
-import { filesUnder, isFolder, readEach } from "../runs/folders";
+import type { FileNote } from "../runs/ranking";
+import { filesUnder, isFolder, readEach } from "../runs/read-each";
 import { readSource } from "../sources/sources";
 import { toolSourcesUnder } from "../sources/tool-sources";
 import { InputError } from "../model/input-error";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { plural, shortTokens } from "../analysis/wording";
 import { isActive, type Run, type RunFigures } from "../runs/run";
-import { listRuns, runFigures, type RunList } from "../runs/runs";
+import { listRuns, runFigures, type RunList } from "../runs/list";
 import { InputError } from "../model/input-error";
 import { inert, printJson, styled, table } from "./terminal";
 

@@ -10,7 +10,7 @@ import { decompressGzip, isGzip } from "../io/gzip";
 import { decompressZstd, isZstd, narrowWindow } from "../io/zstd";
 import { previewOf } from "../model/piece";
 import { UNKNOWN_AGENT } from "./run";
-import type { Needs } from "./run-files";
+import type { Needs } from "./places/run-files";
 
 export interface RunStart extends RunFacts {
   agent: string;

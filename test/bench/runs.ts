@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { decompress } from "fzstd";
-import { listRuns } from "../../src/runs/runs";
+import { listRuns } from "../../src/runs/list";
 import { cline, copilot, gemini, piLog } from "../support/agent-logs";
 
 const LOGS = 1000;

@@ -4,7 +4,7 @@ import { FigureCache } from "../../src/extension/runs/figure-cache";
 import { Following } from "../../src/extension/runs/following";
 import { rowDescription, rowTitle, sharingATitle } from "../../src/extension/runs/run-text";
 import { shellCommand } from "../../src/extension/runs/shell-command";
-import { DEFAULT_RUN_GLOB } from "../../src/runs/runs";
+import { DEFAULT_RUN_GLOB } from "../../src/runs/list";
 
 const NOW = 1_000_000_000;
 const run = (path, secondsAgo = 0, rest = {}) => ({

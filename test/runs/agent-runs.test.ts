@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { followTranscript } from "../../src/reading/follow";
-import { listRuns } from "../../src/runs/runs";
+import { listRuns } from "../../src/runs/list";
 import { cline, copilot, gemini, piLog } from "../support/agent-logs";
 import { jsonl, prose, scratchFolder } from "../support/transcripts";
 

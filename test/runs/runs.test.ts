@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync
 import { basename, dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { listRuns, runFigures } from "../../src/runs/runs";
+import { listRuns, runFigures } from "../../src/runs/list";
 import { count, meta, says, user } from "../support/codex";
 import { jsonl, png, prose, scratchFolder, Session, text } from "../support/transcripts";
 

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { RankedTool } from "../../analysis/tool-ranking";
 import { plural } from "../../analysis/wording";
-import { coverage, type FileNote, type ManyRuns } from "../../runs/many-runs";
+import { coverage, type FileNote, type ManyRuns } from "../../runs/ranking";
 import { plainLabel, withoutIcons } from "../plain-text";
 import { toolDescription, toolFacts } from "./ranking-text";
 import { plainTooltip, treeItem } from "./run-items";

@@ -1,4 +1,4 @@
-import type { EditorStorage } from "../../runs/editor-folders";
+import type { EditorStorage } from "../../runs/places/editor-folders";
 import { WorkerClient } from "../worker/client";
 import type { RunListing, RunMethods, RunScope } from "./worker/protocol";
 

@@ -1,5 +1,5 @@
 // The worker thread that lists runs, works out their figures and ranks their tools.
-import { listRuns, runFigures } from "../../../runs/runs";
+import { listRuns, runFigures } from "../../../runs/list";
 import { serve } from "../../worker/serve";
 import type { RunMethods } from "./protocol";
 import { rank } from "./rank";

@@ -1,6 +1,6 @@
 import type { Budgets } from "../../../analysis/budgets";
-import type { EditorStorage } from "../../../runs/editor-folders";
-import type { ManyRuns } from "../../../runs/many-runs";
+import type { EditorStorage } from "../../../runs/places/editor-folders";
+import type { ManyRuns } from "../../../runs/ranking";
 import type { Run, RunFigures } from "../../../runs/run";
 
 /** Workspace folders that share their settings. */

@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import type { Budgets } from "../../../analysis/budgets";
-import { rankTools, type ManyRuns } from "../../../runs/many-runs";
-import { filesUnder, readEach } from "../../../runs/folders";
+import { rankTools, type ManyRuns } from "../../../runs/ranking";
+import { filesUnder, readEach } from "../../../runs/read-each";
 import { post } from "../../worker/serve";
 import type { RankingSource } from "./protocol";
 

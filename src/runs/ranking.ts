@@ -4,7 +4,7 @@ import { resultRows, type ResultRow } from "../analysis/result-rows";
 import { ToolRanking, type RankedTool } from "../analysis/tool-ranking";
 import { plural } from "../analysis/wording";
 import { CopyFinder } from "./copies";
-import type { FileOutcome } from "./folders";
+import type { FileOutcome } from "./read-each";
 
 export interface FileNote {
   file: string;

@@ -2,13 +2,14 @@
 import { realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
+import pMap from "p-map";
 import { composeTurns } from "../analysis/composition";
 import { loadTranscript } from "../reading/transcript";
-import { clineFiles } from "./cline-files";
-import { copilotChatFiles } from "./copilot-chat-files";
-import { userFolders, type EditorStorage } from "./editor-folders";
-import { geminiCliFiles } from "./gemini-cli-files";
-import { mapFew } from "./index-files";
+import { clineFiles } from "./places/cline";
+import { copilotChatFiles } from "./places/copilot-chat";
+import { userFolders, type EditorStorage } from "./places/editor-folders";
+import { geminiCliFiles } from "./places/gemini-cli";
+import { FEW_AT_ONCE } from "./places/small-files";
 import { isActive, type Run, type RunFigures } from "./run";
 import {
   claudeCodeFiles,
@@ -20,7 +21,7 @@ import {
   type RunFile,
   type Search,
   type Whereabouts,
-} from "./run-files";
+} from "./places/run-files";
 import { readRunStart, type RunStart } from "./run-start";
 
 export const DEFAULT_RUN_GLOB = "**/*.{json,jsonl,ndjson,har,traj}{,.gz,.zst}";
@@ -97,17 +98,21 @@ export async function runFigures(path: string): Promise<RunFigures> {
 
 async function lookAtAll(files: RunFile[]): Promise<Map<string, Look>> {
   const looks = new Map<string, Look>();
-  await mapFew([...new Map(files.map((file) => [file.path, file])).values()], async ({ path, needs }) => {
-    const stats = await stat(path).catch(() => null);
-    if (!stats?.isFile()) return;
-    const { size, mtimeMs: modified } = stats;
-    const last = lastLooks.get(path);
-    const isSame = last?.size === size && last.modified === modified;
-    const start = isSame ? last.start : await readRunStart(path, needs);
-    // A file that is rewritten whole is empty for a moment. It stays listed, and is looked at again.
-    const isBetweenWrites = needs && !start && last?.start && isActive({ modified });
-    looks.set(path, isBetweenWrites ? { ...last, size: NaN, modified } : { size, modified, start });
-  });
+  await pMap(
+    [...new Map(files.map((file) => [file.path, file])).values()],
+    async ({ path, needs }) => {
+      const stats = await stat(path).catch(() => null);
+      if (!stats?.isFile()) return;
+      const { size, mtimeMs: modified } = stats;
+      const last = lastLooks.get(path);
+      const isSame = last?.size === size && last.modified === modified;
+      const start = isSame ? last.start : await readRunStart(path, needs);
+      // A file that is rewritten whole is empty for a moment. It stays listed, and is looked at again.
+      const isBetweenWrites = needs && !start && last?.start && isActive({ modified });
+      looks.set(path, isBetweenWrites ? { ...last, size: NaN, modified } : { size, modified, start });
+    },
+    FEW_AT_ONCE,
+  );
   return looks;
 }
 

@@ -2,13 +2,14 @@
 import { dirname, join, posix, resolve, win32 } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parse as parseWithComments } from "jsonc-parser";
-import { asObject, asObjects, asText, parseJson } from "../importers/json";
+import pMap from "p-map";
+import { asObject, asObjects, asText, parseJson } from "../../importers/json";
 import type { EditorStorage, UserFolder } from "./editor-folders";
-import { indexReader, mapFew } from "./index-files";
+import { cachedReader, FEW_AT_ONCE } from "./small-files";
 import { isWindowsPath, logsIn, namesIn, withinAny, type Search, type Whereabouts } from "./run-files";
 
-const readWorkspace = indexReader((text) => asObject(parseJson(text)));
-const readRoots = indexReader((text) => asObjects(asObject(parseWithComments(text)).folders));
+const readWorkspace = cachedReader((text) => asObject(parseJson(text)));
+const readRoots = cachedReader((text) => asObjects(asObject(parseWithComments(text)).folders));
 
 export async function copilotChatFiles(
   { folders }: Whereabouts,
@@ -21,7 +22,7 @@ export async function copilotChatFiles(
   for (const { path, isServer } of users) {
     const storage = join(path, "workspaceStorage");
     const all = (await namesIn(storage)).map((hash) => join(storage, hash));
-    const roots = await mapFew(all, (store) => rootsOf(store, isServer));
+    const roots = await pMap(all, (store) => rootsOf(store, isServer), FEW_AT_ONCE);
     for (const store of all.filter((_store, position) => roots[position]?.some(isOurs))) stores.add(store);
   }
   const places = [...stores].map((store) => join(store, "chatSessions"));

@@ -2,8 +2,8 @@
 import { readdir } from "node:fs/promises";
 import { join, posix, resolve, win32 } from "node:path";
 import { glob } from "tinyglobby";
-import { IGNORED_GLOBS } from "../sources/source-globs";
-import { RUNS_FOLDER } from "./run";
+import { IGNORED_GLOBS } from "../../sources/source-globs";
+import { RUNS_FOLDER } from "../run";
 
 export interface RunFile {
   path: string;

@@ -1,8 +1,9 @@
 // Gemini CLI keeps a folder for each project, named by a short name or, formerly, by the hash of its path.
 import { hash } from "node:crypto";
 import { basename, join, parse, resolve } from "node:path";
-import { asObject, parseJson } from "../importers/json";
-import { indexReader, mapFew } from "./index-files";
+import pMap from "p-map";
+import { asObject, parseJson } from "../../importers/json";
+import { cachedReader, FEW_AT_ONCE } from "./small-files";
 import {
   isWindowsPath,
   logsIn,
@@ -13,8 +14,8 @@ import {
   type Whereabouts,
 } from "./run-files";
 
-const readRegistry = indexReader((text) => Object.entries(asObject(asObject(parseJson(text)).projects)));
-const readRoot = indexReader((text) => text.trim());
+const readRegistry = cachedReader((text) => Object.entries(asObject(asObject(parseJson(text)).projects)));
+const readRoot = cachedReader((text) => text.trim());
 
 export async function geminiCliFiles({ folders, env, home }: Whereabouts): Promise<Search> {
   const config = resolve(env.GEMINI_CLI_HOME || home, ".gemini");
@@ -22,9 +23,10 @@ export async function geminiCliFiles({ folders, env, home }: Whereabouts): Promi
   const registry = (await readRegistry(join(config, "projects.json"))) ?? [];
   const registered = new Map(registry.map(([root, name]) => [name, root]));
   const names = await namesIn(projects);
-  const roots = await mapFew(
+  const roots = await pMap(
     names,
     async (name) => (await readRoot(join(projects, name, ".project_root"))) ?? registered.get(name),
+    FEW_AT_ONCE,
   );
   const isOurs = withinAny(folders);
   const hashes = folders.flatMap(spellingsOf).map((folder) => hash("sha256", folder));
@@ -56,14 +58,18 @@ async function sessionsIn(chats: string): Promise<RunFile[]> {
   const parents = (await namesIn(chats))
     .filter((name) => !name.includes("."))
     .map((name) => join(chats, name));
-  const files = await mapFew([chats, ...parents], async (folder) => {
-    const parentId = folder === chats ? undefined : basename(folder);
-    return (await logsIn(folder)).map((path): RunFile => ({
-      path,
-      belongs: () => true,
-      needs: "title",
-      parentId,
-    }));
-  });
+  const files = await pMap(
+    [chats, ...parents],
+    async (folder) => {
+      const parentId = folder === chats ? undefined : basename(folder);
+      return (await logsIn(folder)).map((path): RunFile => ({
+        path,
+        belongs: () => true,
+        needs: "title",
+        parentId,
+      }));
+    },
+    FEW_AT_ONCE,
+  );
   return files.flat();
 }
