@@ -1,7 +1,7 @@
 import { mkdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { writeWhole } from "../files/write-whole";
-import { asCount, asObject, parseJson } from "../importers/json";
+import { asIndex, asObject, parseJson } from "../importers/json";
 
 const VERSION = 1;
 /** With the version in it, so that two releases do not overwrite each other's counts. */
@@ -13,7 +13,7 @@ export async function readCache(folder: string): Promise<Map<string, number>> {
   const file = asObject(parseJson(await readFile(join(folder, FILE_NAME), "utf8").catch(() => "")));
   const counts = new Map<string, number>();
   for (const [hash, value] of Object.entries(asObject(file.version === VERSION && file.counts))) {
-    const tokens = asCount(value);
+    const tokens = asIndex(value);
     if (tokens) counts.set(hash, tokens);
   }
   return counts;

@@ -1,6 +1,6 @@
 // Anthropic's count_tokens.
 import type { MessageCountTokensParams } from "@anthropic-ai/sdk/resources/messages";
-import { asCount, asObject } from "../importers/json";
+import { asIndex, asObject } from "../importers/json";
 import type { AnthropicRequest } from "../requests/anthropic";
 import { ApiFailure, openClient } from "./endpoint";
 
@@ -17,7 +17,7 @@ export async function connect(baseUrl: URL, apiKey: string, model: string): Prom
     const answer: unknown = await client.messages
       .countTokens(params, { signal: AbortSignal.any([signal, AbortSignal.timeout(REQUEST_MS)]) })
       .catch((error: unknown) => Promise.reject(error instanceof SyntaxError ? noCount() : failureOf(error)));
-    const tokens = asCount(asObject(answer).input_tokens);
+    const tokens = asIndex(asObject(answer).input_tokens);
     if (!tokens) throw noCount();
     return tokens;
   };

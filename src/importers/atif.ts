@@ -6,7 +6,8 @@ import { callPiece, contentPieces, readContent, thinkingPiece, unknownContent } 
 import type { Content } from "./dialects/content";
 import { readRequest } from "./dialects/read";
 import type { RecordContext } from "./format";
-import { asCount, asIndex, asObject, asObjects, asString, asText, isObject, type JsonObject } from "./json";
+import { asCount } from "./figures";
+import { asIndex, asObject, asObjects, asString, asText, isObject, type JsonObject } from "./json";
 import { withWholePrompt } from "./litellm";
 import { exitCodeOf, withTextCall } from "./text-actions";
 import { wholeRunFormat } from "./whole-runs";

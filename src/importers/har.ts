@@ -4,7 +4,8 @@ import { NO_USAGE, type DraftThread } from "../model/draft";
 import { Conversations, sentPiece } from "./exchanges/conversations";
 import { mapPieces, piecesOf, readExchange, type Exchange } from "./exchanges/exchange";
 import { skipForeign, type Format, type Importer, type RecordContext } from "./format";
-import { asArray, asObject, asObjects, asString, asText, asTime, parseJson, type JsonObject } from "./json";
+import { asTime } from "./figures";
+import { asArray, asObject, asObjects, asString, asText, parseJson, type JsonObject } from "./json";
 import { MAX_RECORD_BYTES } from "./record-splitter";
 
 export const har: Format = {

@@ -25,40 +25,12 @@ export function asString(value: unknown): string | undefined {
 /** Far above any window, and low enough for sums over a run to stay exact. */
 const MAX_COUNT = 1e9;
 
-export type Figure = "usage" | "time";
-const dropped = new Set<Figure>();
-const NONE: readonly Figure[] = [];
-
-/** The kinds of figure that were dropped as impossible since the last call, so that no importer drops one unseen. */
-export function takeDropped(): readonly Figure[] {
-  if (dropped.size === 0) return NONE;
-  const figures = [...dropped];
-  dropped.clear();
-  return figures;
-}
-
-/** A token count. Null for anything that cannot be one. */
-export function asCount(value: unknown): number | null {
-  const count = asIndex(value);
-  if (count === null && value !== undefined && value !== null) dropped.add("usage");
-  return count;
-}
-
-/** A whole number that is no usage figure, such as a position. */
+/** A whole number, such as a position. For usage in a transcript, `asCount` also warns. */
 export function asIndex(value: unknown): number | null {
   const index = typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value;
   return typeof index === "number" && Number.isInteger(index) && index >= 0 && index <= MAX_COUNT
     ? index
     : null;
-}
-
-/** An ISO date, or a number of seconds or milliseconds since 1970, in milliseconds. */
-export function asTime(value: unknown): number | null {
-  const time = typeof value === "string" ? Date.parse(value) : value;
-  if (typeof time !== "number" || value === "" || time === 0) return null;
-  if (time > 0 && time < 1e14) return time < 1e11 ? time * 1000 : time;
-  dropped.add("time");
-  return null;
 }
 
 /** A string as it is, anything else as JSON. */

@@ -6,6 +6,8 @@ import { InputError } from "../model/input-error";
 const MAX_THREADS = 100_000;
 const MAX_TURNS = 500_000;
 const MAX_BLOCKS = 2_000_000;
+/** A file is no transcript if none of this many first records, good or bad, belongs to a format. */
+export const MAX_UNRECOGNISED = 1000;
 /** Each finding and row repeats a name. */
 export const MAX_NAME_LENGTH = 1000;
 

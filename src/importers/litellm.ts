@@ -2,7 +2,8 @@
 import type { Usage } from "../model/draft";
 import type { Reply } from "./dialects/dialect";
 import { readReply } from "./dialects/read";
-import { asCount, asObject } from "./json";
+import { asCount } from "./figures";
+import { asObject } from "./json";
 
 export function readLiteLlmReply(response: unknown): Reply | undefined {
   const reply = readReply(asObject(response));

@@ -3,16 +3,15 @@ import type { DraftThread } from "../model/draft";
 import { InputError, UnfinishedInputError } from "../model/input-error";
 import { previewOf } from "../model/piece";
 import type { Warning } from "../model/transcript";
-import type { Format, Importer, SideFile } from "./format";
+import { onImpossibleFigure } from "./figures";
+import type { Format, Importer, RecordContext, SideFile } from "./format";
 import { FORMATS } from "./formats";
-import { takeDropped, type JsonObject } from "./json";
-import { MAX_NAME_LENGTH, refuseIfMemoryIsShort, refuseIfTooLarge } from "./limits";
+import type { JsonObject } from "./json";
+import { MAX_NAME_LENGTH, MAX_UNRECOGNISED, refuseIfMemoryIsShort, refuseIfTooLarge } from "./limits";
 import { OwnFolder } from "./own-folder";
 import { RecordSplitter, type RawRecord } from "./record-splitter";
 import { MAX_TYPE_NAMES, Warnings } from "./warnings";
 
-/** A file is no transcript if none of this many first records, good or bad, belongs to a format. */
-const MAX_UNRECOGNISED = 1000;
 const MEMORY_CHECK_PIECES = 10_000;
 
 export interface DraftTranscript {
@@ -41,10 +40,6 @@ export class TranscriptReader {
         this.refuseIfHopeless();
       },
     });
-  }
-
-  get isRecognised(): boolean {
-    return this.recognised !== null;
   }
 
   /** A made-up transcript says so in a `synthetic` field, as the example does. */
@@ -80,9 +75,10 @@ export class TranscriptReader {
   draft(): DraftTranscript {
     if (!this.recognised) throw this.refusal();
     const { format, importer } = this.recognised;
-    takeDropped();
-    const threads = importer.threads();
-    this.warnings.addImpossible(takeDropped(), undefined);
+    const threads = onImpossibleFigure(
+      (figure) => this.warnings.addImpossible(figure, undefined),
+      () => importer.threads(),
+    );
     refuseIfTooLarge(threads);
     return { format, files: [...this.files], threads, warnings: this.allWarnings() };
   }
@@ -114,28 +110,29 @@ export class TranscriptReader {
     const record = { file, line, start, end };
     const ownLine = sideFile ? undefined : line;
     let pieces = 0;
-    takeDropped();
+    const context: RecordContext = {
+      sideFile,
+      list,
+      place: (piece) => {
+        for (const type of piece.unknownTypes ?? []) this.warnings.addUnknownType(`block "${type}"`, ownLine);
+        if (piece.label && piece.label.length > MAX_NAME_LENGTH)
+          piece = { ...piece, label: `${previewOf(piece.label)}…` };
+        if (pieces % MEMORY_CHECK_PIECES === MEMORY_CHECK_PIECES - 1) refuseIfMemoryIsShort();
+        return Object.assign({}, piece, { source: { record, piece: pieces++ } });
+      },
+      warn: (message) => this.warnAt(message, line, sideFile),
+      skipUnknown: (type) => this.warnings.addUnknownType(`record "${type}"`, ownLine),
+    };
     try {
-      this.recognised?.importer.read(value, {
-        sideFile,
-        list,
-        place: (piece) => {
-          for (const type of piece.unknownTypes ?? [])
-            this.warnings.addUnknownType(`block "${type}"`, ownLine);
-          if (piece.label && piece.label.length > MAX_NAME_LENGTH)
-            piece = { ...piece, label: `${previewOf(piece.label)}…` };
-          if (pieces % MEMORY_CHECK_PIECES === MEMORY_CHECK_PIECES - 1) refuseIfMemoryIsShort();
-          return Object.assign({}, piece, { source: { record, piece: pieces++ } });
-        },
-        warn: (message) => this.warnAt(message, line, sideFile),
-        skipUnknown: (type) => this.warnings.addUnknownType(`record "${type}"`, ownLine),
-      });
+      onImpossibleFigure(
+        (figure) => this.warnings.addImpossible(figure, ownLine),
+        () => this.recognised?.importer.read(value, context),
+      );
     } catch (error) {
       // A last resort, for a record that is within the limits and still overflows the stack or a string.
       if (!(error instanceof RangeError)) throw error;
       this.warnAt("The record is too large or too deep to be read.", line, sideFile);
     }
-    this.warnings.addImpossible(takeDropped(), ownLine);
   }
 
   private warnAt(message: string, line: number, sideFile: SideFile | null): void {

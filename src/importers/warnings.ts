@@ -1,6 +1,6 @@
 import { previewOf } from "../model/piece";
 import type { Warning } from "../model/transcript";
-import type { Figure } from "./json";
+import type { Figure } from "./figures";
 
 const MAX_WARNINGS = 100;
 export const MAX_TYPE_NAMES = 20;
@@ -31,8 +31,8 @@ export class Warnings {
     this.firstUnknownLine ??= line;
   }
 
-  addImpossible(figures: readonly Figure[], line: number | undefined): void {
-    for (const figure of figures) if (!this.impossible.has(figure)) this.impossible.set(figure, line);
+  addImpossible(figure: Figure, line: number | undefined): void {
+    if (!this.impossible.has(figure)) this.impossible.set(figure, line);
   }
 
   list(): Warning[] {

@@ -1,7 +1,5 @@
 import type { Stats } from "node:fs";
 import { stat } from "node:fs/promises";
-import { Readable } from "node:stream";
-import { buffer } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { refuseIfMemoryIsShort } from "../importers/limits";
 import { openBytes, type Bytes } from "./bytes";
@@ -13,7 +11,7 @@ const SETTLE_MS = 25;
 export type Change = "none" | "grown" | "rewritten";
 
 /** Reads a file again and again, each time only what was appended. */
-export class Tail implements Bytes {
+export class Tail {
   private bytes: Bytes | undefined;
   private seen: Stats | undefined;
   private start = Buffer.alloc(0);
@@ -23,8 +21,8 @@ export class Tail implements Bytes {
 
   constructor(readonly path: string) {}
 
-  read(start?: number, end?: number): ReturnType<Bytes["read"]> {
-    return this.bytes?.read(start, end) ?? [];
+  async slice(start: number, end: number): Promise<Buffer> {
+    return (await this.bytes?.slice(start, end)) ?? Buffer.alloc(0);
   }
 
   /** Hands over nothing if the file was rewritten. Throws an InputError if it cannot be read. */
@@ -37,8 +35,9 @@ export class Tail implements Bytes {
       return "rewritten";
 
     [this.bytes, this.seen] = [bytes, now];
-    for await (const chunk of bytes.size > this.size ? bytes.read(this.size, bytes.size) : []) {
-      this.start = Buffer.concat([this.start, chunk.subarray(0, SAMPLE_BYTES - this.start.length)]);
+    for await (const chunk of bytes.chunks(this.size)) {
+      if (this.size < SAMPLE_BYTES)
+        this.start = Buffer.concat([this.start, chunk.subarray(0, SAMPLE_BYTES - this.start.length)]);
       this.end = Buffer.concat([this.end, chunk.subarray(-SAMPLE_BYTES)]).subarray(-SAMPLE_BYTES);
       this.size += chunk.length;
       refuseIfMemoryIsShort();
@@ -57,7 +56,7 @@ export class Tail implements Bytes {
 
   private async isStartOf(bytes: Bytes): Promise<boolean> {
     const holds = async (sample: Buffer, at: number): Promise<boolean> =>
-      sample.equals(await buffer(Readable.from(bytes.read(at, at + sample.length))));
+      sample.equals(await bytes.slice(at, at + sample.length));
     return (await holds(this.start, 0)) && holds(this.end, this.size - this.end.length);
   }
 }

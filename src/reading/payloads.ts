@@ -1,5 +1,3 @@
-import { Readable } from "node:stream";
-import { text } from "node:stream/consumers";
 import type { Format } from "../importers/format";
 import { asObject, parseJson } from "../importers/json";
 import { InputError } from "../model/input-error";
@@ -14,7 +12,7 @@ export class Payloads {
 
   constructor(
     private readonly format: Format,
-    private readonly files: Bytes[],
+    private readonly files: Array<Pick<Bytes, "slice">>,
   ) {}
 
   async read(block: Block): Promise<string> {
@@ -53,7 +51,7 @@ export class Payloads {
   }
 
   private async piecesAt({ file, start, end }: RecordPlace): Promise<Piece[]> {
-    const json = await text(Readable.from(this.files[file]?.read(start, end) ?? [])).catch(() => "");
-    return this.format.pieces(asObject(parseJson(json)));
+    const json = await this.files[file]?.slice(start, end).catch(() => "");
+    return this.format.pieces(asObject(parseJson(json?.toString() ?? "")));
   }
 }

@@ -1,10 +1,15 @@
 import type { IncomingMessage } from "node:http";
-import { brotliDecompressSync, constants, inflateRawSync, unzipSync } from "node:zlib";
-import { Decompress } from "fzstd";
+import { decompress, type Compression } from "../io/decompress";
 
 /** Half of what the importer takes in one record. */
 const MAX_BODY_BYTES = 64 * 1024 * 1024;
-const TOO_LARGE = "a body is larger than the limit of 64 MB";
+const COMPRESSIONS = new Map<string, Compression>([
+  ["gzip", "gzip"],
+  ["x-gzip", "gzip"],
+  ["deflate", "deflate"],
+  ["br", "br"],
+  ["zstd", "zstd"],
+]);
 
 /** Keeps a copy of a body as it passes. */
 export class BodyCopy {
@@ -21,7 +26,7 @@ export class BodyCopy {
 
   /** What has come so far, decompressed. Throws if that cannot be done. */
   text(): string {
-    if (this.size > MAX_BODY_BYTES) throw new Error(TOO_LARGE);
+    if (this.size > MAX_BODY_BYTES) throw new Error("a body is larger than the limit of 64 MB");
     const encodings = (this.message.headers["content-encoding"] ?? "").toLowerCase().split(",");
     const bytes = encodings.reduceRight<Buffer>(
       (body, name) => decode(body, name.trim()),
@@ -32,33 +37,8 @@ export class BodyCopy {
 }
 
 function decode(bytes: Buffer, encoding: string): Buffer {
-  // Flushing rather than finishing reads a stream that was cut short.
-  const options = { maxOutputLength: MAX_BODY_BYTES, finishFlush: constants.Z_SYNC_FLUSH };
-  switch (encoding) {
-    case "":
-    case "identity":
-      return bytes;
-    case "gzip":
-    case "x-gzip":
-      return unzipSync(bytes, options);
-    case "deflate":
-      // Some servers leave out the zlib header, whose first byte ends in 8.
-      return (bytes[0] ?? 0) % 16 === 8 ? unzipSync(bytes, options) : inflateRawSync(bytes, options);
-    case "br":
-      return brotliDecompressSync(bytes, { ...options, finishFlush: constants.BROTLI_OPERATION_FLUSH });
-    case "zstd":
-      return unzstd(bytes);
-    default:
-      throw new Error("a body has an unknown Content-Encoding");
-  }
-}
-
-function unzstd(bytes: Buffer): Buffer {
-  const parts: Buffer[] = [];
-  let size = 0;
-  new Decompress((part) => {
-    if ((size += part.length) > MAX_BODY_BYTES) throw new Error(TOO_LARGE);
-    parts.push(Buffer.from(part));
-  }).push(bytes);
-  return Buffer.concat(parts);
+  if (encoding === "" || encoding === "identity") return bytes;
+  const compression = COMPRESSIONS.get(encoding);
+  if (!compression) throw new Error("a body has an unknown Content-Encoding");
+  return Buffer.concat([...decompress(bytes, compression, { limit: MAX_BODY_BYTES, isPart: true })]);
 }

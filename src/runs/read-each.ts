@@ -4,8 +4,8 @@ import { readdir, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { InputError, UnfinishedInputError } from "../model/input-error";
 import type { Transcript } from "../model/transcript";
-import { beginsLikeTranscript, mayBeTranscript } from "./sniff";
-import { loadTranscript, looksLikeTranscript } from "../reading/transcript";
+import { beginsLikeTranscript, mayBeTranscript } from "../reading/probe";
+import { loadTranscript } from "../reading/transcript";
 
 /** Build output is not among them, since test runs are often written there. */
 const IGNORED_FOLDERS = /^(node_modules|site-packages|\.git|\.?venv|\.tox|__pycache__)$/;
@@ -65,8 +65,8 @@ async function readOne(path: string): Promise<FileOutcome> {
     return { path, kind: "run", transcript: (await loadTranscript(path)).transcript };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    const holdsNoCall = error instanceof UnfinishedInputError && (await looksLikeTranscript(path));
-    if (holdsNoCall || !(await beginsLikeTranscript(path))) return { path, kind: "skipped" };
+    if (error instanceof UnfinishedInputError || !(await beginsLikeTranscript(path)))
+      return { path, kind: "skipped" };
     throw error;
   }
 }

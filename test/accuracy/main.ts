@@ -38,7 +38,7 @@ if (!existsSync(corpus)) {
 async function samplesOf(path: string) {
   const bytes = await openBytes(path);
   const reader = new TranscriptReader(path);
-  for await (const chunk of bytes.read()) reader.write(chunk);
+  for await (const chunk of bytes.chunks()) reader.write(chunk);
   reader.end();
   const { format, threads } = reader.draft();
   const counts = new Counts();

@@ -1,7 +1,6 @@
-import { buffer } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { decompressGzip } from "../../src/io/gzip";
+import { decompress } from "../../src/io/decompress";
 import { call, jsonl, open, prose, result, Session, text } from "../support/transcripts";
 
 const log = jsonl(
@@ -29,9 +28,8 @@ test("a cut-off file gives what it holds, with a warning", async () => {
 
 test("damaged data and a bomb are refused with the cause", async () => {
   await expect(open(gzipSync(log).fill(0xff, 12, 40))).rejects.toThrow("gzip data is damaged");
-  const zeros = async function* (bytes) {
-    yield gzipSync(Buffer.alloc(bytes));
-  };
-  expect(await buffer(decompressGzip(zeros(2 ** 20), 2 ** 20))).toHaveLength(2 ** 20);
-  await expect(buffer(decompressGzip(zeros(2 ** 20 + 1), 2 ** 20))).rejects.toThrow("limit of 1 MB");
+  const zeros = (bytes) =>
+    Buffer.concat([...decompress(gzipSync(Buffer.alloc(bytes)), "gzip", { limit: 2 ** 20 })]);
+  expect(zeros(2 ** 20)).toHaveLength(2 ** 20);
+  expect(() => zeros(2 ** 20 + 1)).toThrow("limit of 1 MB");
 });

@@ -5,7 +5,8 @@ import { blocksOf } from "../dialects/content";
 import { isOutputLimit, usageOfReply, wholeUsage, withCacheOnTop } from "../dialects/framework-usage";
 import { historyOf, readReply, readRequest } from "../dialects/read";
 import type { Exchange } from "../exchanges/exchange";
-import { asCount, asObject, asObjects, asString, isObject, parseJson, type JsonObject } from "../json";
+import { asCount } from "../figures";
+import { asObject, asObjects, asString, isObject, parseJson, type JsonObject } from "../json";
 
 /** One model call, and the results of the tools that it asked for. */
 export interface Step<P extends Piece = Piece> {

@@ -1,7 +1,8 @@
 // Claude Code's session logs, and the output of `claude -p --output-format stream-json`.
 import type { DraftThread } from "../../model/draft";
 import type { Format, Importer, RecordContext } from "../format";
-import { asArray, asCount, asObject, asString, asText, asTime, isObject, type JsonObject } from "../json";
+import { asCount, asTime } from "../figures";
+import { asArray, asObject, asString, asText, isObject, type JsonObject } from "../json";
 import { echoedRecord, piecesOf, readAssistant, runFacts } from "./records";
 import { START, type Point, type SessionThread } from "./session-thread";
 import { findSubagentFiles } from "./side-files";

@@ -1,6 +1,7 @@
 import { NO_USAGE, type DraftBlock, type DraftThread, type DraftTurn } from "../../model/draft";
 import { ThreadBuilder, type PlacedPiece, type TurnReport } from "../builder/thread-builder";
-import { asCount, asObject, asString, asTime, type JsonObject } from "../json";
+import { asCount, asTime } from "../figures";
+import { asObject, asString, type JsonObject } from "../json";
 import type { Request, RequestLog } from "./side-files";
 
 const SUMMARISING_TOOLS = ["summarize_task", "condense"];

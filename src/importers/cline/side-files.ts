@@ -3,7 +3,8 @@ import { basename, join } from "node:path";
 import type { Usage } from "../../model/draft";
 import { blocksOf } from "../dialects/content";
 import type { SideFile } from "../format";
-import { asArray, asCount, asIndex, asObject, asObjects, asString, asText, asTime, parseJson } from "../json";
+import { asCount, asTime } from "../figures";
+import { asArray, asIndex, asObject, asObjects, asString, asText, parseJson } from "../json";
 import type { JsonObject } from "../json";
 import type { OwnFolder } from "../own-folder";
 

@@ -1,7 +1,8 @@
 // Codex's session logs, which it calls rollouts.
 import type { DraftThread } from "../../model/draft";
 import type { Format, Importer, RecordContext } from "../format";
-import { asCount, asIndex, asObject, asString, asText, asTime, isObject, type JsonObject } from "../json";
+import { asCount, asTime } from "../figures";
+import { asIndex, asObject, asString, asText, isObject, type JsonObject } from "../json";
 import { piecesOf, readItem, runFacts } from "./records";
 import { Replay } from "./replay";
 import { RolloutThread } from "./rollout-thread";

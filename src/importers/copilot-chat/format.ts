@@ -2,17 +2,8 @@
 import type { DraftThread } from "../../model/draft";
 import type { Piece } from "../../model/piece";
 import type { Format, Importer, RecordContext, RunFacts } from "../format";
-import {
-  asArray,
-  asCount,
-  asIndex,
-  asObject,
-  asObjects,
-  asString,
-  asText,
-  isObject,
-  type JsonObject,
-} from "../json";
+import { asCount } from "../figures";
+import { asArray, asIndex, asObject, asObjects, asString, asText, isObject, type JsonObject } from "../json";
 import { KeptPiece } from "../builder/kept-piece";
 import { chatThread } from "./chat-thread";
 import { condense, outlineAt, PATCH, patchOf, type Patch } from "./outline";

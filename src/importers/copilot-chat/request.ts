@@ -1,7 +1,8 @@
 // One prompt of the user's and the model calls that answered it, from a condensed state.
 import { NO_USAGE } from "../../model/draft";
 import type { TurnReport } from "../builder/thread-builder";
-import { asCount, asObject, asObjects, asString, asText, isObject, type JsonObject } from "../json";
+import { asCount } from "../figures";
+import { asObject, asObjects, asString, asText, isObject, type JsonObject } from "../json";
 import { KeptPiece } from "../builder/kept-piece";
 
 export interface Round {

@@ -1,7 +1,8 @@
 import type { BilledUsage, Usage } from "../../model/draft";
 import type { Piece } from "../../model/piece";
 import type { AppliedEdits, BlockKind } from "../../model/transcript";
-import { asArray, asCount, asObject, asObjects, asString, asText, parseJson, type JsonObject } from "../json";
+import { asCount } from "../figures";
+import { asArray, asObject, asObjects, asString, asText, parseJson, type JsonObject } from "../json";
 import {
   blocksOf,
   callPiece,

@@ -2,7 +2,8 @@
 import type { Usage } from "../../model/draft";
 import type { Piece } from "../../model/piece";
 import type { BlockKind } from "../../model/transcript";
-import { asArray, asCount, asObject, asObjects, asString, asText, isObject, type JsonObject } from "../json";
+import { asCount } from "../figures";
+import { asArray, asObject, asObjects, asString, asText, isObject, type JsonObject } from "../json";
 import { readAnthropicMessage, readAnthropicReply } from "./anthropic";
 import { attachmentContent } from "./attachments";
 import {

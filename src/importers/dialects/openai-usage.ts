@@ -1,5 +1,6 @@
 import type { Usage } from "../../model/draft";
-import { asCount, asObject } from "../json";
+import { asCount } from "../figures";
+import { asObject } from "../json";
 
 /** Chat and Responses report the same figures under two sets of names. */
 export function readOpenAiUsage(value: unknown): Usage {

@@ -4,7 +4,8 @@ import type { Piece } from "../../model/piece";
 import { callPiece, joinContents, thinkingPiece } from "../dialects/content";
 import { gemini } from "../dialects/gemini";
 import type { RunFacts } from "../format";
-import { asCount, asObject, asObjects, asString, asText, isObject, type JsonObject } from "../json";
+import { asCount } from "../figures";
+import { asObject, asObjects, asString, asText, isObject, type JsonObject } from "../json";
 
 /** How the parts that the CLI adds to a user's message begin. */
 const ADDED_TEXTS: Array<[RegExp, Pick<Piece, "kind" | "label">]> = [

@@ -3,7 +3,8 @@ import type { Usage } from "../../model/draft";
 import type { PlacedPiece } from "../builder/thread-builder";
 import type { ContextEvent } from "../../model/transcript";
 import { fingerprintOf } from "../fingerprint";
-import { asObjects, asString, asText, asTime, isObject, type JsonObject } from "../json";
+import { asTime } from "../figures";
+import { asObjects, asString, asText, isObject, type JsonObject } from "../json";
 import { KeptPiece } from "../builder/kept-piece";
 import { isResult, usageOf } from "./records";
 

@@ -2,7 +2,8 @@ import type { DraftBlock, DraftThread } from "../../model/draft";
 import { previewOf } from "../../model/piece";
 import { ThreadBuilder, type PlacedPiece } from "../builder/thread-builder";
 import type { RecordContext } from "../format";
-import { asObject, asObjects, asText, asTime, type JsonObject } from "../json";
+import { asTime } from "../figures";
+import { asObject, asObjects, asText, type JsonObject } from "../json";
 import { isSentAgain, stepsOf, systemPieces, type Step } from "./steps";
 
 interface Clearing {

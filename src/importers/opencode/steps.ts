@@ -12,7 +12,8 @@ import {
   unsizedContent,
   type Content,
 } from "../dialects/content";
-import { asArray, asCount, asObject, asObjects, asString, asText, asTime, type JsonObject } from "../json";
+import { asCount, asTime } from "../figures";
+import { asArray, asObject, asObjects, asString, asText, type JsonObject } from "../json";
 
 export interface StepPiece extends Piece {
   /** On the stub of a result: when it took the result's place. */

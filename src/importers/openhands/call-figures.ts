@@ -1,7 +1,8 @@
 // The usage, model and times of each call. A plain message keeps no response, so its figures come from the totals.
 import { NO_USAGE, type Usage } from "../../model/draft";
 import type { TurnReport } from "../builder/thread-builder";
-import { asCount, asIndex, asObject, asObjects, asString, asTime, isObject, type JsonObject } from "../json";
+import { asCount, asTime } from "../figures";
+import { asIndex, asObject, asObjects, asString, isObject, type JsonObject } from "../json";
 import { readLiteLlmReply, withWholePrompt } from "../litellm";
 import { responseOf } from "./events";
 

@@ -1,7 +1,8 @@
 import type { Usage } from "../../model/draft";
 import { isOutputLimit, usageOfReply, wholeUsage } from "../dialects/framework-usage";
 import type { Exchange } from "../exchanges/exchange";
-import { asCount, asString, asText } from "../json";
+import { asCount } from "../figures";
+import { asString, asText } from "../json";
 import { readCallContent } from "./conventions";
 import type { Attributes, Span } from "./spans";
 

@@ -11,7 +11,8 @@ import {
   unknownContent,
 } from "../dialects/content";
 import type { RunFacts } from "../format";
-import { asCount, asObject, asString, asText, asTime, type JsonObject } from "../json";
+import { asCount, asTime } from "../figures";
+import { asObject, asString, asText, type JsonObject } from "../json";
 
 /** `pi --mode json` prints each message as a `message_end` event. */
 export function holdsMessage({ type }: JsonObject): boolean {

@@ -11,7 +11,8 @@ import {
   type Content,
 } from "../dialects/content";
 import { isOutputLimit, usageOfReply, wholeUsage } from "../dialects/framework-usage";
-import { asCount, asObject, asObjects, asString, asText, isObject, type JsonObject } from "../json";
+import { asCount } from "../figures";
+import { asObject, asObjects, asString, asText, isObject, type JsonObject } from "../json";
 
 /** The label of the piece that every request repeats and that is sent once. */
 export const INSTRUCTIONS = "instructions";

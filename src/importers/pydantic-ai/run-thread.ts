@@ -1,7 +1,8 @@
 import type { DraftBlock, DraftThread } from "../../model/draft";
 import { ThreadBuilder, type PlacedPiece } from "../builder/thread-builder";
 import { fingerprintOf } from "../fingerprint";
-import { asTime, type JsonObject } from "../json";
+import { asTime } from "../figures";
+import { type JsonObject } from "../json";
 import { INSTRUCTIONS, reportOf } from "./message";
 
 /** One history of requests and responses. Each response is a turn. */

@@ -9,7 +9,8 @@ import { Conversations, sentPiece } from "../exchanges/conversations";
 import { readExchange, type Exchange } from "../exchanges/exchange";
 import type { SentPiece } from "../exchanges/tracked-list";
 import type { Format, Importer, RecordContext } from "../format";
-import { asArray, asIndex, asObject, asObjects, asString, asTime, type JsonObject } from "../json";
+import { asTime } from "../figures";
+import { asArray, asIndex, asObject, asObjects, asString, type JsonObject } from "../json";
 import { refuseIfTooMany } from "../limits";
 import { RECORDING_FORMAT, RECORDING_VERSION } from "./lines";
 

@@ -1,0 +1,34 @@
+// Counts and times. One that cannot be true reads as absent, and whoever is reading the file hears of it.
+import { asIndex } from "./json";
+
+export type Figure = "usage" | "time";
+
+/** Set only during `onImpossibleFigure`. As a parameter, it would pass through most functions of every importer. */
+let listener: ((figure: Figure) => void) | undefined;
+
+/** Tells `listen` of each figure that the synchronous `read` drops. */
+export function onImpossibleFigure<T>(listen: (figure: Figure) => void, read: () => T): T {
+  const outer = listener;
+  listener = listen;
+  try {
+    return read();
+  } finally {
+    listener = outer;
+  }
+}
+
+/** A token count. Null for anything that cannot be one. */
+export function asCount(value: unknown): number | null {
+  const count = asIndex(value);
+  if (count === null && value !== undefined && value !== null) listener?.("usage");
+  return count;
+}
+
+/** An ISO date, or a number of seconds or milliseconds since 1970, in milliseconds. */
+export function asTime(value: unknown): number | null {
+  const time = typeof value === "string" ? Date.parse(value) : value;
+  if (typeof time !== "number" || value === "" || time === 0) return null;
+  if (time > 0 && time < 1e14) return time < 1e11 ? time * 1000 : time;
+  listener?.("time");
+  return null;
+}
