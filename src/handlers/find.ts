@@ -1,6 +1,4 @@
-import { basename } from "node:path";
 import { FRAMEWORKS } from "./frameworks";
-import { blocked } from "./frameworks/body";
 import { pickedByHand } from "./frameworks/dispatch/picked";
 import type { Framework, Handler } from "./handler";
 import { follow } from "./project/follow";
@@ -29,7 +27,6 @@ export function findHandlers(file: SourceFile, tool?: string): Handler[] {
   };
   return foundIn(file, tool)
     .filter((handler) => !isListedElsewhere(handler))
-    .map(withinItsFile)
     .sort((a, b) => a.anchor.start - b.anchor.start);
 }
 
@@ -58,15 +55,6 @@ function withFinds(handlers: Handler[], framework: Framework, file: SourceFile):
   return [...handlers, ...found.filter(({ tool, extent }) => !taken.has(tool) && !claimed.has(extent))];
 }
 
-/** A rewrite edits the anchor's file, where another file's offsets mean nothing. */
-function withinItsFile(handler: Handler): Handler {
-  const { anchor, body } = handler;
-  const home = (body.kind === "own" ? (body.fn ?? body.code[0] ?? anchor) : body.reference).file;
-  if (home.path === anchor.file.path) return handler;
-  const obstacle = `its code is in ${basename(home.path)}, apart from its name. Page every tool instead, with --as server`;
-  return { ...handler, body: blocked(body, obstacle) };
-}
-
 /** The tool at a position, else the named function there. `tool` narrows it to one name, wherever that is. */
 export function handlerAt(file: SourceFile, offset: number, tool?: string): Handler | undefined {
   const distance = ({ start, end }: Span): number => Math.max(0, start - offset, offset - end);
@@ -82,10 +70,14 @@ export function handlerAt(file: SourceFile, offset: number, tool?: string): Hand
   return fn && pickedByHand(fn);
 }
 
-/** The parts of a tool that are in its anchor's file. A dispatched tool's function may stand far from its entry. */
-export function placesOf({ extent, anchor, body }: Handler): Node[] {
+/** The parts of a tool that are in its anchor's file. */
+export function placesOf(handler: Handler): Node[] {
+  return everyPlaceOf(handler).filter(({ file }) => file === handler.anchor.file);
+}
+
+/** A dispatched tool's function may stand far from its entry. */
+export function everyPlaceOf({ extent, anchor, body }: Handler): Node[] {
   if (body.kind !== "own") return [extent, anchor];
   const isWholeFunction = body.fn !== undefined && bodyOf(body.fn)[0] === body.code[0];
-  const code = isWholeFunction && body.fn ? [body.fn] : body.code;
-  return [extent, anchor, ...code.filter(({ file }) => file === anchor.file)];
+  return [extent, anchor, ...(isWholeFunction && body.fn ? [body.fn] : body.code)];
 }

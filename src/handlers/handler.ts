@@ -3,6 +3,7 @@ import type { Node, Source, SourceFile } from "./syntax/tree";
 
 export const READER_TOOL = "read_page";
 export const PAGE_PARAMETER = "page_ref";
+export const PAGE_DESCRIPTION = "Only to continue a paged result. Copy it from the header of the last page.";
 
 /** Finds the tools of one framework. */
 export interface Framework {
@@ -40,7 +41,7 @@ export interface Handler {
   anchor: Node;
   /** The whole definition, or the branch of a dispatch. A cursor in here is on this tool. */
   extent: Node;
-  /** It may be in another file than the anchor, and then has an obstacle. */
+  /** It may be in another file than the anchor. */
   body: Body;
   shape: ResultShape;
   /** An output schema, or code that maps the output, fixes the result's fields. */
@@ -88,6 +89,13 @@ export type Body =
 
 export type OwnBody = Extract<Body, { kind: "own" }>;
 
+/** The file that holds a tool's code, or the reference to it. Undefined for a tool with none. */
+export function fileOf(body: Body): SourceFile | undefined {
+  return (body.kind === "own" ? (body.fn ?? body.code[0]) : body.reference)?.file;
+}
+
+export const codeFileOf = ({ body, anchor }: Handler): SourceFile => fileOf(body) ?? anchor.file;
+
 /** What the helper file exports. */
 export type HelperName =
   | "paginate"
@@ -102,8 +110,8 @@ export type HelperName =
   | "pagingCapability";
 
 export interface Writer {
-  /** The name to write for one of the helper's exports. Its import is added afterwards. */
-  helper(name: HelperName): string;
+  /** What to write for one of the helper's exports, in the code's file or another. Its import is added afterwards. */
+  helper(name: HelperName, file?: SourceFile): string;
   /** An expression that has this handler's result type and holds the string that `text` evaluates to. May refuse. */
   reply(text: string): string;
 }

@@ -1,6 +1,7 @@
 // From the expression that a tool is given as its code to the code itself.
 import { type Body, Refusal } from "../handler";
-import { isPrivate } from "../routes/uses";
+import { followFunction } from "../project/follow";
+import { isPrivate, isRetyped } from "../routes/uses";
 import { resolve, resolveFunction } from "../syntax/constants";
 import { type Edit, replace } from "../syntax/edits";
 import { asCall, asMember, isName, unwrap } from "../syntax/expressions";
@@ -39,7 +40,22 @@ export function bodyFor(expression: Node, isAwaited = false): Body {
   const wrapped = wrapper?.args.map(resolveFunction).findLast((argument) => argument !== undefined);
   if (wrapper && wrapped && !isName(reference))
     return ownBody(wrapped, `its result goes through ${wrapper.name || "another function"}() first`);
-  return { kind: "shared", reference, forward: () => forward(expression, reference, fn, isAwaited) };
+  return { kind: "shared", reference, forward: () => forward(expression, reference, isAwaited) };
+}
+
+const MAX_CALLS_DEEP = 3;
+
+/** What a tool returns in the end, where its code only passes on what the project's own functions return. */
+export function resultsBehind(body: Body): Node[] {
+  const behind = (callee: Node | undefined, depth: number): Node[] | undefined => {
+    const fn = callee && depth > 0 ? followFunction(callee) : undefined;
+    return fn && returnedBy(fn).flatMap((result) => resultOf(result, depth - 1));
+  };
+  const resultOf = (result: Node, depth: number): Node[] =>
+    behind(asCall(resolve(result))?.callee, depth) ?? [result];
+  return body.kind === "own"
+    ? body.results.flatMap((result) => resultOf(result, MAX_CALLS_DEEP))
+    : (behind(body.reference, MAX_CALLS_DEEP) ?? []);
 }
 
 function withoutBind(expression: Node): Node {
@@ -57,10 +73,11 @@ function isSoleMethodUse(reference: Node, fn: Node): boolean {
   return isHidden && uses.filter((node) => asMember(node)?.name === member.name).length === 1;
 }
 
-function forward(expression: Node, reference: Node, fn: Node | undefined, isAwaited: boolean): Edit[] {
+function forward(expression: Node, reference: Node, isAwaited: boolean): Edit[] {
   if (isFunction(reference) || (!isName(reference) && !reference.is("member_expression", "attribute")))
     throw new Refusal("its code is built at run time");
-  if (!fn && !isAwaited) throw new Refusal("its code is in another file");
+  const fn = followFunction(reference);
+  if (!fn && !isAwaited) throw new Refusal("its code is out of sight");
   const key = expression.is("shorthand_property_identifier") ? `${expression.text}: ` : "";
   const text = reference.file.isPython ? lambdaFor(reference, fn) : arrowFor(reference, fn, isAwaited);
   return [replace(expression, key + text)];
@@ -81,18 +98,20 @@ function arrowFor(reference: Node, fn: Node | undefined, isAwaited: boolean): st
   const isTyped = reference.file.language === "typescript";
   const all = `Parameters<typeof ${reference.text}>`;
   const first = reference.text.startsWith("args") ? "input" : "args";
-  const parameters = fn && parametersOf(fn);
+  // A declared type may ask for more arguments than the function names.
+  const parameters = fn && !(isTyped && isRetyped(reference)) ? parametersOf(fn) : undefined;
+  const seesTypes = fn?.file === reference.file && !fn.child("type_parameters");
   let declared = isTyped ? `...${first}: ${all}` : `${first}, ...rest`;
   let passed = isTyped ? `...${first}` : declared;
   if (parameters?.every(({ gathers, pattern }) => !gathers && pattern.text !== "this")) {
     const names = parameters.map(({ pattern }, position) =>
-      pattern.is("identifier") ? pattern.text : position === 0 ? first : `extra${position}`,
+      pattern.is("identifier") && !reference.text.startsWith(pattern.text) ? pattern.text : position === 0 ? first : `extra${position}`,
     );
     passed = names.join(", ");
     declared = parameters
       .map(({ node, type, default: fallback }, position) => {
         const mark = fallback || node.is("optional_parameter") ? "?" : "";
-        const written = type && !fn?.child("type_parameters") ? type.text : `${all}[${position}]`;
+        const written = type && seesTypes ? type.text : `${all}[${position}]`;
         return `${names[position] ?? ""}${isTyped ? `${mark}: ${written}` : ""}`;
       })
       .join(", ");

@@ -4,14 +4,15 @@ import { isNamedForWriting } from "../../analysis/tool-effects";
 import { diffLines } from "diff";
 import { hasSideEffects } from "../flow/effects";
 import { holdsList, isText, serialisedValue } from "../flow/kinds";
-import { PAGE_PARAMETER, READER_TOOL, Refusal, type Handler } from "../handler";
+import { codeFileOf, PAGE_PARAMETER, READER_TOOL, Refusal, type Handler } from "../handler";
 import type { Edit } from "../syntax/edits";
 import { statementOf } from "../syntax/functions";
 import type { Parse } from "../syntax/parser";
 import { FIX_KINDS, type Fix, type FixKind, type FixRequest, type Rewrite, type Route } from "../types";
+import { Draft } from "./draft";
 import { helperPlaceFor } from "./helper-place";
 import { lineOf } from "./remove-cut";
-import { Draft, prepare, rewrite, type Prepared, type RewritePlan } from "./rewrite";
+import { prepare, rewrite, type Prepared, type RewritePlan } from "./rewrite";
 import { carriersOf } from "./targets";
 
 const TITLES: Record<FixKind, string> = {
@@ -94,8 +95,8 @@ function build(
   const { file } = original.anchor;
   if (choice.route === "same-tool" && original.hasOutputSchema)
     throw new Refusal("a later page would not fit its output schema");
-  const helper = helperPlaceFor(file, runtimeFolder);
-  const { text, reading } = rewrite(prepared, { ...choice, pageTokens, helper });
+  const helper = helperPlaceFor(codeFileOf(original), runtimeFolder);
+  const { draft, reading } = rewrite(prepared, { ...choice, pageTokens, helper, runtimeFolder });
 
   const notes = [...helper.notes];
   if (original.framework === "by-hand") {
@@ -118,17 +119,23 @@ function build(
   const [snippet] = prepared.found.snippets;
   if (snippet)
     notes.push(`The cap on each item, on ${lineOf(snippet.node, file)}, stays. No page holds what it cuts.`);
-  const elsewhere = [...prepared.draft.elsewhere].map(([path, { before, after }]) => ({
+  const elsewhere = [...draft.elsewhere].map(([path, { before, after }]) => ({
     path,
     text: before,
     edits: editsBetween(before, after),
   }));
-  for (const { path } of elsewhere)
-    notes.push(`The cut was in ${basename(path)}, in code that nothing else in the project uses.`);
+  const cutIn = new Set(prepared.found.cuts.map(({ slice }) => slice.node.file.path));
+  for (const { path } of elsewhere) {
+    notes.push(
+      cutIn.has(path)
+        ? `The cut was in ${basename(path)}, in code that nothing else in the project uses.`
+        : `The fix changes ${basename(path)} too.`,
+    );
+  }
   if (prepared.found.cuts.length > 0)
     notes.push("The cut is gone. Check that no description or message still speaks of it.");
   return {
-    edits: editsBetween(file.text, text),
+    edits: editsBetween(file.text, draft.file.text),
     elsewhere,
     reading,
     helper: helper.text === null ? null : { path: helper.path, text: helper.text },

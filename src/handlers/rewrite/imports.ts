@@ -1,13 +1,13 @@
 import { basename } from "node:path";
-import { Refusal, type HelperName } from "../handler";
+import { PAGE_DESCRIPTION, Refusal, type HelperName } from "../handler";
 import { UPDATE_COMMAND } from "../helper/header";
 import { pythonImport } from "../helper/python-import";
 import { exportedName, helperExportOf, isHelperModule } from "../helper-names";
 import { declares, importsOf } from "../syntax/bindings";
-import { addItem, insert, insertAfter, styleOf, type Edit } from "../syntax/edits";
+import { addItem, insert, insertAfter, styleOf, within, type Edit } from "../syntax/edits";
 import { statementOf } from "../syntax/functions";
 import type { Node, SourceFile } from "../syntax/tree";
-import type { HelperPlace } from "./helper-place";
+import { helperPlaceFor, type HelperPlace } from "./helper-place";
 
 const RELEASED_EXPORTS: HelperName[] = ["paginate", "paginateList", "readPage", "PAGE_REF", "READ_PAGE"];
 
@@ -67,6 +67,42 @@ export class HelperImports {
     if (!file.isPython) return [placeImport(file, importStatement(file, place, itemsFor), firstUse)];
     const { statement, edits } = pythonImport(file, place, itemsFor(" as "));
     return [...edits, placeImport(file, statement, firstUse)];
+  }
+}
+
+/** The imports of a fix that spans files. `home` holds the tool's code, and `place` is its helper. */
+export class FixImports {
+  private readonly byPath = new Map<string, { file: SourceFile; imports: HelperImports }>();
+
+  constructor(
+    private readonly home: SourceFile,
+    private readonly place: HelperPlace,
+    private readonly runtimeFolder: string,
+  ) {}
+
+  nameFor(name: HelperName, file = this.home): string {
+    // A file of schemas may be bundled for a browser, so one sentence is not worth an import there.
+    if (name === "PAGE_REF" && file.path !== this.home.path) return styleOf(file).quote(PAGE_DESCRIPTION);
+    const known = this.byPath.get(file.path) ?? { file, imports: new HelperImports(file) };
+    this.byPath.set(file.path, known);
+    return known.imports.nameFor(name);
+  }
+
+  edits(versionOf: (file: SourceFile) => SourceFile): Edit[] {
+    return [...this.byPath.values()].flatMap(({ file, imports }) => {
+      const now = versionOf(file);
+      return within(now, imports.edits(now, this.placeFor(file)));
+    });
+  }
+
+  private placeFor(file: SourceFile): HelperPlace {
+    if (file.path === this.home.path) return this.place;
+    const { path, text } = this.place;
+    const created = new Map(text === null ? [] : [[path, text]]);
+    const own = file.project.withTexts(created, () => helperPlaceFor(file, this.runtimeFolder));
+    if (own.path !== path)
+      throw new Refusal(`${basename(file.path)} and ${basename(this.home.path)} cannot share a helper`);
+    return own;
   }
 }
 

@@ -1,7 +1,7 @@
 // How a handler returns one string, such as a later page, in the type that it has.
 import { isText } from "../flow/kinds";
-import { Refusal, type Handler, type OwnBody } from "../handler";
-import { placesOf } from "../find";
+import { codeFileOf, Refusal, type Handler, type OwnBody } from "../handler";
+import { everyPlaceOf } from "../find";
 import { objectLiteral } from "../routes/schema";
 import { bindingOf } from "../syntax/bindings";
 import { styleOf } from "../syntax/edits";
@@ -12,7 +12,7 @@ import { declaredType, isBlockList } from "./declared-type";
 import { carriersOf, leavesOf, type Carrier } from "./targets";
 
 export function replyFor(handler: Handler, body: OwnBody, text: string): string {
-  const { file } = handler.anchor;
+  const file = codeFileOf(handler);
   if (handler.shape === "blocks") return `[${textBlock(file, body, text)}]`;
   if (handler.shape === "envelope") {
     const content = `[${textBlock(file, body, text)}]`;
@@ -84,7 +84,7 @@ function likeResult({ result, leaves }: Carrier, handler: Handler, text: string)
   const isLocal = leavesOf(result)
     .filter((other) => other !== leaf)
     .flatMap((other) => other.descendants().flatMap((name) => bindingOf(name)?.definitions ?? []))
-    .some(({ name }) => placesOf(handler).some((place) => place.contains(name)));
+    .some(({ name }) => everyPlaceOf(handler).some((place) => place.contains(name)));
   if (isLocal) return undefined;
   const key = leaf.is("shorthand_property_identifier") ? `${leaf.text}: ` : "";
   const { text: source } = result.file;

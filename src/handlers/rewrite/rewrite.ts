@@ -1,18 +1,17 @@
 // Applies one fix in passes. The text is parsed and the handler found anew after each, so no two passes collide.
-import { basename } from "node:path";
 import { flowOf, yieldedBy } from "../diagnose";
 import { writesToBuilder } from "../flow/builders";
-import { handlerAt, placesOf } from "../find";
+import { placesOf } from "../find";
 import type { Flow } from "../flow/flow";
 import { farCallerObstacle } from "../frameworks/declared/tool-uses";
-import { READER_TOOL, Refusal, type Handler, type OwnBody, type Writer } from "../handler";
-import { applyEdits, insert, replace, type Edit } from "../syntax/edits";
-import type { Parse } from "../syntax/parser";
+import { codeFileOf, READER_TOOL, Refusal, type Writer } from "../handler";
+import { insert, replace, within, type Edit } from "../syntax/edits";
 import type { Node, SourceFile } from "../syntax/tree";
 import type { Rewrite, Route } from "../types";
 import { argumentsAfterValue, keepsTail } from "./call";
+import type { Draft } from "./draft";
 import type { HelperPlace } from "./helper-place";
-import { HelperImports, refuseOutdated } from "./imports";
+import { FixImports, refuseOutdated } from "./imports";
 import { removeCut, type FileEdits } from "./remove-cut";
 import { replyFor } from "./reply";
 import { mayHoldStructure, pageFieldFor } from "./structure";
@@ -24,68 +23,10 @@ export interface RewritePlan {
   route: Route;
   pageTokens: number;
   helper: HelperPlace;
+  runtimeFolder: string;
 }
 
 const MAX_PASSES = 12;
-
-/** A handler, and the text around it, as they are after the passes so far. */
-export class Draft {
-  constructor(
-    readonly handler: Handler,
-    private readonly parse: Parse,
-    /** The other files that the passes have changed, by path. */
-    readonly elsewhere: ReadonlyMap<string, { before: string; after: string }> = new Map(),
-  ) {}
-
-  get file(): SourceFile {
-    return this.handler.anchor.file;
-  }
-
-  get body(): OwnBody {
-    const { body } = this.handler;
-    if (body.kind !== "own") throw new Refusal("its code is in another function");
-    return body;
-  }
-
-  /** Answers as if the draft were saved. */
-  inProject<T>(ask: () => T): T {
-    const texts = new Map(Array.from(this.elsewhere, ([path, { after }]) => [path, after]));
-    return this.file.project.withTexts(texts.set(this.file.path, this.file.text), ask);
-  }
-
-  /** For edits whose offsets are those of `file`, which may be any of the project. */
-  afterIn(file: SourceFile, edits: Edit[]): Draft {
-    if (file.text !== this.versionOf(file).text)
-      throw new Error("Edits were made for another version of a file.");
-    if (file.path === this.file.path) return this.after(edits);
-    if (file.errors.length > 0 || file.text.includes("\ufffd"))
-      throw new Refusal(`its cut is in ${basename(file.path)}, which has a syntax error or is not UTF-8`);
-    const before = this.elsewhere.get(file.path)?.before ?? file.text;
-    const elsewhere = new Map(this.elsewhere).set(file.path, { before, after: applyEdits(file, edits) });
-    const draft = new Draft(this.handler, this.parse, elsewhere);
-    if (draft.versionOf(file).errors.length > 0) throw new Refusal("the rewritten code would not parse");
-    return draft;
-  }
-
-  versionOf(file: SourceFile): SourceFile {
-    if (file.path === this.file.path) return this.file;
-    return this.inProject(() => file.project.file(file.path)) ?? file;
-  }
-
-  after(edits: Edit[]): Draft {
-    if (edits.length === 0) return this;
-    const { anchor, tool } = this.handler;
-    const file = this.parse(applyEdits(this.file, edits));
-    const shift = edits
-      .filter(({ end }) => end <= anchor.start)
-      .reduce((sum, edit) => sum + applyEdits(this.file, [edit]).length - this.file.text.length, 0);
-    const handler = handlerAt(file, anchor.start + shift, tool);
-    if (handler?.tool !== tool || file.errors.length > this.file.errors.length) {
-      throw new Refusal("the rewritten code would not read as the same tool");
-    }
-    return new Draft(handler, this.parse, this.elsewhere);
-  }
-}
 
 export interface Prepared {
   draft: Draft;
@@ -130,7 +71,7 @@ export function prepare(start: Draft): Prepared {
     }
     if (pass === MAX_PASSES) throw new Refusal("its cuts cannot all be removed");
     if (!uncut.has(step.file.path)) uncut.set(step.file.path, step.file);
-    draft = draft.inProject(() => draft.afterIn(step.file, step.edits));
+    draft = draft.after(within(step.file, step.edits));
   }
 }
 
@@ -147,15 +88,15 @@ function nextStep(draft: Draft, uncut: SourceFile[]): FileEdits | undefined {
   return undefined;
 }
 
-/** Gives the new text of the handler's own file. */
 export function rewrite(
   { draft: prepared, tails }: Prepared,
-  { pager, route, pageTokens, helper }: RewritePlan,
-): { text: string; reading: Rewrite["reading"] } {
-  const { handler, body, file } = prepared;
-  const imports = new HelperImports(file);
+  { pager, route, pageTokens, helper, runtimeFolder }: RewritePlan,
+): { draft: Draft; reading: Rewrite["reading"] } {
+  const { handler, body } = prepared;
+  const file = codeFileOf(handler);
+  const imports = new FixImports(file, helper, runtimeFolder);
   const writer: Writer = {
-    helper: (name) => imports.nameFor(name),
+    helper: (name, place) => imports.nameFor(name, place),
     reply: (text) => replyFor(handler, body, text),
   };
 
@@ -185,13 +126,15 @@ export function rewrite(
   );
 
   let draft = prepared.after([...wraps, ...(pageField?.edits ?? [])]);
-  const additions =
-    route === "reader" ? draft.handler.addReader(writer) : draft.handler.acceptPageRef(writer);
+  const { handler: paged } = draft;
+  const additions = draft.inProject(() =>
+    route === "reader" ? paged.addReader(writer) : paged.acceptPageRef(writer),
+  );
   draft = draft.after(additions);
-  draft = draft.after(imports.edits(draft.file, helper));
-  if (!flowOf(draft.handler).isPaged)
+  draft = draft.after(imports.edits((it) => draft.versionOf(it)));
+  if (!draft.inProject(() => flowOf(draft.handler).isPaged))
     throw new Refusal("its result could not be followed to where it is returned");
-  return { text: draft.file.text, reading: { route, isNew: additions.length > 0 } };
+  return { draft, reading: { route, isNew: additions.length > 0 } };
 }
 
 /** Makes `target` the first argument of a call. `rest` is the other arguments and the closing parenthesis. */

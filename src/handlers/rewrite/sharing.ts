@@ -1,8 +1,7 @@
 // Whether a function on the way to a tool's result serves anything but that tool.
-import { parse } from "node:path";
 import type { Frame } from "../flow/frames";
-import { fieldAt, manifestIn } from "../helper/dependency";
-import { neighboursHolding, packageFolderOf } from "../project/files";
+import { neighboursHolding } from "../project/files";
+import { isEntry } from "../routes/far-uses";
 import { isExported } from "../routes/uses";
 import { bindingOf } from "../syntax/bindings";
 import { nameNodeOf, statementOf } from "../syntax/functions";
@@ -58,15 +57,4 @@ function isForeignUse(name: Node): boolean {
     !statementOf(name).type.startsWith("import_") &&
     definitions.every((it) => it.kind === "import" && it.name !== name)
   );
-}
-
-/** What a library's entry exports is used by people whose code we cannot see. */
-function isEntry(file: SourceFile): boolean {
-  const { name } = parse(file.path);
-  const folder = packageFolderOf(file);
-  if (file.isPython || folder === undefined) return name === "__init__";
-  const entries = JSON.stringify(
-    ["main", "module", "exports"].map((key) => fieldAt(manifestIn(folder), key)),
-  );
-  return entries.includes("*") || entries.split(/["/.]/).includes(name);
 }

@@ -6,7 +6,7 @@ import { addProperty } from "../routes/schema";
 import { styleOf, type Edit } from "../syntax/edits";
 import { entriesOf, unwrap } from "../syntax/expressions";
 import { returnTypeOf } from "../syntax/functions";
-import type { Node } from "../syntax/tree";
+import type { Node, SourceFile } from "../syntax/tree";
 
 export const TRY_SERVER = ". Try --as server";
 
@@ -67,7 +67,7 @@ export function pageFieldFor(
     ];
     const name = FIELD_NAMES.find((candidate) => !taken.includes(candidate));
     if (!name) throw new Refusal("every name for such a field is taken");
-    const description = styleOf(handler.anchor.file).quote(FIELD_DESCRIPTION);
+    const description = (file: SourceFile): string => styleOf(file).quote(FIELD_DESCRIPTION);
     return { name, edits: schema ? addProperty(schema, { name, description }, false) : [] };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

@@ -1,9 +1,12 @@
 // Adds an optional string, such as `page_ref`, to a tool's schema, in whichever form that is written.
 import { Refusal, type Writer } from "../handler";
+import { packageFolderOf } from "../project/files";
+import { follow } from "../project/follow";
 import { classMember, resolve, stringValue } from "../syntax/constants";
-import { addItem, type Edit, insertAfter, startsLine, styleOf } from "../syntax/edits";
+import { addItem, type Edit, insertAfter, startsLine, styleOf, within } from "../syntax/edits";
 import { asCall, elementsOf, entriesOf, entryValue } from "../syntax/expressions";
 import type { Node, SourceFile } from "../syntax/tree";
+import { importedForThisUse, readsElsewhere } from "./far-uses";
 import { isPrivate, readsOf, requireFreeName } from "./uses";
 import { addZodField, pageRefField, type Field } from "./zod";
 
@@ -18,16 +21,17 @@ export function addPageProperty(schema: Node, writer: Writer, isStrict = saysStr
 }
 
 export function addProperty(schema: Node, field: Field, isStrict: boolean): Edit[] {
-  const node = resolve(schema);
+  const node = follow(schema);
+  if (node.is("class_definition")) return within(node.file, addModelField(node, field, schema.file));
   const call = asCall(node);
   const inner = schema.file.isPython
     ? MODEL_SCHEMA.test(call?.name ?? "") && call?.receiver
     : CONVERTERS.test(call?.name ?? "") && call?.args[0];
-  if ((inner || isJsonSchema(node)) && !isPrivate(schema)) throw new Refusal(SHARED);
+  if ((inner || isJsonSchema(node)) && !isPrivate(schema) && !importedForThisUse(schema))
+    throw new Refusal(SHARED);
   if (inner) return addProperty(inner, field, isStrict);
-  if (isJsonSchema(node)) return addJsonProperty(node, field, isStrict);
-  if (node.is("class_definition")) return addModelField(node, field);
-  if (schema.file.isPython) throw new Refusal("its schema is in another file, or is built at run time");
+  if (isJsonSchema(node)) return within(node.file, addJsonProperty(node, field, isStrict));
+  if (schema.file.isPython) throw new Refusal("its schema is out of sight, or is built at run time");
   return addZodField(schema, field, isStrict);
 }
 
@@ -67,7 +71,7 @@ function addJsonProperty(schema: Node, field: Field, isStrict: boolean): Edit[] 
     : style.quote("string") + (objectType.endsWith(" as const") ? " as const" : "");
   const property = objectLiteral(file, {
     type: isStrict ? `[${style.quote("string")}, ${style.quote("null")}]` : stringType,
-    description: field.description,
+    description: field.description(file),
   });
 
   const properties = part("properties");
@@ -90,7 +94,8 @@ function addJsonProperty(schema: Node, field: Field, isStrict: boolean): Edit[] 
   ];
 }
 
-function addModelField(model: Node, field: Field): Edit[] {
+/** `user` is the file that gives it to the tool. */
+function addModelField(model: Node, field: Field, user: SourceFile): Edit[] {
   const { file } = model;
   const name = model.child("name");
   const members = model.child("body")?.children ?? [];
@@ -99,19 +104,22 @@ function addModelField(model: Node, field: Field): Edit[] {
     throw new Refusal("its schema is not a plain Pydantic model");
   if (classMember(model, field.name)) throw new Refusal(`it already uses the name ${field.name}`);
 
+  const elsewhere = file.path === user.path ? [] : readsElsewhere(name);
+  if (!elsewhere || packageFolderOf(file) !== packageFolderOf(user)) throw new Refusal(SHARED);
+  const reads = [...readsOf(name), ...elsewhere];
   // Building an instance, or naming the class as a type, is not another schema.
-  const asSchema = readsOf(name).filter(
+  const asSchema = reads.filter(
     (node) =>
       !node.closest((holder) => holder.is("type")) &&
-      !/^(\(|\.(model_validate|parse_obj)\b)/.test(file.text.slice(node.end, node.end + 20)),
+      !/^(\(|\.(model_validate|parse_obj)\b)/.test(node.file.text.slice(node.end, node.end + 20)),
   );
   if (asSchema.length > 1) throw new Refusal(SHARED);
-  const isDumped = /\.(model_dump|model_dump_json|dict)\(|\b__dict__\b/.test(file.text);
-  if (isDumped && readsOf(name).length > 1)
+  const dumps = (node: Node): boolean => /\.(model_dump|model_dump_json|dict)\(|\b__dict__\b/.test(node.file.text);
+  if (reads.length > 1 && [model, ...reads].some(dumps))
     throw new Refusal("the fields of its Pydantic model may be passed on as a whole");
 
   const empty = styleOf(file).quote("");
   const value = /\bField\(/.test(model.text) && !/\.Field\(/.test(model.text);
-  const initial = value ? `Field(default=${empty}, description=${field.description})` : empty;
+  const initial = value ? `Field(default=${empty}, description=${field.description(file)})` : empty;
   return [insertAfter(last, `${field.name}: str = ${initial}`)];
 }

@@ -1,5 +1,6 @@
 // Who else sees a declaration, which decides whether it may be edited.
 import { PAGE_PARAMETER, READER_TOOL, Refusal } from "../handler";
+import { follow } from "../project/follow";
 import { bindingOf } from "../syntax/bindings";
 import { asCall, asMember, isName, literalText, outermost, unwrap } from "../syntax/expressions";
 import { enclosingFunction, returnTypeOf } from "../syntax/functions";
@@ -38,8 +39,13 @@ export function isPrivate(expression: Node, seen = new Set<Node>()): boolean {
 export function isRetyped(expression: Node): boolean {
   const node = unwrap(expression);
   const isCast = (it: Node): boolean => it !== unwrap(it) && !it.text.endsWith(" as const");
+  const owner = asMember(node)?.object;
+  const value = follow(node);
+  const declared = owner !== undefined || value.file !== node.file ? outermost(value) : undefined;
   return (
     isCast(expression) ||
+    (owner !== undefined && isRetyped(owner)) ||
+    (declared !== undefined && value !== node && (isCast(declared) || !!declared.parent?.child("type"))) ||
     (bindingOf(node)?.definitions ?? []).some(
       (it) => it.name.parent?.child("type") !== undefined || (it.kind === "value" && isCast(it.value)),
     )

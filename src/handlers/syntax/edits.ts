@@ -4,7 +4,11 @@ import type { Node, SourceFile, Span } from "./tree";
 
 export interface Edit extends Span {
   text: string;
+  /** Whose offsets these are, where that may not be the file that holds the tool's code. */
+  file?: SourceFile;
 }
+
+export const within = (file: SourceFile, edits: Edit[]): Edit[] => edits.map((edit) => ({ file, ...edit }));
 
 export const insert = (offset: number, text: string): Edit => ({ start: offset, end: offset, text });
 export const replace = ({ start, end }: Span, text: string): Edit => ({ start, end, text });

@@ -1,11 +1,14 @@
 // What the project's own styles share: the usual words for a tool's parts, and when such a tool can be rewritten.
 import { isText } from "../../flow/kinds";
 import type { Body, ResultShape } from "../../handler";
+import { follow, followFunction } from "../../project/follow";
+import { addPageProperty } from "../../routes/schema";
+import { acceptInArguments } from "../../routes/signature";
 import { readsOf } from "../../routes/uses";
-import { resolve } from "../../syntax/constants";
-import { asMember } from "../../syntax/expressions";
-import { parametersOf } from "../../syntax/functions";
+import { asCall, asMember } from "../../syntax/expressions";
+import { passedParametersOf } from "../../syntax/functions";
 import type { Node } from "../../syntax/tree";
+import { resultsBehind } from "../body";
 import { type Declaration, refuse } from "../declared/declaration";
 import { acceptWithSchema } from "../declared/javascript";
 import { shapeOf } from "../dispatch/dispatched";
@@ -33,8 +36,10 @@ export function toDeclaration({ schema, ...parts }: Parts): Declaration {
     shape: shape ?? "own",
     obstacle: parts.obstacle ?? unsure,
     accept(fn, writer) {
-      if (node.file.isPython || schema?.file !== node.file || !takesArguments(fn, schema))
+      if (schema?.file !== node.file || !takesArguments(fn, schema))
         refuse(`it is not plain how the project's own code passes its arguments. ${USE_SERVER}`);
+      if (fn.file.dialect.takesKeywords)
+        return [...addPageProperty(schema, writer), ...acceptInArguments(fn, writer)];
       // As the node, the schema says that no framework is known to derive the arguments' type.
       return acceptWithSchema(fn, writer, { node: schema, schema });
     },
@@ -47,24 +52,41 @@ export function returnsEnvelope(body: Body): boolean {
 }
 
 function sureShape(body: Body): ResultShape | undefined {
-  if (body.kind !== "own" || body.results.length === 0) return undefined;
-  if (returnsEnvelope(body)) return "envelope";
-  return body.results.every((result) => isText(result)) ? "own" : undefined;
+  if (body.kind === "own" && body.results.length > 0 && body.results.every((it) => isText(it))) return "own";
+  const results = resultsBehind(body);
+  const shape = shapeOf(results, undefined);
+  return shape !== "own" || (results.length > 0 && results.every((it) => isText(it))) ? shape : undefined;
 }
 
-/** Whether the first parameter is the model's arguments: all that is taken from it is in the schema. */
+/** Whether the first parameter is the model's arguments: the schema parses it, or has all that is taken from it. */
 function takesArguments(fn: Node, schema: Node): boolean {
-  const first = parametersOf(fn)[0]?.pattern;
-  const keysOf = (pattern: Node): string[] => pattern.children.map((it) => (it.children[0] ?? it).text);
-  const taken = first?.is("object_pattern")
-    ? keysOf(first)
-    : (first ? readsOf(first) : []).flatMap(({ parent }) => {
-        const pattern = parent?.child("name");
-        return pattern?.is("object_pattern") ? keysOf(pattern) : ((parent && asMember(parent)?.name) ?? []);
-      });
-  const keys = resolve(schema)
-    .descendants()
+  const value = follow(schema);
+  const taken = keysTaken(passedParametersOf(fn)[0]?.pattern, value);
+  const keys = [value, ...(asCall(value)?.args ?? []).map((it) => follow(it))]
+    .flatMap((it) => it.descendants())
     .filter((it) => it.field === "key" || it.is("shorthand_property_identifier"))
     .map(({ text }) => text.replace(/["']/g, ""));
-  return taken.length > 0 && taken.every((key) => keys.includes(key));
+  return taken.includes(PARSED) || (taken.length > 0 && taken.every((key) => keys.includes(key)));
+}
+
+const PARSED = "(all, by the schema)";
+
+/** The keys that are read from a parameter, also in a function that it is passed on to. */
+function keysTaken(parameter: Node | undefined, schema: Node, depth = 2): string[] {
+  const keysOf = (pattern: Node): string[] => pattern.children.map((it) => (it.children[0] ?? it).text);
+  if (parameter?.is("object_pattern")) return keysOf(parameter);
+  return (parameter ? readsOf(parameter) : []).flatMap((read) => {
+    const { parent } = read;
+    const pattern = parent?.child("name");
+    if (pattern?.is("object_pattern")) return keysOf(pattern);
+    const call = parent?.parent ? asCall(parent.parent) : undefined;
+    const position = call?.args.indexOf(read) ?? -1;
+    if (call && position >= 0) {
+      if (call.receiver && /^(safeP|p)arse/.test(call.name) && follow(call.receiver) === schema) return PARSED;
+      const next = depth > 0 ? followFunction(call.callee) : undefined;
+      return next ? keysTaken(passedParametersOf(next)[position]?.pattern, schema, depth - 1) : [];
+    }
+    // The first is Python's `args.get("key")`.
+    return (call && asMember(call.node)?.name) ?? (parent && asMember(parent)?.name) ?? [];
+  });
 }

@@ -1,6 +1,8 @@
 // What the frameworks with declared tools have in common. Each one's module only says how its tools look.
+import { basename } from "node:path";
 import {
   type Body,
+  fileOf,
   type Framework,
   type Handler,
   READER_TOOL,
@@ -72,7 +74,7 @@ function toHandler(
   all: Declaration[],
 ): Handler {
   const { node, name, options } = declaration;
-  const obstacle = declaration.obstacle ?? callerObstacle(node);
+  const obstacle = declaration.obstacle ?? farCodeObstacle(declaration) ?? callerObstacle(node);
   const body = obstacle === undefined ? declaration.body : blocked(declaration.body, obstacle);
   return {
     tool: name.text,
@@ -101,6 +103,13 @@ function toHandler(
       return [...declaration.addReader(writer, readers), ...extendAllowLists(node.file, name.text)];
     },
   };
+}
+
+/** Code that a declaration only inherits or borrows may serve other tools. */
+function farCodeObstacle({ body, name }: Declaration): string | undefined {
+  const { path } = fileOf(body) ?? name.anchor.file;
+  if (path === name.anchor.file.path) return undefined;
+  return `its code is in ${basename(path)}, apart from its name. Page every tool instead, with --as server`;
 }
 
 /** Ours is described by the helper's own text. */

@@ -1,6 +1,7 @@
 // Tools in JavaScript and TypeScript: a schema, and a function that gets the arguments as one object.
 import { PAGE_PARAMETER, READER_TOOL, type Writer } from "../../handler";
 import { methodCallOn } from "../../flow/frames";
+import { follow } from "../../project/follow";
 import { addPageProperty, isJsonSchema } from "../../routes/schema";
 import { acceptInArguments } from "../../routes/signature";
 import { isRetyped, readsOf } from "../../routes/uses";
@@ -31,7 +32,7 @@ export function acceptWithSchema(fn: Node, writer: Writer, use: SchemaUse): Edit
   const schema = use.schema ?? refuse("it has no schema of named arguments");
   if (sharesInferredType(node))
     refuse("its list has no declared type, and would not take the tools that are added to it");
-  const value = resolve(schema);
+  const value = follow(schema);
   const isZod = isShape || isZodObject(value) || asMember(value)?.name === "shape" || value.is("object");
   const isTypedByHand =
     !asCall(node) ||

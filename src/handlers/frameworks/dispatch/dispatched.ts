@@ -11,9 +11,10 @@ import { outputSchemaIn } from "../../routes/output-schema";
 import { addPageProperty } from "../../routes/schema";
 import { isPrivate, requireFreeName } from "../../routes/uses";
 import { resolve } from "../../syntax/constants";
-import { addItem, styleOf, type Edit } from "../../syntax/edits";
+import { addItem, styleOf, within, type Edit } from "../../syntax/edits";
 import { asCall, elementsOf, entriesOf, entryValue } from "../../syntax/expressions";
 import type { Node } from "../../syntax/tree";
+import { resultsBehind } from "../body";
 import { declaresEffects, type ToolDefinition } from "./definitions";
 import { isCut, journeyOf } from "./journey";
 import { callHandlersIn } from "./mcp";
@@ -55,6 +56,7 @@ export function toHandler(found: Dispatched, definitions: ToolDefinition[]): Han
     callHandlersIn(file).length > 0 ||
     /@modelcontextprotocol\/\S*(server|types)|from mcp\.(server|types)/.test(file.text);
   const results = body.kind === "own" ? body.results : [];
+  const followed = journeys[0]?.shape ?? "own";
   const assertDefined = (): void => {
     if (own.length === 0) throw new Refusal("its definition is not written out in this file");
     found.check?.();
@@ -65,7 +67,7 @@ export function toHandler(found: Dispatched, definitions: ToolDefinition[]): Han
     anchor,
     extent,
     body,
-    shape: shapeOf(results, journeys[0]?.shape),
+    shape: shapeOf(followed === "own" ? resultsBehind(body) : results, followed),
     hasOutputSchema: own.some(({ node }) => entryValue(node, "outputSchema", "output_schema")),
     outputSchema: outputSchemaIn(...own.map(({ node }) => node)),
     escapesAscii: journeys.some((journey) => journey.escapesAscii),
@@ -74,7 +76,8 @@ export function toHandler(found: Dispatched, definitions: ToolDefinition[]): Han
       assertDefined();
       const properties = own.flatMap(({ schema, node }) => {
         if (!schema) throw new Refusal("its definition has no schema to add page_ref to");
-        if (asCall(resolve(schema))?.name === "Schema") return addGeminiProperty(schema, writer);
+        if (asCall(resolve(schema))?.name === "Schema")
+          return within(schema.file, addGeminiProperty(schema, writer));
         // OpenAI's helpers make every schema strict.
         const isStrict =
           /^zod\w*Function$/.test(asCall(node.parent?.parent ?? node)?.name ?? "") || undefined;
@@ -104,7 +107,7 @@ function addGeminiProperty(schema: Node, writer: Writer): Edit[] {
     throw new Refusal("its schema is shared, or is built at run time");
   requireFreeName(node);
   const stringType = type.node.text.replace("OBJECT", "STRING").replace("object", "string");
-  const property = `${asCall(node)?.callee.text ?? ""}(${stringType}, description=${writer.helper("PAGE_REF")})`;
+  const property = `${asCall(node)?.callee.text ?? ""}(${stringType}, description=${writer.helper("PAGE_REF", node.file)})`;
   return addItem(properties, `${styleOf(node.file).quote(PAGE_PARAMETER)}: ${property}`);
 }
 

@@ -5,7 +5,7 @@ import { onlyTool, toolsInBranches } from "./by-branch";
 import { carriedTools, namesakeTools, toolsInTables } from "./by-function";
 import { definitionsIn, type ToolDefinition } from "./definitions";
 import { toHandler, type Dispatched } from "./dispatched";
-import { definedElsewhere, dispatchedElsewhere } from "./split";
+import { definedElsewhere, dispatchedElsewhere, notDispatchedElsewhere, requireOnePair } from "./split";
 
 const hint =
   /input_?schema|tool_?(use|call|result|name)|function_?(call|declaration)|(call|execute|run|handle|dispatch)_?tool|tools\/call|type["']?\s*[:=]\s*["']function["']|\bparameters["']?\s*[:=]\s*\{/i;
@@ -26,7 +26,7 @@ export const dispatch: Framework = {
     add(namesakeTools(file, missing, "looked-up"));
     const [only, another] = definitions.filter(({ tool }) => tool !== READER_TOOL);
     const alone = only && !another && found.size === 0 ? onlyTool(file, only) : undefined;
-    add(alone ? [alone] : namesakeTools(file, missing, "any"));
+    add(alone ? [alone] : notDispatchedElsewhere(file, namesakeTools(file, missing, "any"), definitions));
 
     const defined = new Set(definitions.map(({ tool }) => tool));
     const strangers = [...found.values()].filter(({ tool }) => !defined.has(tool));
@@ -40,11 +40,18 @@ export const splitDispatch: Framework = {
   hint,
 
   find(file, taken) {
-    const definitions = likelyDefinitions(file).filter(({ tool }) => !taken?.has(tool));
+    const all = likelyDefinitions(file);
+    const definitions = all.filter(({ tool }) => !taken?.has(tool));
     const byName = new Map(definitions.map((definition) => [definition.tool, definition]));
     return dispatchedElsewhere(file, definitions).flatMap((found) => {
       const own = byName.get(found.tool);
-      return own ? { ...toHandler(found, [own]), anchor: own.nameNode, extent: own.node } : [];
+      if (!own) return [];
+      const check = (): void => {
+        requireOnePair(own, found);
+        found.check?.();
+      };
+      const listed = [own, ...all.filter(({ tool }) => tool === READER_TOOL && tool !== own.tool)];
+      return { ...toHandler({ ...found, check }, listed), anchor: own.nameNode, extent: own.node };
     });
   },
 };

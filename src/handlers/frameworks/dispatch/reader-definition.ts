@@ -1,8 +1,9 @@
 // Adds the definition of `read_page` to every list that holds a tool, in that tool's dialect.
 import { PAGE_PARAMETER, READER_TOOL, Refusal, type Writer } from "../../handler";
+import { readsElsewhere, topNameOf } from "../../routes/far-uses";
 import { bindingOf } from "../../syntax/bindings";
 import { resolve } from "../../syntax/constants";
-import { addItem, hang, insert, startsLine, styleOf, type Edit } from "../../syntax/edits";
+import { addItem, hang, insert, startsLine, styleOf, within, type Edit } from "../../syntax/edits";
 import { asCall, elementsOf, entriesOf, entryValue, outermost, type Entry } from "../../syntax/expressions";
 import type { Node } from "../../syntax/tree";
 import { keyAbove, SCHEMA_KEYS, type ToolDefinition } from "./definitions";
@@ -46,7 +47,7 @@ export function listReader(
       });
       return record(model, fields, !isInline && model.text.includes("\n"));
     };
-    return addItem(list, [definition.node, ...wrappers].reduce(write, ""));
+    return within(list.file, addItem(list, [definition.node, ...wrappers].reduce(write, "")));
   });
 }
 
@@ -63,7 +64,9 @@ export function typeMcpLists({ node }: ToolDefinition, toolsAdded: number): Edit
   const isInferred = (list: Node): boolean => outermost(list) === list && !list.parent?.child("type");
   return listingsOf(node, [])
     .filter(({ list }) => isInferred(list) && (elementsOf(list)?.length ?? 0) + toolsAdded > 1)
-    .map(({ list }) => insert(list.end, ` as Array<import(${styleOf(node.file).quote(MCP_2)}).Tool>`));
+    .flatMap(({ list }) =>
+      within(list.file, [insert(list.end, ` as Array<import(${styleOf(node.file).quote(MCP_2)}).Tool>`)]),
+    );
 }
 
 /** The lists that hold a definition, directly or by name, and the `{type: "function"}` objects on the way. */
@@ -82,10 +85,13 @@ function listingsOf(node: Node, wrappers: Node[], steps = 4): Array<{ list: Node
   );
 }
 
+/** Also as a part of a longer list, and in another file. */
 function isFiltered(list: Node): boolean {
   const variable = assignedTo(outermost(list));
-  return [outermost(list), ...((variable && bindingOf(variable)?.references) ?? [])].some(
+  const far = topNameOf(list) && variable ? (readsElsewhere(variable) ?? []) : [];
+  return [outermost(list), ...((variable && bindingOf(variable)?.references) ?? []), ...far].some(
     ({ parent }) =>
+      (parent?.is("spread_element", "list_splat") && parent.parent && !parent.parent.contains(list) && isFiltered(parent.parent)) ||
       parent?.child("property")?.text === "filter" ||
       (parent?.is("for_in_clause") &&
         parent.parent?.is("list_comprehension") &&
@@ -100,7 +106,7 @@ const OPTIONAL =
 /** The reader's value for a field of another tool's definition. Undefined leaves the field out. */
 function readerField({ key = "...", value }: Entry, writer: Writer, isInline: boolean): string | undefined {
   if (key === "name") return styleOf(value.file).quote(READER_TOOL);
-  if (key === "description") return writer.helper("READ_PAGE");
+  if (key === "description") return writer.helper("READ_PAGE", value.file);
   if (key === "type" || key === "strict") return value.text;
   if (SCHEMA_KEYS.includes(key)) return schemaLike(value, isInline);
   if (OPTIONAL.test(key)) return undefined;

@@ -1,4 +1,7 @@
 // A list of definitions in one file, and its dispatch or table in another. The list's file reports the tool.
+import { basename } from "node:path";
+import { Refusal } from "../../handler";
+import { areJoined } from "../../routes/far-uses";
 import type { Node, SourceFile } from "../../syntax/tree";
 import { variableOf } from "../declared/tool-uses";
 import { toolsInBranches } from "./by-branch";
@@ -30,6 +33,28 @@ export function definedElsewhere(file: SourceFile, tools: Dispatched[]): string[
   const others = file.project.naming(file, definedNames, words);
   const defined = new Set(others.flatMap(definitionsIn).map(({ tool }) => tool));
   return tools.map(({ tool }) => tool).filter((tool) => defined.has(tool));
+}
+
+/** A function that is only named like a tool is not its code where a dispatch says what is. */
+export function notDispatchedElsewhere(
+  file: SourceFile,
+  namesakes: Dispatched[],
+  definitions: ToolDefinition[],
+): Dispatched[] {
+  const named = definitions.filter(({ tool }) => namesakes.some((it) => it.tool === tool));
+  const dispatched = new Set(dispatchedElsewhere(file, named).map(({ tool }) => tool));
+  return namesakes.filter(({ tool }) => !dispatched.has(tool));
+}
+
+/** A name joins the two well enough for a verdict. To edit them, the dispatch must serve this definition and no other. */
+export function requireOnePair({ tool, nameNode }: ToolDefinition, { anchor }: Dispatched): void {
+  const [list, dispatch] = [nameNode.file, anchor.file];
+  if (!areJoined(list, dispatch))
+    throw new Refusal(`no import joins its definition to the dispatch in ${basename(dispatch.path)}`);
+  const rival = list.project
+    .naming(list, definedNames, new Set([...spellingsOf(tool, nameNode), ...spellingsOf(tool, anchor)]))
+    .find((other) => definitionsIn(other).some((it) => it.tool === tool) && areJoined(other, dispatch));
+  if (rival) throw new Refusal(`${basename(rival.path)} defines it too, for the same dispatch`);
 }
 
 export function dispatchedElsewhere(file: SourceFile, definitions: ToolDefinition[]): Dispatched[] {
