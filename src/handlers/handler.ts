@@ -43,6 +43,8 @@ export interface Handler {
   extent: Node;
   /** It may be in another file than the anchor. */
   body: Body;
+  /** The expression for the server that it is registered on, where its declaration names one. */
+  server?: Node | undefined;
   shape: ResultShape;
   /** An output schema, or code that maps the output, fixes the result's fields. */
   hasOutputSchema: boolean;

@@ -7,11 +7,12 @@ import { helperUpdateFor } from "./helper/update";
 import { withoutIgnored } from "./ignore-comments";
 import { Project } from "./project/project";
 import { fixesFor } from "./rewrite/fixes";
-import { runs, underCreations } from "./server-fix/coverage";
+import { asPaged, isBoundBeside, runs } from "./server-fix/coverage";
 import { findCreations, infoOf } from "./server-fix/creations";
 import { MAY_CREATE } from "./server-fix/makers";
 import { creationsNear, type ListSources } from "./server-fix/nearby";
 import { serverFixFor } from "./server-fix/server-fix";
+import { servedPagedIn } from "./server-fix/serving";
 import type { Texts } from "./syntax/tree";
 import type {
   CreationInfo,
@@ -38,9 +39,12 @@ export class HandlerService {
     if (!mayHoldTools({ path, text, project: this.project }) || headerOf(text)) return [];
     const file = await this.project.open(path, text, unsaved);
     const creations = /paging/.test(text) ? findCreations(file).map(infoOf) : [];
-    return findHandlers(file).map((handler) =>
-      withoutIgnored(handler, underCreations(diagnose(handler), creations)),
-    );
+    const isServedPaged = servedPagedIn(file);
+    return findHandlers(file).map((handler) => {
+      const info = diagnose(handler);
+      const isBound = isBoundBeside(info, creations) || isServedPaged(handler);
+      return withoutIgnored(handler, isBound ? asPaged(info) : info);
+    });
   }
 
   /** Where the file makes tools that have no name in the code, and so no verdict. */

@@ -105,7 +105,11 @@ function arrowFor(reference: Node, fn: Node | undefined, isAwaited: boolean): st
   let passed = isTyped ? `...${first}` : declared;
   if (parameters?.every(({ gathers, pattern }) => !gathers && pattern.text !== "this")) {
     const names = parameters.map(({ pattern }, position) =>
-      pattern.is("identifier") && !reference.text.startsWith(pattern.text) ? pattern.text : position === 0 ? first : `extra${position}`,
+      pattern.is("identifier") && !reference.text.startsWith(pattern.text)
+        ? pattern.text
+        : position === 0
+          ? first
+          : `extra${position}`,
     );
     passed = names.join(", ");
     declared = parameters

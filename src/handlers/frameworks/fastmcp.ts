@@ -18,6 +18,7 @@ export const fastMcpPython: Library = {
   registers: (method, server) => /^(add_)?tool$/.test(method) && ownerOf(server) === "mcp",
   adapt: (declaration, { node, site }) => ({
     ...declaration,
+    server: site?.maker.text.endsWith("from_function") ? undefined : site && asMember(site.maker)?.object,
     addReader(writer, readers) {
       const member = site && asMember(site.maker);
       if (!member || member.name === "from_function") refuse("it is added to its server elsewhere");
@@ -60,6 +61,7 @@ function declaration(node: Node, options: Node, server?: Node): Declaration[] {
       node,
       name,
       options,
+      server,
       body: bodyFor(code, true),
       accept: (fn, writer) => acceptWithSchema(fn, writer, { node, schema: option(options, "parameters") }),
       addReader: server

@@ -39,6 +39,7 @@ function registration({ node, args, name: method, receiver: server }: Call): Dec
       node,
       name,
       options,
+      server,
       body: bodyFor(option(code, "getTaskResult") ?? code, true),
       obstacle: method === "registerToolTask" ? "it runs as a task, whose result is stored first" : undefined,
       accept(fn, writer) {

@@ -1,14 +1,17 @@
-// Which other files see a declaration. It parses them, so only a fix asks.
+// Which other files see a declaration. To tell, they are parsed.
 import { parse } from "node:path";
 import { fieldAt, manifestIn } from "../helper/dependency";
 import { packageFolderOf } from "../project/files";
 import { follow } from "../project/follow";
+import { isTestFrom } from "../project/layout";
 import { bindingOf, importsOf } from "../syntax/bindings";
 import { isClass, resolve } from "../syntax/constants";
 import { asMember, outermost, unwrap } from "../syntax/expressions";
 import { statementOf } from "../syntax/functions";
 import type { Node, SourceFile } from "../syntax/tree";
 import { readsOf } from "./uses";
+
+const MAX_LEVELS = 4;
 
 /** The variable or class at the top of its file that has this value. */
 export function topNameOf(value: Node): Node | undefined {
@@ -17,15 +20,26 @@ export function topNameOf(value: Node): Node | undefined {
   return name && bindingOf(name)?.scope === value.file.root ? name : undefined;
 }
 
-/** What an imported name stands for, if it is declared in the same package and read nowhere but here. */
-export function importedForThisUse(expression: Node): Node | undefined {
-  const { file } = expression;
+/**
+ * What an imported name stands for, if it is declared in the same package and read nowhere but here. `mayShare` is
+ * asked about the other reads, if there are any.
+ */
+export function importedForThisUse(
+  expression: Node,
+  mayShare: (others: Node[]) => boolean = () => false,
+): Node | undefined {
+  const { file, start } = unwrap(expression);
   const value = follow(expression);
   if (value.file.path === file.path || resolve(expression) !== unwrap(expression)) return undefined;
   const name = packageFolderOf(value.file) === packageFolderOf(file) ? topNameOf(value) : undefined;
-  if (!name || !readsOf(name).every(onlyPassesOn)) return undefined;
-  const [only, another] = readsElsewhere(name) ?? [];
-  return only?.file.path === file.path && only.text === unwrap(expression).text && !another ? value : undefined;
+  const reads = (name && readsEverywhere(name)) ?? [];
+  const others = reads.filter((read) => read.file.path !== file.path || read.start !== start);
+  return others.length < reads.length && (others.length === 0 || mayShare(others)) ? value : undefined;
+}
+
+export function readsEverywhere(name: Node): Node[] | undefined {
+  const far = readsElsewhere(name);
+  return far && [...readsOf(name).filter((read) => !onlyPassesOn(read)), ...far];
 }
 
 /** Where other files read a name from the top of its own. Undefined if some readers may be out of sight. */
@@ -48,16 +62,20 @@ export function readsElsewhere(name: Node): Node[] | undefined {
       (it) =>
         follow(it.name).is("root") &&
         sources.has(follow(it.name).file.path) &&
-        readsOf(it.name).some(({ parent }) => !parent?.is("member_expression", "attribute", "nested_type_identifier")),
+        readsOf(it.name).some(
+          ({ parent }) => !parent?.is("member_expression", "attribute", "nested_type_identifier"),
+        ),
     );
   if ([...importers.values()].some(takesWholeModule)) return undefined;
-  return [...importers.values()].flatMap((file) => [
-    ...importsOf(file).flatMap((it) => (it.imported === text ? readsOf(it.name) : [])),
-    ...file.nodesOfType("identifier").filter((it) => it.text === text && isStarred(it)),
-    ...file
-      .nodesOfType("member_expression", "attribute")
-      .filter((it) => asMember(it)?.name === text && !it.parent?.is("type_query")),
-  ]).filter((read) => !onlyPassesOn(read));
+  return [...importers.values()]
+    .flatMap((file) => [
+      ...importsOf(file).flatMap((it) => (it.imported === text ? readsOf(it.name) : [])),
+      ...file.nodesOfType("identifier").filter((it) => it.text === text && isStarred(it)),
+      ...file
+        .nodesOfType("member_expression", "attribute")
+        .filter((it) => asMember(it)?.name === text && !it.parent?.is("type_query")),
+    ])
+    .filter((read) => !onlyPassesOn(read));
 }
 
 /** Bound by `from module import *`, if at all. */
@@ -75,17 +93,16 @@ function onlyPassesOn(read: Node): boolean {
 export function areJoined(one: SourceFile, other: SourceFile): boolean {
   const above = [one, other].map((file) => new Map([[file.path, file]]));
   const meet = (): boolean => [...(above[0]?.keys() ?? [])].some((path) => above[1]?.has(path));
+  if (meet()) return true;
   for (let level = 0; level < MAX_LEVELS; level++) {
     for (const files of above) {
       for (const importer of [...files.values()].flatMap((file) => file.project.importersOf(file)))
-        files.set(importer.path, importer);
+        if (!isTestFrom(one.path, importer.path)) files.set(importer.path, importer);
       if (meet()) return true;
     }
   }
   return false;
 }
-
-const MAX_LEVELS = 4;
 
 /** What a library's entry exports is used by people whose code we cannot see. */
 export function isEntry(file: SourceFile): boolean {

@@ -114,7 +114,8 @@ function addModelField(model: Node, field: Field, user: SourceFile): Edit[] {
       !/^(\(|\.(model_validate|parse_obj)\b)/.test(node.file.text.slice(node.end, node.end + 20)),
   );
   if (asSchema.length > 1) throw new Refusal(SHARED);
-  const dumps = (node: Node): boolean => /\.(model_dump|model_dump_json|dict)\(|\b__dict__\b/.test(node.file.text);
+  const dumps = (node: Node): boolean =>
+    /\.(model_dump|model_dump_json|dict)\(|\b__dict__\b/.test(node.file.text);
   if (reads.length > 1 && [model, ...reads].some(dumps))
     throw new Refusal("the fields of its Pydantic model may be passed on as a whole");
 

@@ -47,7 +47,9 @@ function zodOf(value: Node, file: SourceFile): { z: string; edits: Edit[] } {
       ? own !== undefined || value.text === "{}"
       : theirs === undefined
         ? own !== undefined && chain.length === 0
-        : packageFolderOf(origin) === packageFolderOf(file) && ZOD_MODULE.test(theirs) && (own ?? theirs) === theirs;
+        : packageFolderOf(origin) === packageFolderOf(file) &&
+          ZOD_MODULE.test(theirs) &&
+          (own ?? theirs) === theirs;
   if (!isSame) throw new Refusal("its schema is made elsewhere, perhaps with another version of Zod");
   return zodIn(file, theirs);
 }
@@ -90,11 +92,26 @@ export const pageRefField = (writer: Writer): Field => ({
 
 /** A schema that others read is extended where the tool names it, so that they see no change. `isShape`: the framework takes nothing else. */
 export function addZodField(schema: Node, field: Field, isNullable: boolean, isShape = false): Edit[] {
-  const place = importedForThisUse(schema) ?? schema;
+  const place = importedForThisUse(schema, checksByTable) ?? schema;
   return within(place.file, addFieldAt(place, field, isNullable, isShape));
 }
 
-function addFieldAt(schema: Node, { name, description }: Field, isNullable: boolean, isShape: boolean): Edit[] {
+/** A table of schemas checks arguments ahead of the tool's code, so it has to know the field too. */
+function checksByTable(reads: Node[]): boolean {
+  const isRow = ({ parent }: Node): boolean =>
+    parent?.is("pair") === true &&
+    !/schema|param|arg|input|output|shape/i.test(parent.child("key")?.text ?? "");
+  const parses = ({ parent }: Node): boolean =>
+    /^(safeP|p)arse/.test((parent && asMember(parent)?.name) ?? "");
+  return reads.filter(isRow).length === 1 && reads.every((read) => isRow(read) || parses(read));
+}
+
+function addFieldAt(
+  schema: Node,
+  { name, description }: Field,
+  isNullable: boolean,
+  isShape: boolean,
+): Edit[] {
   const node = follow(schema);
   requireFreeName(node, name);
   const { z, edits } = zodOf(node, schema.file);

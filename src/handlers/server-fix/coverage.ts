@@ -14,10 +14,14 @@ export const isUnbounded = ({ faults }: HandlerInfo): boolean =>
 export const wouldHelp = (handler: HandlerInfo): boolean =>
   !handler.isPaged && (isUnbounded(handler) || handler.faults.length === 0);
 
-/** A tool is paged when all that could run it in its file are bound. What it cuts itself is still lost. */
-export function underCreations(handler: HandlerInfo, creations: CreationInfo[]): HandlerInfo {
+/** Whether all that could run it in its own file are bound. */
+export function isBoundBeside(handler: HandlerInfo, creations: CreationInfo[]): boolean {
   const own = creations.filter((creation) => runs(creation, handler));
-  if (own.length === 0 || !own.every(({ isBound }) => isBound)) return handler;
+  return own.length > 0 && own.every(({ isBound }) => isBound);
+}
+
+/** A tool whose server or agent pages every result. What it cuts itself is still lost. */
+export function asPaged(handler: HandlerInfo): HandlerInfo {
   const faults = handler.faults.filter(({ rule }) => rule !== "unbounded-result");
   const [cut] = faults;
   if (cut) return { ...handler, faults, verdict: "lossy", grounds: cut.message };

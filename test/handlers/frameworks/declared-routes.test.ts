@@ -213,7 +213,7 @@ test.each([
     "accept",
     "a.ts",
     `${AI} import { S } from "./s"; const read = tool({ inputSchema: S, execute() {} });`,
-    "another file",
+    "out of sight",
   ],
   [
     "accept",

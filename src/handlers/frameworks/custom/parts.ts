@@ -82,7 +82,8 @@ function keysTaken(parameter: Node | undefined, schema: Node, depth = 2): string
     const call = parent?.parent ? asCall(parent.parent) : undefined;
     const position = call?.args.indexOf(read) ?? -1;
     if (call && position >= 0) {
-      if (call.receiver && /^(safeP|p)arse/.test(call.name) && follow(call.receiver) === schema) return PARSED;
+      if (call.receiver && /^(safeP|p)arse/.test(call.name) && follow(call.receiver) === schema)
+        return PARSED;
       const next = depth > 0 ? followFunction(call.callee) : undefined;
       return next ? keysTaken(passedParametersOf(next)[position]?.pattern, schema, depth - 1) : [];
     }

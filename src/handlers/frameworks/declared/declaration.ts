@@ -29,6 +29,7 @@ export interface Declaration {
   name: ToolName;
   calledAs?: string;
   body: Body;
+  server?: Node | undefined;
   /** Where it differs from tool to tool. */
   shape?: ResultShape;
   /** Where its options cannot tell. */
@@ -83,6 +84,7 @@ function toHandler(
     anchor: name.anchor,
     extent: node,
     body,
+    server: declaration.server,
     shape: declaration.shape ?? spec.shape,
     hasOutputSchema:
       declaration.hasOutputSchema ?? isSet(options, "outputSchema", "output_schema", "toModelOutput"),

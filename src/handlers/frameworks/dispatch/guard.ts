@@ -1,6 +1,6 @@
 // Answers `page_ref` at a branch of a dispatch, without running the branch.
 import { PAGE_PARAMETER, Refusal, type Writer } from "../../handler";
-import { bindingOf, declares } from "../../syntax/bindings";
+import { bindingOf } from "../../syntax/bindings";
 import { resolveFunction } from "../../syntax/constants";
 import {
   hang,
@@ -66,7 +66,6 @@ function reference(branch: Branch, at: Node): { text: string; test: string; valu
     const isInScope = node.end <= at.start && node.parent?.parent?.contains(at);
     return isInScope && node.child("value")?.text === test;
   });
-  const name = same?.child("name")?.text ?? freeName(file);
   const isNarrowed = asBinary(unwrap(branch.clause.child("condition") ?? at))?.operator === "&&";
   const isInCase = at.parent?.is("switch_case") === true;
   const place =
@@ -74,13 +73,15 @@ function reference(branch: Branch, at: Node): { text: string; test: string; valu
   const isLocal =
     place !== at && ownNodes(branch.code).some((node) => node.field === "name" && node.text === args.text);
   if (!same && (!place?.parent || !isBlock(place.parent) || isLocal)) return inline;
+  const name = same?.child("name")?.text ?? freeName(place?.parent ?? file.root);
   const edits = same || !place ? [] : [insertBefore(place, `const ${name} = ${test}${styleOf(file).end}`)];
   return { text: args.text, test: name, value: name, edits };
 }
 
-function freeName(file: SourceFile): string {
+function freeName(block: Node): string {
+  const taken = new Set(block.descendants().flatMap((node) => (isName(node) ? node.text : [])));
   let name = "pageRef";
-  for (let number = 2; declares(file, name); number++) name = `pageRef${number}`;
+  for (let number = 2; taken.has(name); number++) name = `pageRef${number}`;
   return name;
 }
 

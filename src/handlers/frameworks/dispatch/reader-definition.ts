@@ -91,7 +91,10 @@ function isFiltered(list: Node): boolean {
   const far = topNameOf(list) && variable ? (readsElsewhere(variable) ?? []) : [];
   return [outermost(list), ...((variable && bindingOf(variable)?.references) ?? []), ...far].some(
     ({ parent }) =>
-      (parent?.is("spread_element", "list_splat") && parent.parent && !parent.parent.contains(list) && isFiltered(parent.parent)) ||
+      (parent?.is("spread_element", "list_splat") &&
+        parent.parent &&
+        !parent.parent.contains(list) &&
+        isFiltered(parent.parent)) ||
       parent?.child("property")?.text === "filter" ||
       (parent?.is("for_in_clause") &&
         parent.parent?.is("list_comprehension") &&

@@ -50,7 +50,9 @@ export function notDispatchedElsewhere(
 export function requireOnePair({ tool, nameNode }: ToolDefinition, { anchor }: Dispatched): void {
   const [list, dispatch] = [nameNode.file, anchor.file];
   if (!areJoined(list, dispatch))
-    throw new Refusal(`no import joins its definition to the dispatch in ${basename(dispatch.path)}`);
+    throw new Refusal(
+      `no import joins its definition to the dispatch in ${basename(dispatch.path)}. Try --as server`,
+    );
   const rival = list.project
     .naming(list, definedNames, new Set([...spellingsOf(tool, nameNode), ...spellingsOf(tool, anchor)]))
     .find((other) => definitionsIn(other).some((it) => it.tool === tool) && areJoined(other, dispatch));
