@@ -112,9 +112,10 @@ class Pager:
         )
 
     def _page(self, value: object, job: Job) -> object:
-        return (
-            self._page_later(value, job) if inspect.isawaitable(value) else self._run(self._paging(value, job), value)
-        )
+        # Not a conditional expression, whose second arm mypy 1 gives the type of the first.
+        if inspect.isawaitable(value):
+            return self._page_later(value, job)
+        return self._run(self._paging(value, job), value)
 
     async def _page_later(self, value: object, job: Job) -> object:
         result = await value if inspect.isawaitable(value) else value

@@ -32,7 +32,7 @@ export class Batch {
       this.originals.set(helper.path, null);
       this.texts.set(helper.path, helper.text);
     }
-    for (const file of [{ ...source, edits }, ...elsewhere]) {
+    for (const file of [{ ...source, edits }, ...elsewhere].filter((it) => it.edits.length > 0)) {
       const path = realpathSync(file.path);
       if (!this.originals.has(path)) this.originals.set(path, file.text);
       this.texts.set(path, rewritten(file.text, file.edits));

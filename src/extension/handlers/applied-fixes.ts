@@ -8,36 +8,42 @@ import { InputError } from "../../model/input-error";
 import { withoutLinks } from "../plain-text";
 
 /**
- * The fixes on offer for a document's present text, by the text that each leads to. A command's arguments cannot
- * carry them: the editor drops those when the edit makes it ask for new actions, at times before the command runs.
+ * The fixes on offer for a file's present text, by its URI and then by the text that each leads to. A command's
+ * arguments cannot carry them: the editor drops those when the edit makes it ask for new actions, at times before the
+ * command runs.
  */
-const offers = new WeakMap<vscode.TextDocument, { textBefore: string; rewrites: Map<string, Rewrite> }>();
+const offers = new Map<string, { textBefore: string; rewrites: Map<string, Rewrite> }>();
 
-const withoutCr = (text: string): string => text.replaceAll("\r", "");
+/** A document has no BOM. */
+const plain = (text: string): string => text.replace(/^\ufeff|\r/g, "");
 
 /** Has the fix finished once its edit is applied, by whomever. The command only ticks the walkthrough's step. */
 export function finishFixCommand(document: vscode.TextDocument, rewrite: Rewrite): vscode.Command {
-  const offer = offers.get(document) ?? {
-    textBefore: document.getText(),
-    rewrites: new Map<string, Rewrite>(),
-  };
-  const textAfter = rewrite.edits.reduceRight(
+  // The file that names a tool may need no change.
+  const other = rewrite.edits.length === 0 ? rewrite.elsewhere?.[0] : undefined;
+  const key = (other ? vscode.Uri.file(other.path) : document.uri).toString();
+  const textBefore = other?.text ?? document.getText();
+  const known = offers.get(key);
+  const rewrites = known?.textBefore === textBefore ? known.rewrites : new Map<string, Rewrite>();
+  const textAfter = (other ?? rewrite).edits.reduceRight(
     (text, edit) => text.slice(0, edit.start) + edit.text + text.slice(edit.end),
-    offer.textBefore,
+    textBefore,
   );
-  offer.rewrites.set(withoutCr(textAfter), rewrite);
-  offers.set(document, offer);
+  offers.set(key, { textBefore, rewrites: rewrites.set(plain(textAfter), rewrite) });
   return { command: "setContext", title: "Finish the fix", arguments: ["contextBudget.hasAppliedFix", true] };
 }
 
 export function followAppliedFixes(): vscode.Disposable {
-  return vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-    const offer = offers.get(document);
-    if (!offer || contentChanges.length === 0) return;
-    offers.delete(document);
-    const applied = offer.rewrites.get(withoutCr(document.getText()));
-    if (applied) void finishFix(document, offer.textBefore, applied);
-  });
+  return vscode.Disposable.from(
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => offers.delete(uri.toString())),
+    vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+      const offer = offers.get(document.uri.toString());
+      if (!offer || contentChanges.length === 0) return;
+      offers.delete(document.uri.toString());
+      const applied = offer.rewrites.get(plain(document.getText()));
+      if (applied) void finishFix(document, offer.textBefore, applied);
+    }),
+  );
 }
 
 async function finishFix(

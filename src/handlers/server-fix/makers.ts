@@ -42,7 +42,7 @@ const SERVER: Kind = {
   subject: "server",
   binder: "boundServer",
   frameworks: ["mcp", "mcp-low-level"],
-  note: "A client, setting or other file that lists the allowed tools must name read_page too.",
+  note: "A client, setting or other file that lists the allowed tools must name read_page too. Output schemas leave the tool list, since a page would not match them: name a tool in exempt to keep its own.",
 };
 const LANGCHAIN: Kind = {
   subject: "agent",

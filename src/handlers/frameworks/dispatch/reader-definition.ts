@@ -1,8 +1,9 @@
 // Adds the definition of `read_page` to every list that holds a tool, in that tool's dialect.
 import { PAGE_PARAMETER, READER_TOOL, Refusal, type Writer } from "../../handler";
+import { follow } from "../../project/follow";
 import { readsElsewhere, topNameOf } from "../../routes/far-uses";
 import { bindingOf } from "../../syntax/bindings";
-import { resolve } from "../../syntax/constants";
+import { resolve, stringValue } from "../../syntax/constants";
 import { addItem, hang, insert, startsLine, styleOf, within, type Edit } from "../../syntax/edits";
 import { asCall, elementsOf, entriesOf, entryValue, outermost, type Entry } from "../../syntax/expressions";
 import type { Node } from "../../syntax/tree";
@@ -137,7 +138,9 @@ function schemaLike(schema: Node, isInline: boolean): string {
   const { quote } = styleOf(file);
   const resolved = resolve(schema);
   const type = entryValue(resolved, "type", "type_");
-  if (!type && !/json_?schema|\.schema\(/i.test(resolved.text))
+  const declared = follow(schema);
+  const isPlain = stringValue(entryValue(declared, "type") ?? declared) === "object" && !asCall(declared);
+  if (!type && !isPlain && !/json_?schema|\.schema\(/i.test(declared.text))
     throw new Refusal("the schemas in its list are not written as JSON Schema");
   const isWidened = !type && file.language === "typescript";
   const objectType = type?.text ?? `${quote("object")}${isWidened ? " as const" : ""}`;
@@ -146,7 +149,7 @@ function schemaLike(schema: Node, isInline: boolean): string {
   const model = type ? resolved : file.root;
   const typeKey = entryValue(resolved, "type_") ? "type_" : "type";
   const property = record(model, [[typeKey, stringType]], false);
-  const closed = entryValue(resolved, "additionalProperties");
+  const closed = entryValue(declared, "additionalProperties");
   const fields: Array<[string, string]> = [
     [typeKey, objectType],
     ["properties", record(asCall(model) ? file.root : model, [[PAGE_PARAMETER, property]], false)],
