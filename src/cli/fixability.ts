@@ -3,7 +3,8 @@ import { resolve } from "node:path";
 import { diagnose } from "../handlers/diagnose";
 import { Excerpts } from "../handlers/excerpts";
 import { findHandlers, handlerAt } from "../handlers/find";
-import type { Handler } from "../handlers/handler";
+import { codeFileOf, type Handler } from "../handlers/handler";
+import type { Texts } from "../handlers/syntax/tree";
 import type { HandlerInfo } from "../handlers/types";
 import type { Source } from "../sources/sources";
 import { chooseFix, service } from "./handler-fixes";
@@ -23,6 +24,18 @@ export async function obstaclesIn(source: Source, toolCount: number): Promise<Ob
   if (file.errors.length > 0) return inWhole;
   const handlers = findHandlers(file);
   const excerpts = new Excerpts(file, handlers);
+  // A dispatch in another file grows with the tools too.
+  const dispatches = new Map(
+    [...new Set(handlers.map(codeFileOf))]
+      .filter((other) => other.path !== path && other.errors.length === 0)
+      .map((other) => [
+        other,
+        new Excerpts(
+          other,
+          handlers.filter((it) => codeFileOf(it) === other),
+        ),
+      ]),
+  );
   const traits = new Map(handlers.map((handler) => [handler, traitsOf(handler)]));
 
   return async (info, pageTokens) => {
@@ -32,18 +45,31 @@ export async function obstaclesIn(source: Source, toolCount: number): Promise<Ob
     if (!handler || info.isPaged) return inWhole(info, pageTokens);
     const inExcerpt = async (keepsLines: boolean): Promise<string | undefined> => {
       const { text, offset } = excerpts.of(handler, keepsLines);
-      const excerpt = await service.project.open(path, text);
+      const home = codeFileOf(handler);
+      const dispatch = dispatches.get(home)?.of(handler, keepsLines);
+      const unsaved = new Map(dispatch ? [[home.path, dispatch.text]] : []);
+      const excerpt = await service.project.open(path, text, unsaved);
       const same = excerpt.errors.length === 0 && handlerAt(excerpt, offset, info.tool);
       if (!same || traitsOf(same) !== traits.get(handler)) return inWhole(info, pageTokens);
-      return reasonIn({ ...source, text }, { ...info, anchor: { start: offset, end: offset } }, pageTokens);
+      return reasonIn(
+        { ...source, text },
+        { ...info, anchor: { start: offset, end: offset } },
+        pageTokens,
+        unsaved,
+      );
     };
     const reason = await inExcerpt(false);
     return reason !== undefined && /\d/.test(reason) ? inExcerpt(true) : reason;
   };
 }
 
-async function reasonIn(source: Source, info: HandlerInfo, pageTokens: number): Promise<string | undefined> {
-  const fix = await chooseFix(source, info, pageTokens);
+async function reasonIn(
+  source: Source,
+  info: HandlerInfo,
+  pageTokens: number,
+  unsaved?: Texts,
+): Promise<string | undefined> {
+  const fix = await chooseFix(source, info, pageTokens, undefined, unsaved);
   return "reason" in fix ? fix.reason : undefined;
 }
 

@@ -1,6 +1,6 @@
 // A file cut down to what bears on one tool. Trying a fix parses its text several times, which for every tool of a
 // whole file takes quadratic time. An excerpt only answers whether a fix works: nothing is written from it.
-import { placesOf } from "./find";
+import { everyPlaceOf } from "./find";
 import { READER_TOOL, type Handler } from "./handler";
 import type { Node, SourceFile, Span } from "./syntax/tree";
 
@@ -21,7 +21,7 @@ interface Part extends Span {
 
 export interface Excerpt {
   text: string;
-  /** Of the tool's anchor. */
+  /** Of the tool's anchor, if that is in this file. */
   offset: number;
 }
 
@@ -105,7 +105,7 @@ export class Excerpts {
 function partsOf(file: SourceFile, handlers: Handler[]): Part[] {
   const holders = new Map<Node, Handler | "several">();
   const places = handlers.flatMap((handler) =>
-    placesOf(handler).flatMap((place) => (place.file === file ? { handler, place } : [])),
+    everyPlaceOf(handler).flatMap((place) => (place.file === file ? { handler, place } : [])),
   );
   for (const { handler, place } of places)
     for (let node: Node | null = place; node; node = node.parent)

@@ -39,3 +39,21 @@ test("among many tools, handlers says of each what fix does", () => {
     expect([run.status === 0, run.stderr]).toEqual([fixable, expect.stringContaining(reason)]);
   }
 });
+
+test("also where another file dispatches them", () => {
+  const names = ["a", "b", "c", "d", "alone", "one_user", "other_user"];
+  const loaders = { alone: "load_private", one_user: "load_shared", other_user: "load_shared" };
+  const definition = (name) => `    {"name": "${name}", "input_schema": {"type": "object"}},\n`;
+  const branch = (name) =>
+    `    if name == "${name}":\n        return ${loaders[name] ?? "Path"}(args["path"])${loaders[name] ? "" : ".read_text()"}\n`;
+  const folder = scratchFolder({
+    "tools.py": `TOOLS = [\n${names.map(definition).join("")}]\n`,
+    "agent.py": `from tools import TOOLS\n${cutter("load_private")}${cutter("load_shared")}
+def run_tool(name, args):\n${names.map(branch).join("")}`,
+  });
+  const { handlers } = JSON.parse(cli(folder, "handlers", ".", "--json").stdout);
+  expect(handlers.map(({ reason }) => reason)).toEqual([
+    ...Array(5).fill(undefined),
+    ...Array(2).fill(expect.stringContaining("the cut on line 7 is in load_shared")),
+  ]);
+});

@@ -11,7 +11,8 @@ import type { Node, SourceFile } from "../syntax/tree";
 export function isShared({ fn, call }: Frame, code: Node[]): boolean {
   const name = nameNodeOf(fn);
   if (!name) return !code.some((part) => part.contains(fn));
-  const isOther = (use: Node): boolean => !use.parent?.is("type_query") && ![call.node, fn, ...code].some((part) => part.contains(use));
+  const isOther = (use: Node): boolean =>
+    !use.parent?.is("type_query") && ![call.node, fn, ...code].some((part) => part.contains(use));
   const binding = bindingOf(name);
   const isMethod = binding?.scope.is("class_definition") ?? true;
   const uses = isMethod ? named(fn.file, [name.text]).filter((it) => it !== name) : binding?.references;
