@@ -7,7 +7,7 @@ import { scratchFolder } from "../support/transcripts";
 import { parse } from "./parse";
 
 const tool = (name, result) => `\n@mcp.tool()\ndef ${name}(path: str) -> str:\n    return ${result}\n`;
-const cutter = (name) => `\ndef ${name}(path):\n    return Path(path).read_text()[:100]\n`;
+const cutter = (name) => `\ndef ${name}(path):\n    return Path(path).read_text()[:9000]\n`;
 const SERVER = [
   'from pathlib import Path\nfrom mcp.server.fastmcp import FastMCP\nmcp = FastMCP("notes")\n',
   ...["a", "b", "c", "d"].map((name) => tool(name, "Path(path).read_text()")),

@@ -155,14 +155,17 @@ export async function runTool(name, args) {
     expect(await fixed({ "list.js": LIST, ...others }, kind)).toContain(reason);
   });
 
-  test("leaves a JSON Schema that two tools share", async () => {
+  test("gets read_page when two tools share a JSON Schema", async () => {
     const files = {
       "list.js": `import { schema } from "./schema.js";\n${LIST.replace(/\{ type.*\} \}/, "schema }")}`,
       "schema.js": 'export const schema = { type: "object", properties: {} };',
       "other.js": 'import { schema } from "./schema.js";\noffer({ input_schema: schema });',
       "run.js": RUN,
     };
-    expect(await fixed(files)).toContain("its schema is used by other code too");
+    const after = await fixed(files);
+    expect(Object.keys(after)).toEqual(["list.js", "run.js"]);
+    expect(after["list.js"]).toContain('import { READ_PAGE } from "./paging.js";');
+    expect(after["run.js"]).toContain('case "read_page":');
   });
 });
 
@@ -188,6 +191,32 @@ def read(path: str) -> str:
     ["from models import *\nsend(Input(path='a').model_dump())\n", "passed on as a whole"],
   ])("is left alone beside %j", async (other, reason) => {
     expect(await fixed({ "tools.py": TOOL, "models.py": MODELS, "other.py": other })).toContain(reason);
+  });
+});
+
+describe("a Python function that another file registers under a name", () => {
+  const files = {
+    "server.py": `from fastmcp import FastMCP
+from files import load
+
+mcp = FastMCP("synthetic")
+mcp.tool(name="read")(load)
+`,
+    "files.py": "def load(path: str) -> str:\n    return open(path).read()\n",
+  };
+
+  test("is paged where it is, under that name", async () => {
+    const after = await fixed(files);
+    expect(Object.keys(after)).toEqual(["files.py"]);
+    expect(after["files.py"]).toContain(`def load(path: str, page_ref: str = "") -> str:
+    if page_ref:
+        return read_page(page_ref)
+    return paginate(open(path).read(), "read", guide=True)`);
+  });
+
+  test("is left when other code calls it", async () => {
+    const other = "from files import load\nprint(load('a'))\n";
+    expect(await fixed({ ...files, "other.py": other })).toContain("line 2 of other.py uses it too");
   });
 });
 

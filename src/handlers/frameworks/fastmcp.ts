@@ -16,6 +16,7 @@ export const fastMcpPython: Library = {
   modules: /^(fast)?mcp\b/,
   makers: ["tool", "mcp_tool", "Tool.from_function", "FunctionTool.from_function"],
   registers: (method, server) => /^(add_)?tool$/.test(method) && ownerOf(server) === "mcp",
+  editsImported: true,
   adapt: (declaration, { node, site }) => ({
     ...declaration,
     server: site?.maker.text.endsWith("from_function") ? undefined : site && asMember(site.maker)?.object,

@@ -29,6 +29,8 @@ export interface Declaration {
   name: ToolName;
   calledAs?: string;
   body: Body;
+  /** Its code is in another file, and `accept` makes sure that it serves this tool alone. */
+  checksFarCode?: boolean;
   server?: Node | undefined;
   /** Where it differs from tool to tool. */
   shape?: ResultShape;
@@ -108,9 +110,9 @@ function toHandler(
 }
 
 /** Code that a declaration only inherits or borrows may serve other tools. */
-function farCodeObstacle({ body, name }: Declaration): string | undefined {
+function farCodeObstacle({ body, name, checksFarCode }: Declaration): string | undefined {
   const { path } = fileOf(body) ?? name.anchor.file;
-  if (path === name.anchor.file.path) return undefined;
+  if (checksFarCode || path === name.anchor.file.path) return undefined;
   return `its code is in ${basename(path)}, apart from its name. Page every tool instead, with --as server`;
 }
 

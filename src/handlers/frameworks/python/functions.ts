@@ -86,29 +86,35 @@ function toolOf(name: ToolName, all: [Registration, ...Registration[]], file: So
   const isLent = all.some(({ code }) => code.file !== file);
   const isListed = site.maker === site.code;
   const inPlace = fn?.file === file && (isLent || isOnlyRegistered(fn, uses) || isListed) ? fn : undefined;
+  const isImported = fn && fn.file.path !== file.path && fn.parent === fn.file.root && !isLent;
+  const imported = library.editsImported && isImported ? fn : undefined;
   const node = inPlace && (isLent || all.length > 1) ? inPlace : site.node;
   const tool = { node, site, field: (...keys: string[]) => option(options?.node, ...keys) };
 
   const between =
     wrapper?.child("name")?.text ?? all.map(({ code }) => asCall(resolve(code))?.name).find(Boolean);
+  const own = inPlace ?? imported;
   const found = declare(library, tool, {
     name,
     options: options?.node,
-    body: inPlace ? ownBody(inPlace) : bodyFor(site, file),
+    body: own ? ownBody(own) : bodyFor(site, file),
     obstacle: between && `it goes through ${between}(), which may change its arguments or its result`,
   });
   const { declaration } = found;
   const accept: Declaration["accept"] = (code, writer) => {
-    if (isLent) requireOnlyUses(code, uses);
+    if (isLent || imported) requireOnlyUses(code, uses);
     if (all.some((it) => it.library !== library)) refuse("several frameworks use it");
     return declaration.accept(code, writer);
   };
   const addReader: Declaration["addReader"] = (writer, readers) => {
-    if (isLent) refuse("it is made a tool in another file");
+    if (isLent || imported) refuse("it is made a tool in another file than its function's");
     if (all.length > 1 && !all.every((it) => it.maker === it.code)) refuse("it is registered more than once");
     return declaration.addReader(writer, readers);
   };
-  return { library, declaration: { ...declaration, accept, addReader } };
+  return {
+    library,
+    declaration: { ...declaration, accept, addReader, checksFarCode: imported !== undefined },
+  };
 }
 
 function isOnlyRegistered(fn: Node, uses: Node[]): boolean {

@@ -38,6 +38,8 @@ export interface Library {
   nameOption?: string;
   /** The option or field whose schema the framework takes instead of the signature. */
   schemaOption?: string;
+  /** Nothing in the registering file bears on a fix, so a function that it imports may be paged where it is. */
+  editsImported?: boolean;
   obstacle?(tool: Tool, fn: Node | undefined): string | undefined;
   /** Adds `page_ref`, where a parameter and a field in the schema are not all that it takes. */
   accept?(tool: Tool, fn: Node, writer: Writer): Edit[];
