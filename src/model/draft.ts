@@ -4,6 +4,11 @@ import type { TextFacts } from "./text-facts";
 import type { TextShape } from "./text-shape";
 import type { AppliedEdits, BlockKind, ContextEvent, Source } from "./transcript";
 
+/**
+ * Once an importer has given a draft, it may in place add to it, end any block, give any turn a new `usage` object, and
+ * revise the last two turns and, as it adds something, the blocks that enter at them. Any other change needs a new
+ * object for the turn or block: that is how `ThreadSizer` knows where to go on from.
+ */
 export interface DraftThread {
   id: string;
   parentId: string | null;

@@ -5,7 +5,6 @@ import { InputError } from "../model/input-error";
 import type { Piece } from "../model/piece";
 import type { Block, Thread, Transcript, Warning } from "../model/transcript";
 import { modelsByTurn, type Counts } from "../tokens/counts";
-import { sizeThread } from "../tokens/size-thread";
 import type { Payloads } from "./payloads";
 
 export interface LoadedTranscript {
@@ -27,7 +26,8 @@ export function loadedFrom(
   { format, files, threads: drafts, warnings }: ReturnType<TranscriptReader["draft"]>,
   payloads: Payloads,
   counts: Counts,
-  isSynthetic = false,
+  size: (draft: DraftThread) => Thread,
+  isSynthetic: boolean,
 ): LoadedTranscript {
   const loaded = (threads: Thread[]): LoadedTranscript => {
     const threadOf = (threadId: string): Thread => find(threads, threadId);
@@ -42,7 +42,8 @@ export function loadedFrom(
         const { source, firstTurn } = blockOf(threadId, blockId);
         counts.wholeFor(modelAt(firstTurn)).set(source, tokens);
       }
-      return loaded(threads.map((thread) => (thread.id === threadId ? sizeThread(draft, counts) : thread)));
+      counts.revision++;
+      return loaded(threads.map((thread) => (thread.id === threadId ? size(draft) : thread)));
     };
     return {
       transcript: {
@@ -58,7 +59,7 @@ export function loadedFrom(
       withCounts: (threadId, sizes) => Promise.resolve().then(() => withCounts(threadId, sizes)),
     };
   };
-  return loaded(drafts.map((draft) => sizeThread(draft, counts)));
+  return loaded(drafts.map(size));
 }
 
 function find<T extends { id: string }>(threads: T[], threadId: string): T {

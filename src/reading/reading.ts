@@ -1,7 +1,10 @@
 import type { RecordSplitter } from "../importers/record-splitter";
 import { TranscriptReader } from "../importers/transcript-reader";
+import type { DraftThread } from "../model/draft";
+import type { Thread } from "../model/transcript";
 import { InputError, UnfinishedInputError } from "../model/input-error";
 import { Counts } from "../tokens/counts";
+import { sizeThread, ThreadSizer } from "../tokens/size-thread";
 import { SecondPass } from "./second-pass";
 import { loadedFrom, type LoadedTranscript } from "./loaded";
 import { Payloads } from "./payloads";
@@ -15,6 +18,8 @@ export class Reading {
   private readonly own: Tail;
   private readonly counts = new Counts();
   private readonly secondPass = new SecondPass(this.counts);
+  private readonly sizers = new Map<string, ThreadSizer>();
+  private hasEnded = false;
   /** The splitter is null for a file that could not be read. */
   private readonly sides = new Map<string, { tail: Tail; splitter: RecordSplitter | null }>();
 
@@ -54,17 +59,29 @@ export class Reading {
 
   /** Nothing more will be written, so a half-written record is a broken one. */
   end(): void {
+    this.hasEnded = true;
     this.reader.end();
     for (const { splitter } of this.sides.values()) splitter?.end();
   }
 
-  /** Throws an InputError while the file is no transcript. */
+  /**
+   * A thread, turn or block that has not changed since the last snapshot is the same object, and one that has is a new
+   * one. Throws an InputError while the file is no transcript.
+   */
   async snapshot(): Promise<LoadedTranscript> {
     const draft = this.reader.draft();
     if (draft.threads.length === 0) throw new UnfinishedInputError(`${this.path} holds no model call.`);
     const files = [this.own, ...Array.from(this.sides.values(), ({ tail }) => tail)];
     const payloads = new Payloads(draft.format, files);
     await this.secondPass.countNew(draft.threads, payloads);
-    return loadedFrom(draft, payloads, this.counts, this.reader.isSynthetic);
+    return loadedFrom(draft, payloads, this.counts, (thread) => this.size(thread), this.reader.isSynthetic);
+  }
+
+  private size(draft: DraftThread): Thread {
+    // A file that is read once needs nothing kept for the next time.
+    if (this.hasEnded && this.sizers.size === 0) return sizeThread(draft, this.counts);
+    const sizer = this.sizers.get(draft.id) ?? new ThreadSizer(this.counts);
+    this.sizers.set(draft.id, sizer);
+    return sizer.size(draft);
   }
 }

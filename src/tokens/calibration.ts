@@ -4,7 +4,13 @@ const KEPT_SAMPLES = 31;
 /** The median of measured ÷ estimated over one model's large results so far. */
 export class Calibration {
   factor = 1;
-  private readonly ratios: number[] = [];
+  private ratios: number[] = [];
+
+  copy(): Calibration {
+    const copy = new Calibration();
+    [copy.factor, copy.ratios] = [this.factor, [...this.ratios]];
+    return copy;
+  }
 
   /** `estimated` was made with the present factor. */
   observe(measured: number, estimated: number): void {

@@ -1,6 +1,6 @@
 import type { DraftThread } from "../model/draft";
 import type { TextShape } from "../model/text-shape";
-import type { Source } from "../model/transcript";
+import type { RecordPlace, Source } from "../model/transcript";
 import { traitsOf, type ModelTraits } from "./models";
 
 export interface PdfFacts {
@@ -15,6 +15,8 @@ export class Counts {
   readonly o200k = new BySource<number | null>();
   /** In step with a block's media. */
   readonly pdfs = new BySource<Array<PdfFacts | null>>();
+  /** Raised by whoever counts a block that may already have a size. */
+  revision = 0;
   private readonly wholes = new Map<string, BySource<number>>();
 
   /** Whole sizes, framing included, as the provider counted them for this model's tokenizer. */
@@ -27,19 +29,22 @@ export class Counts {
 
 /** Goes by a block's place in the file, since drafts may be rebuilt. */
 class BySource<T> {
-  private readonly values = new Map<string, T>();
+  private readonly byRecord = new Map<number, T[]>();
 
-  get(source: Source): T | undefined {
-    return this.values.size > 0 ? this.values.get(keyOf(source)) : undefined;
+  get({ record, piece }: Source): T | undefined {
+    return this.byRecord.size > 0 ? this.byRecord.get(keyOf(record))?.[piece] : undefined;
   }
 
-  set(source: Source, value: T): void {
-    this.values.set(keyOf(source), value);
+  set({ record, piece }: Source, value: T): void {
+    const values = this.byRecord.get(keyOf(record)) ?? [];
+    values[piece] = value;
+    this.byRecord.set(keyOf(record), values);
   }
 }
 
-function keyOf({ record, piece }: Source): string {
-  return `${record.file} ${record.start} ${piece}`;
+/** No file is larger than 8 GB. */
+function keyOf({ file, start }: RecordPlace): number {
+  return file * 2 ** 33 + start;
 }
 
 /** The model in force at a turn, from 1. A turn that names none, or lies past the end, has the one before. */

@@ -8,12 +8,13 @@ import { pricesOf } from "./prices";
 export function turnOf(
   turn: DraftTurn,
   sizing: Pick<Turn, "index" | "unlogged" | "outputIsLowerBound" | "events">,
+  otherWindows: ReadonlySet<string | null>,
 ): Turn {
   const { usage, startedAt, endedAt } = turn;
-  const model = turn.model?.slice(0, MAX_MODEL_LENGTH) ?? null;
+  const model = modelOf(turn);
   const total = usage.input || null;
   const time = startedAt ?? endedAt;
-  const window = turn.window ?? traitsOf(model).window;
+  const window = otherWindows.has(model) ? null : listedWindow(turn);
   const own = total === null ? [] : [usage];
   return {
     index: sizing.index,
@@ -23,7 +24,7 @@ export function turnOf(
     model,
     reportedInputTokens: total,
     window,
-    windowSource: turn.window !== null ? "file" : window !== null ? "model" : null,
+    windowSource: window === null ? null : turn.window === null ? "model" : "file",
     outputTokens: total !== null || usage.output ? usage.output : null,
     outputWasCut: turn.outputWasCut,
     cacheReadTokens: total === null ? null : usage.cacheRead,
@@ -56,13 +57,16 @@ function chargeOf(usage: BilledUsage, turnModel: string | null, time: number | n
 }
 
 /** One model id can stand for several windows. A prompt above the listed one shows that this run had another. */
-export function withoutExceededWindows(turns: Turn[]): Turn[] {
-  const exceeded = new Set(
-    turns
-      .filter((turn) => (turn.reportedInputTokens ?? 0) > (turn.window ?? Infinity))
-      .map(({ model }) => model),
+export function modelsWithOtherWindows(turns: DraftTurn[]): Set<string | null> {
+  return new Set(
+    turns.filter((turn) => (turn.usage.input ?? 0) > (listedWindow(turn) ?? Infinity)).map(modelOf),
   );
-  return turns.map((turn) =>
-    exceeded.has(turn.model) ? { ...turn, window: null, windowSource: null } : turn,
-  );
+}
+
+function listedWindow({ window, model }: DraftTurn): number | null {
+  return window ?? traitsOf(model).window;
+}
+
+function modelOf({ model }: DraftTurn): string | null {
+  return model?.slice(0, MAX_MODEL_LENGTH) ?? null;
 }
