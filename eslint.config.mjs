@@ -18,7 +18,7 @@ const CORE = {
   sources: ["model", "config"],
   handlers: ["model", "sources", "analysis", "simulate"],
   runtime: [],
-  runs: ["model", "importers", "io", "reading", "sources", "analysis"],
+  runs: ["model", "files", "importers", "tokens", "io", "reading", "sources", "analysis"],
   recorder: ["model", "importers", "io", "runs"],
   mcp: ["model", "files", "importers", "tokens", "analysis", "runtime"],
   requests: ["model", "importers", "reading", "analysis", "simulate"],

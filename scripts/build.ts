@@ -1,6 +1,9 @@
 // Bundles everything into dist/. Name targets to build only those: npm run build -- cli webview
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { build, type BuildOptions, type Plugin } from "esbuild";
+import { globSync } from "tinyglobby";
 import { budgetFileJsonSchema } from "../src/config/budget-schema";
 import { NOTICES_FILE, noticesFor } from "./notices/notices";
 
@@ -38,6 +41,14 @@ const COMMONJS_NAMES = `import { createRequire as __createRequire } from "node:m
 import { fileURLToPath as __pathOf } from "node:url";
 const require = __createRequire(import.meta.url), __filename = __pathOf(import.meta.url), __dirname = __pathOf(new URL("..", import.meta.url));`;
 
+/** Differs whenever the program may read a run differently, so that it takes nothing from another build's index. */
+function buildId(): string {
+  const digest = createHash("sha256");
+  for (const path of globSync(["src/**", "scripts/build.ts", "package*.json"]).sort())
+    digest.update(path).update(readFileSync(path));
+  return digest.digest("hex");
+}
+
 /** The command line and the workers share their code, and each `import()` is a file that is read on first use. */
 async function bundlePrograms(): Promise<void> {
   await rm("dist/node", { recursive: true, force: true });
@@ -56,6 +67,7 @@ async function bundlePrograms(): Promise<void> {
     outdir: "dist/node",
     outExtension: { ".js": ".mjs" },
     banner: { js: COMMONJS_NAMES },
+    define: { BUILD_ID: JSON.stringify(buildId()) },
   });
   await writeFile("dist/cli.js", '#!/usr/bin/env node\nimport("./node/cli.mjs");\n', { mode: 0o755 });
 }

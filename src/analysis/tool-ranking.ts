@@ -1,6 +1,6 @@
 // Ranks tools over any number of runs. It keeps a count for each size, and no results.
 import { addCosts } from "./block-costs";
-import type { ResultRow } from "./result-rows";
+import type { ResultRow } from "./run-rows";
 import { byCarriedTokens } from "./results";
 import { dollars } from "./wording";
 

@@ -11,6 +11,7 @@ interface AnalyzeOptions extends CountOptions {
   count?: boolean;
   json?: boolean;
   rows?: boolean;
+  turns?: boolean;
   budget?: number;
   html?: string;
   includeText?: boolean;
@@ -29,6 +30,7 @@ export function addAnalyzeCommand(program: Command): void {
     .addOption(
       new Option("--rows", "print one line of JSON for each tool result").conflicts(["html", "count"]),
     )
+    .option("--turns", "with --rows, print one line for each turn instead")
     .addOption(new Option("--budget <tokens>", "the budget for one tool result").argParser(parseTokens))
     .option("--html <out>", "also write the chart as one self-contained page")
     .option("--include-text", "put message text in that page")
@@ -43,12 +45,13 @@ export function addAnalyzeCommand(program: Command): void {
 async function analyze(named: string | undefined, options: AnalyzeOptions): Promise<void> {
   if (options.includeText && options.html === undefined) throw new InputError("--include-text needs --html.");
   if (options.force && options.html === undefined) throw new InputError("--force needs --html.");
+  if (options.turns && !options.rows) throw new InputError("--turns needs --rows.");
   for (const flag of ["turn", "model"] as const)
     if (options[flag] !== undefined && !options.count) throw new InputError(`--${flag} needs --count.`);
   const file = named ?? (await (await import("./runs")).newestRun());
   if (named === undefined) console.error(`Reading the newest run: ${inert(file)}`);
   const flags = { toolResult: options.budget };
-  if (options.rows) return (await import("./many-runs")).printRows(file, flags);
+  if (options.rows) return (await import("./many-runs")).printRows(file, flags, options.turns === true);
   if (file !== "-" && (await isFolder(file))) {
     for (const flag of ["html", "count"] as const)
       if (options[flag] !== undefined)

@@ -1,9 +1,8 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { prepareCount } from "../count/count-turn";
 import type { TurnCount } from "../count/types";
 import { countLines, ESTIMATES_KEPT, previewText } from "../count/wording";
 import type { LoadedTranscript } from "../reading/transcript";
+import { cacheFolder } from "../files/cache-folder";
 import { InputError } from "../model/input-error";
 import { INTERRUPTED, keyFromEnvironment, withStatus } from "./api-call";
 import { clip, inert, styled } from "./terminal";
@@ -20,9 +19,8 @@ export async function countForReport(
   loaded: LoadedTranscript,
   { turn, model }: CountOptions,
 ): Promise<{ loaded: LoadedTranscript; count: TurnCount | null }> {
-  const { ANTHROPIC_BASE_URL: baseUrl = "", XDG_CACHE_HOME } = process.env;
-  const cacheFolder = join(XDG_CACHE_HOME || join(homedir(), ".cache"), "context-budget");
-  const job = await prepareCount(loaded, { turn, model }, { baseUrl, cacheFolder });
+  const { ANTHROPIC_BASE_URL: baseUrl = "" } = process.env;
+  const job = await prepareCount(loaded, { turn, model }, { baseUrl, cacheFolder: cacheFolder() });
   const apiKey = keyFromEnvironment();
   if (!apiKey) throw new InputError("--count needs a key in ANTHROPIC_API_KEY. Nothing was sent.");
 

@@ -5,7 +5,7 @@ import { findFaults, type Finding } from "../analysis/findings";
 import { withModelSettings } from "../analysis/model-settings";
 import { languageOf } from "../handlers/syntax/parser";
 import type { FileNote } from "../runs/ranking";
-import { filesUnder, isFolder, readEach } from "../runs/read-each";
+import { filesUnder, isFolder, readEach, readWhole } from "../runs/read-each";
 import { readSource } from "../sources/sources";
 import { toolSourcesUnder } from "../sources/tool-sources";
 import { InputError } from "../model/input-error";
@@ -77,7 +77,7 @@ class Gate {
     // A broken budget file is an error even where there is only code.
     await budgetsFor(join(folder, "*"), flags);
     let found = 0;
-    for await (const outcome of readEach(filesUnder(folder))) {
+    for await (const outcome of readEach(filesUnder(folder), readWhole)) {
       if ((await exceptionsFor(outcome.path)).excludes(outcome.path)) continue;
       if (outcome.kind === "broken") this.skip(outcome.path, outcome.message);
       if (outcome.kind !== "run") continue;

@@ -1,11 +1,13 @@
 // `analyze DIR` and `analyze --rows`.
 import { join } from "node:path";
 import type { BudgetLayer } from "../analysis/budgets";
-import { resultRows, type ResultRow } from "../analysis/result-rows";
+import { resultRows, startOf, turnRows, type Copies } from "../analysis/run-rows";
 import { toolDollars, type RankedTool } from "../analysis/tool-ranking";
 import { exactTokens, shortTokens } from "../analysis/wording";
-import { coverage, rankTools, withRows, type ManyRuns } from "../runs/ranking";
-import { filesUnder, isFolder, readEach, type FileOutcome } from "../runs/read-each";
+import { sized, type SizedRun } from "../runs/index/sized-run";
+import { projectOf } from "../runs/origin";
+import { coverage, rankTools, withCopies, type ManyRuns } from "../runs/ranking";
+import { filesUnder, isFolder, type FileOutcome } from "../runs/read-each";
 import { InputError } from "../model/input-error";
 import { loadInput } from "./input";
 import { budgetsFor } from "./options";
@@ -15,37 +17,45 @@ const MAX_WARNINGS = 10;
 
 export async function analyzeFolder(folder: string, flags: BudgetLayer, asJson: boolean): Promise<void> {
   const budgets = await budgetsFor(join(folder, "*"), flags);
-  const ranked = await rankTools(readEach(filesUnder(folder)), budgets, nameIfBroken);
+  const ranked = await rankTools(filesUnder(folder), budgets, nameIfBroken);
   if (ranked.files.runs === 0) throw noRuns(folder);
   if (asJson) printJson({ version: 1, ...ranked });
   else console.log(rankingText(folder, ranked));
 }
 
 /** A file is read only when the reader has taken the rows of the one before. */
-export async function printRows(path: string, flags: BudgetLayer): Promise<void> {
+export async function printRows(path: string, flags: BudgetLayer, ofTurns: boolean): Promise<void> {
+  const isMany = await isFolder(path);
+  const budgets = await budgetsFor(isMany ? join(path, "*") : path, flags);
+  const rowsOf = ofTurns ? turnRows : resultRows;
   async function* lines(): AsyncGenerator<string> {
-    for await (const rows of rowsByRun(path, flags)) yield* rows.map(jsonLine);
+    let sequence = 0;
+    for await (const [run, copies] of isMany ? runsUnder(path) : oneRun(path)) {
+      const origin = { agent: run.agent, project: await projectOf(run), started: startOf(run) };
+      for (const row of rowsOf(run, budgets, copies))
+        yield jsonLine(Object.assign(row, origin, { sequence: ++sequence }));
+    }
   }
   await printAll(lines());
 }
 
-async function* rowsByRun(path: string, flags: BudgetLayer): AsyncGenerator<ResultRow[]> {
-  if (!(await isFolder(path))) {
-    const { transcript } = await loadInput(path);
-    for (const { message } of transcript.warnings) console.error(inert(`Warning: ${message}`));
-    yield resultRows(transcript, await budgetsFor(path, flags));
-    return;
-  }
-  const budgets = await budgetsFor(join(path, "*"), flags);
+async function* oneRun(path: string): AsyncGenerator<[SizedRun, Copies[]]> {
+  const { transcript } = await loadInput(path);
+  for (const { message } of transcript.warnings) console.error(inert(`Warning: ${message}`));
+  yield [await sized(transcript), []];
+}
+
+async function* runsUnder(folder: string): AsyncGenerator<[SizedRun, Copies[]]> {
   let hasRuns = false;
-  for await (const [outcome, rows] of withRows(readEach(filesUnder(path)), budgets)) {
+  for await (const [outcome, copies] of withCopies(filesUnder(folder))) {
     nameIfBroken(outcome);
-    const warning = outcome.kind === "run" && outcome.transcript.warnings[0];
+    if (outcome.kind !== "run") continue;
+    const [warning] = outcome.transcript.warnings;
     if (warning) console.error(inert(`Warning: ${outcome.path}: ${warning.message}`));
-    hasRuns ||= outcome.kind === "run";
-    yield rows;
+    hasRuns = true;
+    yield [outcome.transcript, copies];
   }
-  if (!hasRuns) throw noRuns(path);
+  if (!hasRuns) throw noRuns(folder);
 }
 
 function noRuns(folder: string): InputError {

@@ -18,13 +18,15 @@ export interface WholeFile {
   content: string | Uint8Array;
   /** Only for a file that does not exist yet. */
   mode?: number;
+  /** False spares the wait for the disk, for a file whose reader can tell what a power cut left of it. */
+  flush?: boolean;
 }
 
 /**
  * Drafts the file beside its place, calls `whenDrafted`, and then moves it there. If that call throws, the file
  * stays as it was. It is synchronous, so that Ctrl+C cannot fall between two files.
  */
-export function writeWhole({ path, content, mode }: WholeFile, whenDrafted?: () => void): void {
+export function writeWhole({ path, content, mode, flush = true }: WholeFile, whenDrafted?: () => void): void {
   try {
     const target = writableTarget(path);
     const old = statSync(target, { throwIfNoEntry: false });
@@ -39,7 +41,7 @@ export function writeWhole({ path, content, mode }: WholeFile, whenDrafted?: () 
       fsync: false,
       tmpfileCreated(draft) {
         // The library takes a short write, as on a full disk, for a whole one.
-        writeFileSync(draft, content, { flush: true });
+        writeFileSync(draft, content, { flush });
         whenDrafted?.();
         if (old && old.nlink > 1) throw new HardLinked();
       },

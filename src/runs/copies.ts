@@ -1,76 +1,49 @@
 // A resumed or forked log repeats the calls of an earlier one.
-import { createHash } from "node:crypto";
-import type { Block, Thread, Transcript, Turn } from "../model/transcript";
+import { hash } from "node:crypto";
+import type { Copies } from "../analysis/run-rows";
+import type { Block, Thread, Turn } from "../model/transcript";
 
 /** 16 MB. A full bucket forgets its oldest entry. */
 const [BUCKETS, BUCKET_SIZE] = [2 ** 18, 8];
 /** A provider's ids are long and random. Short ones, such as `call_1`, come again in every run. */
 const LEAST_RANDOM_ID = 20;
 
-/** Remembers the turns and results of the transcripts that it is shown, in a table of fixed size. */
+/** What a thread's turns and results are known by in another log. No text can be had from a print. */
+export interface ThreadPrints {
+  turns: TurnPrint[];
+  /** Those before the first result. */
+  openingTurns: TurnPrint[];
+  /** A result is a copy if an earlier log left a print that it seeks. With null for those, it always is. */
+  results: Array<[blockId: number, leaves: number[], seeks: number[] | null]>;
+}
+
+type TurnPrint = [index: number, print: number];
+
+/** Remembers the runs that it is shown, in a table of fixed size. */
 export class CopyFinder {
   private readonly seen = new Float64Array(BUCKETS * BUCKET_SIZE);
-  /** Remembered once the transcript is done, since nothing is a copy of its own transcript. */
-  private pending: number[] = [];
 
-  /** For each thread, the turns (by index) and results (by block id) that an earlier transcript held. */
-  copiesIn({ threads }: Transcript): Array<{ turns: Set<number>; results: Set<number> }> {
-    const copies = threads.map((thread) => ({
-      turns: this.copiedTurns(thread),
-      results: new Set(
-        thread.blocks.filter((block) => this.isCopiedResult(block, thread.turns)).map(({ id }) => id),
-      ),
+  /** For each thread of a run, what an earlier run held. */
+  copiesIn(threads: ThreadPrints[]): Copies[] {
+    const isSeen = (print: number): boolean => this.bucketOf(print).includes(print);
+    const seenTurns = (turns: TurnPrint[]): Set<number> =>
+      new Set(turns.filter(([, print]) => isSeen(print)).map(([index]) => index));
+    const copies = threads.map(({ turns, openingTurns, results }) => ({
+      turns: seenTurns(turns),
+      openingTurns: seenTurns(openingTurns),
+      results: new Set(results.filter(([, , seeks]) => seeks?.some(isSeen) ?? true).map(([id]) => id)),
     }));
-    for (const print of this.pending) {
-      const bucket = this.bucketOf(print);
-      if (!bucket.includes(print)) bucket.copyWithin(1, 0)[0] = print;
+    // Only now, since nothing is a copy of its own run.
+    for (const { turns, openingTurns, results } of threads) {
+      for (const [, print] of [...openingTurns, ...turns]) this.remember(print);
+      for (const [, leaves] of results) for (const print of leaves) this.remember(print);
     }
-    this.pending = [];
     return copies;
   }
 
-  /** A turn is known by the newest result that it holds. One that holds none carries nothing. */
-  private copiedTurns({ turns, blocks }: Thread): Set<number> {
-    const newestByTurn = new Map(blocks.filter(({ result }) => result).map((it) => [it.firstTurn, it]));
-    const copied = new Set<number>();
-    let newest: Block | undefined;
-    for (const turn of turns) {
-      newest = newestByTurn.get(turn.index) ?? newest;
-      if (newest && this.meetsAgainAt("turn", newest, turn)) copied.add(turn.index);
-    }
-    return copied;
-  }
-
-  private isCopiedResult(block: Block, turns: Turn[]): boolean {
-    if (!block.result) return false;
-    const { callId, turn } = block.result;
-    const isInherited = turn === 0;
-    const isRepeated = this.meetsAgainAt("result", block, turns[turn - 1]);
-    if (callId.length < LEAST_RANDOM_ID) return isInherited || isRepeated;
-    // An inherited result has no turn to know it by, and a fork may be read before its parent.
-    const isKnownId = this.meetsAgain("id", callId);
-    if (!isInherited) return isRepeated || this.holds(fingerprint(["inherited", callId]));
-    this.meetsAgain("inherited", callId);
-    return isKnownId;
-  }
-
-  private meetsAgainAt(kind: string, block: Block, turn: Turn | undefined): boolean {
-    const callId = block.result?.callId;
-    if (!callId || !turn?.reportedInputTokens) return false;
-    if (turn.time === null && callId.length < LEAST_RANDOM_ID) return false;
-    // `tokens` may be measured in one log and estimated in the other. `cautiousTokens` follows from the text.
-    const content = [block.label, block.preview, block.cautiousTokens];
-    return this.meetsAgain(kind, callId, content, turn.time, turn.reportedInputTokens);
-  }
-
-  private meetsAgain(...facts: unknown[]): boolean {
-    const print = fingerprint(facts);
-    this.pending.push(print);
-    return this.holds(print);
-  }
-
-  private holds(print: number): boolean {
-    return this.bucketOf(print).includes(print);
+  private remember(print: number): void {
+    const bucket = this.bucketOf(print);
+    if (!bucket.includes(print)) bucket.copyWithin(1, 0)[0] = print;
   }
 
   private bucketOf(print: number): Float64Array {
@@ -79,7 +52,52 @@ export class CopyFinder {
   }
 }
 
-/** 53 bits, and never the 0 of an empty place. */
-function fingerprint(facts: unknown[]): number {
-  return Number(createHash("sha256").update(JSON.stringify(facts)).digest().readBigUInt64BE() >> 11n) + 1;
+/** A turn is known by the newest result that it holds, or before the first by its newest block. */
+export function printsOf({ turns, blocks }: Thread): ThreadPrints {
+  const results = blocks.filter(({ result }) => result);
+  const byFirstTurn = (some: Block[]): Map<number, Block> => new Map(some.map((it) => [it.firstTurn, it]));
+  const [resultAt, blockAt] = [byFirstTurn(results), byFirstTurn(blocks)];
+  const prints: ThreadPrints = {
+    turns: [],
+    openingTurns: [],
+    results: results.map((block) => resultPrints(block, turns)),
+  };
+  let newest: Block | undefined;
+  for (const turn of turns) {
+    newest = resultAt.get(turn.index) ?? newest;
+    const print = newest ? printAt("turn", newest, turn) : openingPrint(blockAt.get(turn.index), turn);
+    if (print) (newest ? prints.turns : prints.openingTurns).push([turn.index, print]);
+  }
+  return prints;
+}
+
+function resultPrints(block: Block, turns: Turn[]): ThreadPrints["results"][number] {
+  const { callId = "", turn = 0 } = block.result ?? {};
+  const isInherited = turn === 0;
+  const print = printAt("result", block, turns[turn - 1]);
+  const own = print ? [print] : [];
+  if (callId.length < LEAST_RANDOM_ID) return [block.id, own, isInherited ? null : own];
+  // An inherited result has no turn to know it by, and a fork may be read before its parent.
+  const [id, inherited] = [fingerprint("id", callId), fingerprint("inherited", callId)];
+  return isInherited ? [block.id, [id, inherited], [id]] : [block.id, [...own, id], [...own, inherited]];
+}
+
+function printAt(kind: string, block: Block, turn: Turn | undefined): number | null {
+  const callId = block.result?.callId;
+  if (!callId || !turn?.reportedInputTokens) return null;
+  if (turn.time === null && callId.length < LEAST_RANDOM_ID) return null;
+  // `tokens` may be measured in one log and estimated in the other. `cautiousTokens` follows from the text.
+  const content = [block.label, block.preview, block.cautiousTokens];
+  return fingerprint(kind, callId, content, turn.time, turn.reportedInputTokens);
+}
+
+function openingPrint(newest: Block | undefined, turn: Turn): number | null {
+  const { time, model, reportedInputTokens, outputTokens } = turn;
+  if (time === null || !reportedInputTokens) return null;
+  return fingerprint("opening", newest?.preview, time, model, reportedInputTokens, outputTokens);
+}
+
+/** 52 bits, and never the 0 of an empty place. */
+function fingerprint(...facts: unknown[]): number {
+  return Number.parseInt(hash("sha256", JSON.stringify(facts)).slice(0, 13), 16) + 1;
 }

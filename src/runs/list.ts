@@ -4,7 +4,8 @@ import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import pMap from "p-map";
 import { composeTurns } from "../analysis/composition";
-import { loadTranscript } from "../reading/transcript";
+import { InputError } from "../model/input-error";
+import { readSized } from "./index/sized-run";
 import { clineFiles } from "./places/cline";
 import { copilotChatFiles } from "./places/copilot-chat";
 import { userFolders, type EditorStorage } from "./places/editor-folders";
@@ -85,9 +86,11 @@ async function agentSearches(where: Whereabouts, query: RunQuery): Promise<Array
   ];
 }
 
-/** Reads the whole run. The figures are those of its main thread. */
+/** Reads the whole run, unless the index has it. The figures are those of its main thread. */
 export async function runFigures(path: string): Promise<RunFigures> {
-  const [main] = (await loadTranscript(path)).transcript.threads;
+  const outcome = await readSized(path);
+  if (outcome.kind !== "run") throw new InputError(`${path} holds no model call.`);
+  const [main] = outcome.transcript.threads;
   const turns = main ? composeTurns(main) : [];
   let peak: RunFigures["peak"] = null;
   for (const { total, reportedInputTokens } of turns) {

@@ -1,10 +1,11 @@
 // Tools across runs, for the command line and the editor.
 import type { Budgets } from "../analysis/budgets";
-import { resultRows, type ResultRow } from "../analysis/result-rows";
+import { resultRows, type Copies } from "../analysis/run-rows";
 import { ToolRanking, type RankedTool } from "../analysis/tool-ranking";
 import { plural } from "../analysis/wording";
 import { CopyFinder } from "./copies";
-import type { FileOutcome } from "./read-each";
+import { readSized, type SizedRun } from "./index/sized-run";
+import { readEach, type FileOutcome } from "./read-each";
 
 export interface FileNote {
   file: string;
@@ -26,19 +27,17 @@ export interface ManyRuns {
 const MAX_NOTES = 100;
 const COUNTS = { run: "runs", sideFile: "sideFiles", skipped: "skipped", broken: "broken" } as const;
 
-export async function* withRows(
-  outcomes: AsyncIterable<FileOutcome>,
-  budgets: Budgets,
-): AsyncGenerator<[FileOutcome, ResultRow[]]> {
+type Paths = AsyncIterable<string> | Iterable<string>;
+
+/** Each file's outcome, through the index, with what its threads repeat of the runs before it. */
+export async function* withCopies(paths: Paths): AsyncGenerator<[FileOutcome<SizedRun>, Copies[]]> {
   const finder = new CopyFinder();
-  for await (const outcome of outcomes) {
-    const transcript = outcome.kind === "run" && outcome.transcript;
-    yield [outcome, transcript ? resultRows(transcript, budgets, finder.copiesIn(transcript)) : []];
-  }
+  for await (const outcome of readEach(paths, readSized))
+    yield [outcome, outcome.kind === "run" ? finder.copiesIn(outcome.transcript.prints) : []];
 }
 
 export async function rankTools(
-  outcomes: AsyncIterable<FileOutcome>,
+  paths: Paths,
   budgets: Budgets,
   onFile: (outcome: FileOutcome) => void,
 ): Promise<ManyRuns> {
@@ -46,14 +45,14 @@ export async function rankTools(
   const files = { runs: 0, sideFiles: 0, skipped: 0, broken: 0 };
   const [broken, warnings]: [FileNote[], FileNote[]] = [[], []];
   let copiedResults = 0;
-  for await (const [outcome, rows] of withRows(outcomes, budgets)) {
+  for await (const [outcome, copies] of withCopies(paths)) {
     const note = (notes: FileNote[], message: string | undefined): void => {
       if (message && notes.length < MAX_NOTES) notes.push({ file: outcome.path, message });
     };
     files[COUNTS[outcome.kind]] += 1;
     if (outcome.kind === "broken") note(broken, outcome.message);
     if (outcome.kind === "run") note(warnings, outcome.transcript.warnings[0]?.message);
-    for (const row of rows) {
+    for (const row of outcome.kind === "run" ? resultRows(outcome.transcript, budgets, copies) : []) {
       ranking.add(row);
       copiedResults += Number(row.copied);
     }

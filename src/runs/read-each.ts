@@ -6,16 +6,19 @@ import { InputError, UnfinishedInputError } from "../model/input-error";
 import type { Transcript } from "../model/transcript";
 import { beginsLikeTranscript, mayBeTranscript } from "../reading/probe";
 import { loadTranscript } from "../reading/transcript";
+import { INDEX_FOLDER } from "./run";
 
 /** Build output is not among them, since test runs are often written there. */
 const IGNORED_FOLDERS = /^(node_modules|site-packages|\.git|\.?venv|\.tox|__pycache__)$/;
 /** Such a file may belong to a log beside it, which has to be read first. */
 const SUBAGENT_LOG = /^agent-.+\.jsonl$/;
 
-export type FileOutcome = { path: string } & (
-  | { kind: "run"; transcript: Transcript }
-  /** A side file was read with its run. A skipped file is no transcript, or holds no model call. */
-  | { kind: "sideFile" | "skipped" }
+export type FileOutcome<Run = Transcript> = { path: string } & (
+  | { kind: "run"; transcript: Run }
+  /** It was read with its run. */
+  | { kind: "sideFile" }
+  /** It is no transcript, or one with no model call. */
+  | { kind: "skipped"; holdsNoCall?: boolean }
   | { kind: "broken"; message: string }
 );
 
@@ -36,37 +39,41 @@ export async function* filesUnder(folder: string): AsyncGenerator<string> {
     // A link to a folder is not followed, since it may lead in a circle.
     const target = entry.isSymbolicLink() ? await stat(path).catch(() => entry) : entry;
     if (target.isFile()) yield path;
-    else if (entry.isDirectory() && !IGNORED_FOLDERS.test(entry.name)) yield* filesUnder(path);
+    else if (entry.isDirectory() && !IGNORED_FOLDERS.test(entry.name) && entry.name !== INDEX_FOLDER)
+      yield* filesUnder(path);
   }
 }
 
 /** One outcome for each path. A run must come before its side files. */
-export async function* readEach(
+export async function* readEach<Run extends Transcript>(
   paths: AsyncIterable<string> | Iterable<string>,
-): AsyncGenerator<FileOutcome> {
+  read: (path: string) => Promise<FileOutcome<Run>>,
+): AsyncGenerator<FileOutcome<Run>> {
   const awaitedSideFiles = new Set<string>();
+  const outcomeOf = async (path: string): Promise<FileOutcome<Run>> => {
+    if (awaitedSideFiles.delete(resolve(path))) return { path, kind: "sideFile" };
+    return (await mayBeTranscript(path)) ? read(path) : { path, kind: "skipped" };
+  };
   for await (const path of paths) {
-    const outcome: FileOutcome = awaitedSideFiles.delete(resolve(path))
-      ? { path, kind: "sideFile" }
-      : await readOne(path).catch((error: unknown) => ({
-          path,
-          kind: "broken",
-          message: cause(path, error),
-        }));
+    const outcome = await outcomeOf(path).catch((error: unknown): FileOutcome<Run> => ({
+      path,
+      kind: "broken",
+      message: cause(path, error),
+    }));
     if (outcome.kind === "run")
       for (const file of outcome.transcript.files.slice(1)) awaitedSideFiles.add(resolve(file));
     yield outcome;
   }
 }
 
-async function readOne(path: string): Promise<FileOutcome> {
-  if (!(await mayBeTranscript(path))) return { path, kind: "skipped" };
+/** Throws for a file that begins like a transcript and cannot be read. */
+export async function readWhole(path: string): Promise<FileOutcome> {
   try {
     return { path, kind: "run", transcript: (await loadTranscript(path)).transcript };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    if (error instanceof UnfinishedInputError || !(await beginsLikeTranscript(path)))
-      return { path, kind: "skipped" };
+    const holdsNoCall = error instanceof UnfinishedInputError;
+    if (holdsNoCall || !(await beginsLikeTranscript(path))) return { path, kind: "skipped", holdsNoCall };
     throw error;
   }
 }

@@ -3,6 +3,9 @@ import { join } from "node:path";
 /** Where a workspace folder keeps its recordings. */
 export const RUNS_FOLDER = join(".context-budget", "runs");
 
+/** The index of runs, in the folder of caches. */
+export const INDEX_FOLDER = "run-index.v1";
+
 /** The agent of a file that any program may have saved. */
 export const UNKNOWN_AGENT = "Transcript";
 

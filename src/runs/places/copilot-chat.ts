@@ -36,6 +36,11 @@ export async function copilotChatFiles(
   };
 }
 
+/** The first folder of the workspace whose store holds this chat. */
+export async function copilotChatProject(path: string): Promise<string | undefined> {
+  return (await rootsOf(resolve(path, "..", ".."), true))[0];
+}
+
 /** The folders of the workspace that a store is for. */
 async function rootsOf(store: string, isServer: boolean): Promise<Array<string | undefined>> {
   const { folder, workspace } = (await readWorkspace(join(store, "workspace.json"))) ?? {};

@@ -45,6 +45,16 @@ export async function geminiCliFiles({ folders, env, home }: Whereabouts): Promi
   };
 }
 
+/** Unknown for a project that is named by its hash. */
+export async function geminiCliProject(path: string): Promise<string | undefined> {
+  const project = resolve(path, "..", "..");
+  const registered = async (): Promise<string | undefined> =>
+    (await readRegistry(resolve(project, "..", "..", "projects.json")))?.find(
+      ([, name]) => name === basename(project),
+    )?.[0];
+  return (await readRoot(join(project, ".project_root"))) ?? registered();
+}
+
 /** The editor writes a drive letter in lower case, and a shell in upper case. */
 function spellingsOf(folder: string): string[] {
   if (!isWindowsPath(folder)) return [folder];

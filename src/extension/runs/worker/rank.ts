@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import type { Budgets } from "../../../analysis/budgets";
 import { rankTools, type ManyRuns } from "../../../runs/ranking";
-import { filesUnder, readEach } from "../../../runs/read-each";
+import { filesUnder } from "../../../runs/read-each";
 import { post } from "../../worker/serve";
 import type { RankingSource } from "./protocol";
 
@@ -11,7 +11,7 @@ export async function rank(source: RankingSource, budgets: Budgets): Promise<Man
   const total = await Readable.from(paths()).reduce((count: number) => count + 1, 0);
   let done = 0;
   const percent = (): number => Math.min(100, Math.floor((100 * done) / total));
-  return rankTools(readEach(paths()), budgets, () => {
+  return rankTools(paths(), budgets, () => {
     const before = percent();
     done += 1;
     if (percent() > before) post({ type: "progress", fraction: percent() / 100 });

@@ -1,8 +1,9 @@
-// One flat record for each tool result: what `analyze --rows` prints, and what tools are ranked by.
-import type { Basis, Thread, Transcript } from "../model/transcript";
+// One flat record for each tool result or turn: what `analyze --rows` prints, and what tools are ranked by.
+import type { Basis, Thread, Transcript, Turn } from "../model/transcript";
 import { addCosts, blockCosts } from "./block-costs";
 import type { Budgets } from "./budgets";
-import { turnCost } from "./cost";
+import { composeTurns } from "./composition";
+import { costIsEstimate, turnCost } from "./cost";
 import { withModelSettings } from "./model-settings";
 import { profileResults } from "./results";
 
@@ -33,13 +34,44 @@ export interface ResultRow {
   unpricedPrompts: number;
 }
 
+export interface TurnRow {
+  version: 1;
+  file: string;
+  format: string;
+  thread: string;
+  parentThread: string | null;
+  turn: number;
+  time: string | null;
+  model: string | null;
+  /** The whole prompt. The parts that follow add up to it. */
+  tokens: number;
+  /** The file reports no size for the prompt. */
+  estimated: boolean;
+  systemTokens: number;
+  toolDefinitionTokens: number;
+  toolResultTokens: number;
+  unloggedTokens: number;
+  otherTokens: number;
+  window: number | null;
+  outputTokens: number | null;
+  cacheReadTokens: number | null;
+  cacheWriteTokens: number | null;
+  cost: number | null;
+  costIsEstimate: boolean;
+  afterCompaction: boolean;
+  /** Another run holds the same turn, so it is not to be counted again. */
+  copied: boolean;
+}
+
 /** What a thread repeats of a run that is counted already: turns by index, and results by block id. */
 export interface Copies {
   turns: Set<number>;
+  /** Those before the first result, which carry none. */
+  openingTurns: Set<number>;
   results: Set<number>;
 }
 
-const NO_COPIES: Copies = { turns: new Set(), results: new Set() };
+const NO_COPIES: Copies = { turns: new Set(), openingTurns: new Set(), results: new Set() };
 
 /** `copies` has one entry for each thread. */
 export function resultRows(transcript: Transcript, budgets: Budgets, copies: Copies[] = []): ResultRow[] {
@@ -57,7 +89,7 @@ export function resultRows(transcript: Transcript, budgets: Budgets, copies: Cop
         thread: thread.id,
         block: block.id,
         turn,
-        time: new Date(asking?.time ?? NaN).toJSON(),
+        time: isoTime(asking?.time),
         model: asking?.model ?? null,
         tool,
         callId,
@@ -71,6 +103,50 @@ export function resultRows(transcript: Transcript, budgets: Budgets, copies: Cop
       };
     });
   });
+}
+
+export function turnRows(transcript: Transcript, budgets: Budgets, copies: Copies[] = []): TurnRow[] {
+  return transcript.threads.flatMap((thread, position) => {
+    const { turns, openingTurns } = copies[position] ?? NO_COPIES;
+    return composeTurns(withModelSettings(thread, budgets.models)).map((turn): TurnRow => {
+      const { system, tools, toolResults, unlogged } = turn.composition;
+      return {
+        version: 1,
+        file: transcript.files[0] ?? "",
+        format: transcript.format,
+        thread: thread.id,
+        parentThread: thread.parentId,
+        turn: turn.index,
+        time: isoTime(turn.time),
+        model: turn.model,
+        tokens: turn.total,
+        estimated: turn.reportedInputTokens === null,
+        systemTokens: system,
+        toolDefinitionTokens: tools,
+        toolResultTokens: toolResults,
+        unloggedTokens: unlogged,
+        otherTokens: turn.total - system - tools - toolResults - unlogged,
+        window: turn.window,
+        outputTokens: turn.outputTokens,
+        cacheReadTokens: turn.cacheReadTokens,
+        cacheWriteTokens: turn.cacheWriteTokens,
+        cost: turn.cost,
+        costIsEstimate: costIsEstimate(turn),
+        afterCompaction: turn.events.includes("compaction"),
+        copied: turns.has(turn.index) || openingTurns.has(turn.index),
+      };
+    });
+  });
+}
+
+/** The time of the run's earliest turn. */
+export function startOf({ threads }: Transcript): string | null {
+  const earlier = (earliest: number, { time }: Turn): number => Math.min(earliest, time ?? Infinity);
+  return isoTime(threads.reduce((earliest, { turns }) => turns.reduce(earlier, earliest), Infinity));
+}
+
+function isoTime(time: number | null | undefined): string | null {
+  return new Date(time ?? NaN).toJSON();
 }
 
 type Load = Pick<ResultRow, "prompts" | "carriedTokens" | "cost" | "unpricedPrompts">;
