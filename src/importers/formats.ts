@@ -41,3 +41,7 @@ export const FORMATS: Format[] = [
   aiSdkMessages,
   messages,
 ];
+
+export function formatOf(id: string): Format | undefined {
+  return FORMATS.find((format) => format.id === id);
+}

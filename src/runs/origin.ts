@@ -1,6 +1,6 @@
 // Which agent wrote a run, and for which folder.
 import { dirname, resolve, sep } from "node:path";
-import { FORMATS } from "../importers/formats";
+import { formatOf } from "../importers/formats";
 import type { Transcript } from "../model/transcript";
 import { copilotChatProject } from "./places/copilot-chat";
 import { geminiCliProject } from "./places/gemini-cli";
@@ -19,7 +19,7 @@ export async function originOf({
   format,
   files,
 }: Transcript): Promise<{ agent: string; cwd: string | null }> {
-  const agent = FORMATS.find(({ id }) => id === format)?.listing?.agent;
+  const agent = formatOf(format)?.listing?.agent;
   const [path = ""] = files;
   const start = agent && !PROJECT_BY_PLACE[format] ? await readRunStart(path, "title and folder") : null;
   return { agent: agent ?? UNKNOWN_AGENT, cwd: start?.cwd ?? null };

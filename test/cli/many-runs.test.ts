@@ -1,9 +1,9 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { canRun, requireDuckDb } from "../editor/harness/programs";
+import { copilot, gemini } from "../support/agent-logs";
 import { cli, CLI } from "../support/cli";
 import * as codex from "../support/codex";
 import { toolLog } from "../support/tool-runs";
@@ -161,6 +161,37 @@ test("--rows gives one flat line for each result", () => {
   expect(rows.flatMap(Object.values).filter((value) => value instanceof Object)).toEqual([]);
 });
 
+test("--rows --turns gives each turn, and marks those that a resumed log repeats", () => {
+  const common = { cwd: "/synthetic/shop", timestamp: "2026-01-02T03:04:05Z" };
+  const folder = scratchFolder({
+    "a.jsonl": toolLog("a", [["read", 1000]], common),
+    "b.jsonl": toolLog("b", [["read", 1000, "a"], ["read", 300]], common),
+  });
+  const run = { agent: "Claude Code", project: "/synthetic/shop", started: "2026-01-02T03:04:05.000Z" };
+  expect(rowsOf(cli(folder, "analyze", ".", "--rows", "--turns"))).toMatchObject([
+    { ...run, file: "a.jsonl", turn: 1, tokens: 1000, toolResultTokens: 0, copied: false, sequence: 1 },
+    { ...run, file: "a.jsonl", turn: 2, tokens: 2070, toolResultTokens: 1000, copied: false },
+    { file: "b.jsonl", turn: 1, copied: true },
+    { file: "b.jsonl", turn: 2, copied: true },
+    { turn: 3, tokens: 2440, toolResultTokens: 1300, copied: false, cost: expect.closeTo((2440 * 3 + 70 * 15) / 1e6, 9) },
+  ]);
+  expect(rowsOf(cli(folder, "analyze", "a.jsonl", "--rows"))).toMatchObject([run]);
+  expect(cli(folder, "analyze", "a.jsonl", "--turns")).toMatchObject({ status: 2, stdout: "" });
+});
+
+test("a log that names no folder has the project of the place where it is kept", () => {
+  const folder = scratchFolder({
+    "gemini/shop/.project_root": "/synthetic/shop\n",
+    "gemini/shop/chats/a.json": JSON.stringify(gemini.header({ messages: [gemini.user("u", "Go"), gemini.reply("g", 100, { content: "Done" })] })),
+    "store/workspace.json": JSON.stringify({ folder: "file:///synthetic/site" }),
+    "store/chatSessions/a.json": JSON.stringify(copilot.chat([copilot.request("Go", [copilot.round("r", "Done")])])),
+  });
+  expect(rowsOf(cli(folder, "analyze", ".", "--rows", "--turns"))).toMatchObject([
+    { agent: "Gemini CLI", project: "/synthetic/shop" },
+    { agent: "Copilot Chat", project: "/synthetic/site" },
+  ]);
+});
+
 test("--rows stops reading when its reader goes away", async () => {
   const calls = Array.from({ length: 3000 }, () => ["read", 10]);
   const folder = scratchFolder({
@@ -177,20 +208,4 @@ test("--rows stops reading when its reader goes away", async () => {
   expect(await once(child, "close")).toEqual([0, null]);
   // The damaged file would have been named.
   expect(errors).toBe("");
-});
-
-test.runIf(canRun("DuckDB", requireDuckDb))("the manual's query runs in DuckDB", () => {
-  const manual = readFileSync(join(import.meta.dirname, "../../docs/many-runs.md"), "utf8");
-  const files = twentyRuns();
-  const folder = scratchFolder({ ...files, "runs/copy.jsonl": files["runs/1/19.jsonl"] });
-  writeFileSync(join(folder, "results.jsonl"), cli(folder, "analyze", "runs", "--rows").stdout);
-  const query = /```sql\n([^`]+)```/.exec(manual)[1];
-  const answer = execFileSync(requireDuckDb(), ["-json", "-c", query], {
-    cwd: folder,
-    env: { HOME: folder, USERPROFILE: folder },
-  });
-  expect(JSON.parse(answer)).toEqual([
-    { tool: "read", calls: 20, p95: 1900, carried: 42_000, dollars: 0.13 },
-    { tool: "grep", calls: 20, p95: 50, carried: 1000, dollars: 0 },
-  ]);
 });

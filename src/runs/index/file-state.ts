@@ -1,7 +1,8 @@
 // Tells whether a run's files are as they were, without reading them whole.
 import { statSync, type Stats } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { FORMATS } from "../../importers/formats";
+import type { Format } from "../../importers/format";
+import { formatOf } from "../../importers/formats";
 import type { JsonObject } from "../../importers/json";
 import { OwnFolder } from "../../importers/own-folder";
 import { RecordSplitter } from "../../importers/record-splitter";
@@ -16,15 +17,23 @@ export interface FileState {
   settledAt: number;
 }
 
+/** What it takes to look for a run's side files again. */
+export interface SideSearch {
+  format: string;
+  /** They stand for the first record. Without them the search may need its text, so it is read again. */
+  ids: { sessionId: string; isSidechain: boolean } | null;
+}
+
 /** The first record is mostly within this. */
 const STEP_BYTES = 4096;
 /** Two writes within one tick of a file system's clock get the same time. Some count whole seconds, or two. */
 const TICK_MS = { fine: 20, coarse: 2000 };
 
-/** `format` is that of the last reading. Throws if a file is gone. */
-export async function stateOf(path: string, format: string | undefined): Promise<FileState> {
+/** Throws if a file is gone. */
+export async function stateOf(path: string, search: SideSearch | null): Promise<FileState> {
   const refusals: string[] = [];
-  const files = [path, ...(await sideFilesOf(path, format, (message) => refusals.push(message)))];
+  const sides = search ? await sideFilesOf(path, search, (message) => refusals.push(message)) : [];
+  const files = [path, ...sides];
   const stats = files.map((file) => statSync(file));
   // Unlike the time of the last write, that of the last change cannot be set back.
   const marks = stats.map(({ ino, size, mtimeMs, ctimeMs }) => [ino, size, mtimeMs, ctimeMs]);
@@ -39,31 +48,33 @@ function settledAt({ ctimeMs }: Stats): number {
   return ctimeMs + (ctimeMs % 1000 === 0 ? TICK_MS.coarse : TICK_MS.fine);
 }
 
+/** Null if the format has no side files. */
+export async function sideSearchOf(path: string, formatId: string): Promise<SideSearch | null> {
+  const format = formatOf(formatId);
+  if (!format?.sideFiles) return null;
+  const { sessionId, isSidechain } = await firstRecord(path, format);
+  const ids = typeof sessionId === "string" ? { sessionId, isSidechain: isSidechain === true } : null;
+  return { format: formatId, ids };
+}
+
 /** By the format's own search, so that it finds what a reading would. */
-async function sideFilesOf(
-  path: string,
-  formatId: string | undefined,
-  warn: (message: string) => void,
-): Promise<string[]> {
-  const format = FORMATS.find(({ id }) => id === formatId);
+async function sideFilesOf(path: string, search: SideSearch, warn: (message: string) => void): Promise<string[]> {
+  const format = formatOf(search.format);
   if (!format?.sideFiles) return [];
-  const first = await firstRecord(path, (record) => format.recognises(record));
-  const found = first ? await format.sideFiles(path, first, new OwnFolder(dirname(path), warn)) : [];
+  const first = search.ids ?? (await firstRecord(path, format));
+  const found = await format.sideFiles(path, first, new OwnFolder(dirname(path), warn));
   return found.map((file) => file.path);
 }
 
-async function firstRecord(
-  path: string,
-  isWanted: (record: JsonObject) => boolean,
-): Promise<JsonObject | undefined> {
+async function firstRecord(path: string, format: Format): Promise<JsonObject> {
   const found: JsonObject[] = [];
   const splitter = new RecordSplitter({
-    record: ({ value }) => void (isWanted(value) && found.push(value)),
+    record: ({ value }) => void (format.recognises(value) && found.push(value)),
     problem: () => undefined,
   });
   const bytes = await openBytes(path);
   for (let from = 0, to = STEP_BYTES; from < bytes.size && found.length === 0; [from, to] = [to, 4 * to])
     for await (const chunk of bytes.read(from, to)) splitter.write(chunk);
   if (found.length === 0) splitter.end();
-  return found[0];
+  return found[0] ?? {};
 }

@@ -7,7 +7,7 @@ import { printsOf, type ThreadPrints } from "../copies";
 import { originOf } from "../origin";
 import { readWhole, type FileOutcome } from "../read-each";
 import { INDEX_FOLDER } from "../run";
-import { stateOf } from "./file-state";
+import { sideSearchOf, stateOf, type SideSearch } from "./file-state";
 import { Store } from "./store";
 import { fromStored, toStored, type StoredThread } from "./stored-threads";
 
@@ -27,6 +27,7 @@ type StoredRun = Omit<SizedRun, "files" | "threads"> & { threads: StoredThread[]
 
 interface Entry {
   stamp: string;
+  search: SideSearch | null;
   /** A warning may quote the path as it was given. */
   givenPath: string;
   /** Null for a file that is no transcript. */
@@ -50,7 +51,7 @@ export async function sized(transcript: Transcript): Promise<SizedRun> {
 async function recall(path: string): Promise<FileOutcome<SizedRun> | null> {
   const entry = index?.get(resolve(path));
   if (!entry || (entry.run?.warnings.length && entry.givenPath !== path)) return null;
-  const state = await stateOf(path, entry.run?.format).catch(() => null);
+  const state = await stateOf(path, entry.search).catch(() => null);
   if (state?.stamp !== entry.stamp) return null;
   return entry.run
     ? { path, kind: "run", transcript: restored(entry.run, state.files) }
@@ -59,23 +60,31 @@ async function recall(path: string): Promise<FileOutcome<SizedRun> | null> {
 
 async function readAndKeep(path: string): Promise<FileOutcome<SizedRun>> {
   const began = Date.now();
-  const keep = async (run: StoredRun | null, files: string[]): Promise<void> => {
-    const state = index && (await stateOf(path, run?.format).catch(() => null));
-    // What changed during the reading may or may not have been read.
-    if (state && state.settledAt <= began && isDeepStrictEqual(state.files, files))
-      index.set(resolve(path), { stamp: state.stamp, givenPath: path, run });
-  };
   const outcome = await readWhole(path);
   if (outcome.kind !== "run") {
     // A log with no call may get one through a side file, and what is broken may be so only for now.
-    if (outcome.kind === "skipped" && !outcome.holdsNoCall) await keep(null, [path]);
+    if (outcome.kind === "skipped" && !outcome.holdsNoCall) await keep([path], null, began);
     return outcome;
   }
   const { files } = outcome.transcript;
   const run = await storedRun(outcome.transcript);
-  await keep(run, files);
+  await keep(files, run, began);
   // A first reading goes through the stored form too, so that it cannot differ from a later one.
   return { path, kind: "run", transcript: restored(run, files) };
+}
+
+async function keep(files: string[], run: StoredRun | null, readSince: number): Promise<void> {
+  if (!index) return;
+  const [path = ""] = files;
+  try {
+    const search = run && (await sideSearchOf(path, run.format));
+    const state = await stateOf(path, search);
+    // What changed during the reading may or may not have been read.
+    if (state.settledAt <= readSince && isDeepStrictEqual(state.files, files))
+      index.set(resolve(path), { stamp: state.stamp, search, givenPath: path, run });
+  } catch {
+    // A file has gone since it was read.
+  }
 }
 
 async function storedRun(transcript: Transcript): Promise<StoredRun> {
