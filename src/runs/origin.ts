@@ -2,10 +2,10 @@
 import { dirname, resolve, sep } from "node:path";
 import { formatOf } from "../importers/formats";
 import type { Transcript } from "../model/transcript";
+import { probe } from "../reading/probe";
 import { copilotChatProject } from "./places/copilot-chat";
 import { geminiCliProject } from "./places/gemini-cli";
 import { RUNS_FOLDER, UNKNOWN_AGENT } from "./run";
-import { readRunStart } from "./run-start";
 
 /** The logs of these formats do not name their folder, but the place where they are kept does. */
 const PROJECT_BY_PLACE: Record<string, (path: string) => Promise<string | undefined> | string | undefined> = {
@@ -21,8 +21,18 @@ export async function originOf({
 }: Transcript): Promise<{ agent: string; cwd: string | null }> {
   const agent = formatOf(format)?.listing?.agent;
   const [path = ""] = files;
-  const start = agent && !PROJECT_BY_PLACE[format] ? await readRunStart(path, "title and folder") : null;
-  return { agent: agent ?? UNKNOWN_AGENT, cwd: start?.cwd ?? null };
+  // Standard input cannot be read again.
+  const cwd = agent && !PROJECT_BY_PLACE[format] && path !== "-" ? await cwdOf(path) : null;
+  return { agent: agent ?? UNKNOWN_AGENT, cwd };
+}
+
+/** A log names its folder by its first prompt, or never. */
+async function cwdOf(path: string): Promise<string | null> {
+  for await (const { format, record } of probe(path, { deep: true })) {
+    const { cwd, title } = format.listing?.facts(record) ?? {};
+    if (cwd || title) return cwd ?? null;
+  }
+  return null;
 }
 
 export async function projectOf(run: Transcript & { cwd: string | null }): Promise<string | null> {

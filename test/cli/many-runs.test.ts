@@ -165,7 +165,14 @@ test("--rows --turns gives each turn, and marks those that a resumed log repeats
   const common = { cwd: "/synthetic/shop", timestamp: "2026-01-02T03:04:05Z" };
   const folder = scratchFolder({
     "a.jsonl": toolLog("a", [["read", 1000]], common),
-    "b.jsonl": toolLog("b", [["read", 1000, "a"], ["read", 300]], common),
+    "b.jsonl": toolLog(
+      "b",
+      [
+        ["read", 1000, "a"],
+        ["read", 300],
+      ],
+      common,
+    ),
   });
   const run = { agent: "Claude Code", project: "/synthetic/shop", started: "2026-01-02T03:04:05.000Z" };
   expect(rowsOf(cli(folder, "analyze", ".", "--rows", "--turns"))).toMatchObject([
@@ -173,7 +180,13 @@ test("--rows --turns gives each turn, and marks those that a resumed log repeats
     { ...run, file: "a.jsonl", turn: 2, tokens: 2070, toolResultTokens: 1000, copied: false },
     { file: "b.jsonl", turn: 1, copied: true },
     { file: "b.jsonl", turn: 2, copied: true },
-    { turn: 3, tokens: 2440, toolResultTokens: 1300, copied: false, cost: expect.closeTo((2440 * 3 + 70 * 15) / 1e6, 9) },
+    {
+      turn: 3,
+      tokens: 2440,
+      toolResultTokens: 1300,
+      copied: false,
+      cost: expect.closeTo((2440 * 3 + 70 * 15) / 1e6, 9),
+    },
   ]);
   expect(rowsOf(cli(folder, "analyze", "a.jsonl", "--rows"))).toMatchObject([run]);
   expect(cli(folder, "analyze", "a.jsonl", "--turns")).toMatchObject({ status: 2, stdout: "" });
@@ -182,9 +195,13 @@ test("--rows --turns gives each turn, and marks those that a resumed log repeats
 test("a log that names no folder has the project of the place where it is kept", () => {
   const folder = scratchFolder({
     "gemini/shop/.project_root": "/synthetic/shop\n",
-    "gemini/shop/chats/a.json": JSON.stringify(gemini.header({ messages: [gemini.user("u", "Go"), gemini.reply("g", 100, { content: "Done" })] })),
+    "gemini/shop/chats/a.json": JSON.stringify(
+      gemini.header({ messages: [gemini.user("u", "Go"), gemini.reply("g", 100, { content: "Done" })] }),
+    ),
     "store/workspace.json": JSON.stringify({ folder: "file:///synthetic/site" }),
-    "store/chatSessions/a.json": JSON.stringify(copilot.chat([copilot.request("Go", [copilot.round("r", "Done")])])),
+    "store/chatSessions/a.json": JSON.stringify(
+      copilot.chat([copilot.request("Go", [copilot.round("r", "Done")])]),
+    ),
   });
   expect(rowsOf(cli(folder, "analyze", ".", "--rows", "--turns"))).toMatchObject([
     { agent: "Gemini CLI", project: "/synthetic/shop" },

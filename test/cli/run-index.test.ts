@@ -13,9 +13,14 @@ const indexIn = (home) => join(home, ".cache", "context-budget", "run-index.v1")
 const entriesIn = (home) => fs.readdirSync(indexIn(home)).map((name) => join(indexIn(home), name));
 const writeTimes = (home) => entriesIn(home).map((path) => fs.statSync(path).mtimeMs);
 const ranked = (home) => JSON.parse(cli(home, "analyze", ".", "--json").stdout);
-const tokensByTool = (home) => Object.fromEntries(ranked(home).tools.map(({ tool, tokens }) => [tool, tokens]));
+const tokensByTool = (home) =>
+  Object.fromEntries(ranked(home).tools.map(({ tool, tokens }) => [tool, tokens]));
 const withEnv = (home, env, ...args) =>
-  spawnSync(process.execPath, [CLI, ...args], { cwd: home, env: { HOME: home, USERPROFILE: home, ...env }, encoding: "utf8" });
+  spawnSync(process.execPath, [CLI, ...args], {
+    cwd: home,
+    env: { HOME: home, USERPROFILE: home, ...env },
+    encoding: "utf8",
+  });
 
 function write(home, name, content) {
   fs.mkdirSync(dirname(join(home, name)), { recursive: true });
@@ -25,7 +30,10 @@ function write(home, name, content) {
 const someRuns = () =>
   scratchFolder({
     "a.jsonl": toolLog("a", [["read", 1000]]),
-    "b.jsonl": `${toolLog("b", [["read", 1000, "a"], ["grep", 300]])}\nnot JSON\n`,
+    "b.jsonl": `${toolLog("b", [
+      ["read", 1000, "a"],
+      ["grep", 300],
+    ])}\nnot JSON\n`,
     "c.json": '{"other": true}',
   });
 
@@ -34,7 +42,11 @@ test.each([["analyze . --json"], ["analyze . --rows"], ["analyze . --rows --turn
   (command) => {
     const home = someRuns();
     const print = (setting) => {
-      const { stdout, stderr, status } = withEnv(home, { CONTEXT_BUDGET_INDEX: setting }, ...command.split(" "));
+      const { stdout, stderr, status } = withEnv(
+        home,
+        { CONTEXT_BUDGET_INDEX: setting },
+        ...command.split(" "),
+      );
       return { stdout, stderr, status };
     };
     const without = print("off");
@@ -75,7 +87,11 @@ test.each(["agent-x.jsonl", "main/subagents/deep/agent-x.jsonl", "id/subagents/a
     const home = scratchFolder({ "main.jsonl": toolLog("id", [["read", 500]]) });
     expect(tokensByTool(home)).toEqual({ read: 500 });
     for (const tokens of [300, 400]) {
-      write(home, side, toolLog("x", [["grep", tokens]], { sessionId: "id", isSidechain: true, agentId: "x" }));
+      write(
+        home,
+        side,
+        toolLog("x", [["grep", tokens]], { sessionId: "id", isSidechain: true, agentId: "x" }),
+      );
       expect(ranked(home)).toMatchObject({ files: { runs: 1, sideFiles: 1 }, tools: [{}, { tokens }] });
     }
     const written = writeTimes(home);
@@ -88,11 +104,22 @@ test.each(["agent-x.jsonl", "main/subagents/deep/agent-x.jsonl", "id/subagents/a
 
 test("so is a subagent of Gemini CLI, and the usage beside a Cline task", () => {
   const chat = (sessionId) =>
-    JSON.stringify(gemini.header({ sessionId, messages: [gemini.user("u", "Go"), gemini.reply("g", 100, { content: "Done" })] }));
-  const task = [{ type: "text", text: "<task>\nGo\n</task>" }, { type: "text", text: "<environment_details>\n</environment_details>" }];
+    JSON.stringify(
+      gemini.header({
+        sessionId,
+        messages: [gemini.user("u", "Go"), gemini.reply("g", 100, { content: "Done" })],
+      }),
+    );
+  const task = [
+    { type: "text", text: "<task>\nGo\n</task>" },
+    { type: "text", text: "<environment_details>\n</environment_details>" },
+  ];
   const home = scratchFolder({
     "chats/a.json": chat("parent"),
-    "task/renamed.json": JSON.stringify([{ role: "user", content: task }, { role: "assistant", content: "Done" }]),
+    "task/renamed.json": JSON.stringify([
+      { role: "user", content: task },
+      { role: "assistant", content: "Done" },
+    ]),
   });
   expect(ranked(home).files).toMatchObject({ runs: 2, sideFiles: 0 });
   write(home, "chats/parent/b.json", chat("child"));
@@ -122,21 +149,28 @@ test("a damaged or unwritable index changes nothing, and a damaged one is mended
   const same = { stdout, stderr: "", status: 0 };
   const [cut, flipped, folder] = entriesIn(home);
   fs.truncateSync(cut, 40);
-  fs.writeFileSync(flipped, fs.readFileSync(flipped).map((byte, at) => (at === 60 ? ~byte : byte)));
+  fs.writeFileSync(
+    flipped,
+    fs.readFileSync(flipped).map((byte, at) => (at === 60 ? ~byte : byte)),
+  );
   fs.rmSync(folder);
   fs.mkdirSync(folder);
   expect(cli(home, "analyze", ".", "--json")).toMatchObject(same);
   for (const path of [cut, flipped, folder]) expect(() => gunzipSync(fs.readFileSync(path))).not.toThrow();
 
   fs.rmSync(indexIn(home), { recursive: true });
-  expect(withEnv(home, { XDG_CACHE_HOME: join(home, "a.jsonl") }, "analyze", ".", "--json")).toMatchObject(same);
+  expect(withEnv(home, { XDG_CACHE_HOME: join(home, "a.jsonl") }, "analyze", ".", "--json")).toMatchObject(
+    same,
+  );
   expect(cliWithFileLimit(0, home, "analyze", ".", "--json")).toMatchObject(same);
   expect(entriesIn(home)).toEqual([]);
 });
 
 test("processes that fill it at once agree", async () => {
   const home = scratchFolder(
-    Object.fromEntries(Array.from({ length: 30 }, (_, run) => [`${run}.jsonl`, toolLog(`r${run}_`, [["read", 100]])])),
+    Object.fromEntries(
+      Array.from({ length: 30 }, (_, run) => [`${run}.jsonl`, toolLog(`r${run}_`, [["read", 100]])]),
+    ),
   );
   const options = { cwd: home, env: { HOME: home, USERPROFILE: home } };
   const start = () => promisify(execFile)(process.execPath, [CLI, "analyze", ".", "--json"], options);

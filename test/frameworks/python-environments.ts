@@ -54,18 +54,27 @@ const prefixOf = (name) =>
 export const pythonIn = (name) => join(prefixOf(name), "bin", "python");
 
 export function requireEnvironments() {
+  for (const [name, packages] of Object.entries(ENVIRONMENTS)) requireEnvironment(name, packages);
+}
+
+/** A Python with ClickHouse in it. */
+export function requireClickHouse() {
+  const pypi = ["chdb==4.6.0", "chdb-core==26.11.1"];
+  requireEnvironment("python-chdb", { conda: ["python=3.12", "uv"], pypi });
+  return pythonIn("python-chdb");
+}
+
+function requireEnvironment(name, { conda, pypi }) {
   requireSystem("linux", "darwin");
-  for (const [name, { conda, pypi }] of Object.entries(ENVIRONMENTS)) {
-    const prefix = prefixOf(name);
-    const pins = [...conda, ...pypi].join(" ");
-    // Written last, so an install that was interrupted has none.
-    const receipt = join(prefix, "pins.txt");
-    if (existsSync(receipt) && readFileSync(receipt, "utf8") === pins) continue;
-    console.log(`Installing ${pins} into ${prefix}`);
-    rmSync(prefix, { recursive: true, force: true });
-    execFileSync("micromamba", ["create", "-y", "-q", "-p", prefix, "-c", "conda-forge", ...conda]);
-    const install = ["pip", "install", "-q", "--compile-bytecode", "--python", pythonIn(name), ...pypi];
-    if (pypi.length > 0) execFileSync(join(prefix, "bin", "uv"), install);
-    writeFileSync(receipt, pins);
-  }
+  const prefix = prefixOf(name);
+  const pins = [...conda, ...pypi].join(" ");
+  // Written last, so an install that was interrupted has none.
+  const receipt = join(prefix, "pins.txt");
+  if (existsSync(receipt) && readFileSync(receipt, "utf8") === pins) return;
+  console.log(`Installing ${pins} into ${prefix}`);
+  rmSync(prefix, { recursive: true, force: true });
+  execFileSync("micromamba", ["create", "-y", "-q", "-p", prefix, "-c", "conda-forge", ...conda]);
+  const install = ["pip", "install", "-q", "--compile-bytecode", "--python", pythonIn(name), ...pypi];
+  if (pypi.length > 0) execFileSync(join(prefix, "bin", "uv"), install);
+  writeFileSync(receipt, pins);
 }

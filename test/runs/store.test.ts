@@ -18,7 +18,10 @@ test("a value is given only for its own key and build", () => {
   expect([store.get("a"), new Store(folder, "other").get("a")]).toEqual([1, undefined]);
   const [first] = filesIn(folder);
   store.set("b", 2);
-  copyFileSync(first, filesIn(folder).find((path) => path !== first));
+  copyFileSync(
+    first,
+    filesIn(folder).find((path) => path !== first),
+  );
   expect(store.get("b")).toBeUndefined();
 });
 

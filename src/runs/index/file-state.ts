@@ -1,12 +1,10 @@
 // Tells whether a run's files are as they were, without reading them whole.
 import { statSync, type Stats } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { Format } from "../../importers/format";
 import { formatOf } from "../../importers/formats";
 import type { JsonObject } from "../../importers/json";
 import { OwnFolder } from "../../importers/own-folder";
-import { RecordSplitter } from "../../importers/record-splitter";
-import { openBytes } from "../../io/bytes";
+import { probe } from "../../reading/probe";
 
 export interface FileState {
   /** The run's own file first. */
@@ -24,8 +22,6 @@ export interface SideSearch {
   ids: { sessionId: string; isSidechain: boolean } | null;
 }
 
-/** The first record is mostly within this. */
-const STEP_BYTES = 4096;
 /** Two writes within one tick of a file system's clock get the same time. Some count whole seconds, or two. */
 const TICK_MS = { fine: 20, coarse: 2000 };
 
@@ -50,31 +46,26 @@ function settledAt({ ctimeMs }: Stats): number {
 
 /** Null if the format has no side files. */
 export async function sideSearchOf(path: string, formatId: string): Promise<SideSearch | null> {
-  const format = formatOf(formatId);
-  if (!format?.sideFiles) return null;
-  const { sessionId, isSidechain } = await firstRecord(path, format);
+  if (!formatOf(formatId)?.sideFiles) return null;
+  const { sessionId, isSidechain } = await firstRecord(path);
   const ids = typeof sessionId === "string" ? { sessionId, isSidechain: isSidechain === true } : null;
   return { format: formatId, ids };
 }
 
 /** By the format's own search, so that it finds what a reading would. */
-async function sideFilesOf(path: string, search: SideSearch, warn: (message: string) => void): Promise<string[]> {
+async function sideFilesOf(
+  path: string,
+  search: SideSearch,
+  warn: (message: string) => void,
+): Promise<string[]> {
   const format = formatOf(search.format);
   if (!format?.sideFiles) return [];
-  const first = search.ids ?? (await firstRecord(path, format));
+  const first = search.ids ?? (await firstRecord(path));
   const found = await format.sideFiles(path, first, new OwnFolder(dirname(path), warn));
   return found.map((file) => file.path);
 }
 
-async function firstRecord(path: string, format: Format): Promise<JsonObject> {
-  const found: JsonObject[] = [];
-  const splitter = new RecordSplitter({
-    record: ({ value }) => void (format.recognises(value) && found.push(value)),
-    problem: () => undefined,
-  });
-  const bytes = await openBytes(path);
-  for (let from = 0, to = STEP_BYTES; from < bytes.size && found.length === 0; [from, to] = [to, 4 * to])
-    for await (const chunk of bytes.read(from, to)) splitter.write(chunk);
-  if (found.length === 0) splitter.end();
-  return found[0] ?? {};
+async function firstRecord(path: string): Promise<JsonObject> {
+  for await (const { record } of probe(path, { deep: true })) return record;
+  return {};
 }
