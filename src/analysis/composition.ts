@@ -10,6 +10,8 @@ export interface ComposedTurn extends Turn {
   total: number;
   /** US dollars. Null when the price or the usage is unknown. */
   cost: number | null;
+  /** How much the prompt grew, or fell, for which the file gives no reason. Not set where that is little. */
+  unexplainedTokens?: number | undefined;
 }
 
 export function emptyComposition(): Composition {
@@ -30,6 +32,15 @@ export function emptyComposition(): Composition {
 /** How many prompts hold the block. */
 export function promptCount(block: Block): number {
   return Math.max(0, block.lastTurn - block.firstTurn + 1);
+}
+
+/** Smaller changes are reminders, and the errors of our estimates. */
+const LEAST_UNEXPLAINED = 2000;
+
+function unexplainedChange(turn: Turn, before: Turn | undefined): number | undefined {
+  if (!before?.reportedInputTokens || !turn.reportedInputTokens || turn.events.length > 0) return undefined;
+  const change = turn.unlogged - before.unlogged;
+  return Math.abs(change) >= LEAST_UNEXPLAINED ? change : undefined;
 }
 
 /** Whether the block comes before the messages in a prompt. */
@@ -74,6 +85,7 @@ export function composeTurns({ turns, blocks }: Thread): ComposedTurn[] {
     };
     composed.total = (totals[at] ?? 0) + turn.unlogged;
     composed.cost = turnCost(turn);
+    composed.unexplainedTokens = unexplainedChange(turn, turns[at - 1]);
     return composed;
   });
 }

@@ -62,13 +62,16 @@ export function turnCost(turn: Turn): number | null {
   return bill && bill.cacheRead + bill.cacheWrite + bill.input + bill.output + bill.searches;
 }
 
-/** Whether the real cost may be higher: the log lacks part of the output, or hides which tier applied. */
+/** Whether the real cost may be higher: the log lacks part of the output, hides which tier applied, or names a dearer one that has no listed price. */
 export function costIsEstimate({ charges, outputTokens, outputIsLowerBound }: Turn): boolean {
   return (
     charges.length > 0 &&
     (outputTokens === null ||
       outputIsLowerBound ||
-      charges.some(({ isSum, input, prices }) => isSum && input > (prices?.tiers[0]?.above ?? Infinity)))
+      charges.some(
+        ({ isSum, input, prices }) =>
+          prices?.isFloor ?? (isSum && input > (prices?.tiers[0]?.above ?? Infinity)),
+      ))
   );
 }
 

@@ -30,7 +30,7 @@ export function withModelSettings(thread: Thread, settings: ModelSettings): Thre
 }
 
 function lookUp(settings: ModelSettings, model: string): { window?: number; prices?: Prices } {
-  const undated = model.replace(/[-@]\d{4}-?\d\d-?\d\d$/, "");
+  const undated = model.replace(/([-@]\d{4}-?\d\d-?\d\d)?(\[\w+\])?$/, "");
   const fit = (key: string): number => {
     if (key === model || key === undated) return model.length + 1 + key.length;
     return key.endsWith("*") && model.startsWith(key.slice(0, -1)) ? key.length : 0;

@@ -106,6 +106,7 @@ export function reportTurn(turn: ComposedTurn): ReportTurn {
     composition: turn.composition,
     events: turn.events,
     appliedEdits: turn.appliedEdits,
+    unexplainedTokens: turn.unexplainedTokens,
   };
 }
 

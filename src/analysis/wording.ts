@@ -88,6 +88,10 @@ export function percentChange(before: number, after: number): string {
   return (after > before ? "+" : "−") + percent(Math.abs(after - before), before);
 }
 
+export function unexplainedWords(tokens: number): string {
+  return `${exactTokens(Math.abs(tokens), true)} tokens ${tokens > 0 ? "entered" : "left"}, and the file gives no reason.`;
+}
+
 export function plural(count: number, noun: string): string {
   return `${whole.format(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

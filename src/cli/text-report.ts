@@ -16,6 +16,7 @@ import {
   plural,
   runDollars,
   shortTokens,
+  unexplainedWords,
   WINDOW_SOURCES,
 } from "../analysis/wording";
 import { PARTS, type Part, type Transcript } from "../model/transcript";
@@ -50,6 +51,7 @@ export function textReport(transcript: Transcript, budgets: Budgets): { text: st
     resultSection(main),
     definitionSection(main),
     cacheSection(main),
+    unexplainedSection(main),
     threadSection(others),
     section(
       "Warnings",
@@ -104,6 +106,14 @@ function costColumn<Row extends { cost: number | null }>(
   if (rows.every(({ cost }) => !cost)) return [];
   const title = unpricedTurns > 0 ? "Cost, at least" : "Cost";
   return [{ title, align: "right", cell: (row) => dollars(row.cost, isEstimate(row)) }];
+}
+
+function unexplainedSection({ turns }: ThreadProfile): string[] {
+  const lines = turns.flatMap(({ index, unexplainedTokens }) =>
+    unexplainedTokens ? `  Before turn ${index}, ${unexplainedWords(unexplainedTokens)}` : [],
+  );
+  const more = lines.length > MAX_ROWS ? [`  And ${plural(lines.length - MAX_ROWS, "more turn")}.`] : [];
+  return section("Unexplained changes", [...lines.slice(0, MAX_ROWS), ...more]);
 }
 
 function section(title: string, lines: string[]): string[] {

@@ -1,4 +1,5 @@
 // Counts and times. One that cannot be true reads as absent, and whoever is reading the file hears of it.
+import type { Service } from "../model/prices";
 import { asIndex } from "./json";
 
 export type Figure = "usage" | "time";
@@ -31,4 +32,12 @@ export function asTime(value: unknown): number | null {
   if (time > 0 && time < 1e14) return time < 1e11 ? time * 1000 : time;
   listener?.("time");
   return null;
+}
+
+/** From a provider's `speed`, `service_tier` or `trafficType`. Undefined for the standard service. */
+export function asService(...values: unknown[]): Service | undefined {
+  const words = values.filter((value) => typeof value === "string").join(" ");
+  return (["fast", "priority", "flex", "batch"] as const).find((service) =>
+    words.toLowerCase().includes(service),
+  );
 }

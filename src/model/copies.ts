@@ -24,6 +24,7 @@ export function copyBlock(block: Block): Block {
     source: block.source,
     result: block.result,
     needsResult: block.needsResult,
+    isInferred: block.isInferred,
     facts: block.facts,
     originId: block.originId,
     cautiousTokens: block.cautiousTokens,

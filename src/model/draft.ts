@@ -1,5 +1,6 @@
 // A thread as an importer leaves it: what entered and left, and what the provider reported. Nothing has a size yet.
 import type { Media, Visibility } from "./piece";
+import type { Service } from "./prices";
 import type { TextFacts } from "./text-facts";
 import type { TextShape } from "./text-shape";
 import type { AppliedEdits, BlockKind, ContextEvent, Source } from "./transcript";
@@ -35,6 +36,8 @@ export interface Usage {
   /** Set when the call ran more prompts than the one above: all that were billed. */
   billed?: BilledUsage[];
   webSearches?: number | null;
+  /** Set when the call was not served at the standard price. */
+  service?: Service | undefined;
 }
 
 export interface BilledUsage extends Usage {

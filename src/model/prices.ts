@@ -8,6 +8,9 @@ export interface Rates {
   cacheWriteHour: number;
 }
 
+/** A way of serving a call that has a price of its own. */
+export type Service = "fast" | "priority" | "flex" | "batch";
+
 export interface Prices {
   source: "list" | "user";
   base: Rates;
@@ -15,6 +18,8 @@ export interface Prices {
   tiers: Array<{ above: number; rates: Rates }>;
   /** US dollars for one search that the provider runs. */
   webSearch: number;
+  /** These are the standard prices, and the call was served in a dearer way whose price is unknown. */
+  isFloor?: true;
 }
 
 /** One billed prompt and its reply, in tokens. The cache figures are parts of `input`. */
@@ -29,4 +34,5 @@ export interface Charge {
   cacheWriteHour: number;
   /** The figures add up several prompts, so the size of each is unknown. */
   isSum: boolean;
+  service?: Service | undefined;
 }

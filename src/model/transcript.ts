@@ -112,6 +112,8 @@ export interface Block {
   result?: ResultLink;
   /** Set on a call with an id, which the provider wants answered in the next request. */
   needsResult?: true;
+  /** The file shows only a part of it, or none, so its estimate is what the usage figures leave over. */
+  isInferred?: true;
   /** Set on calls and results. */
   facts?: TextFacts;
   /** Set when this continues an earlier block: under another tokenizer, after a rewind, or as its stub. */

@@ -1,5 +1,5 @@
 import type { Calibration } from "./calibration";
-import { isCounted, share, sumTokens, tolerance, type Sized } from "./sized";
+import { infer, isCounted, share, sumTokens, tolerance, type Sized } from "./sized";
 
 export interface Growth {
   /** How much the prompt grew, counting what is known to have left. */
@@ -41,7 +41,7 @@ export function attributeGrowth(growth: Growth, calibration: Calibration): void 
   // The estimator was not fitted on other scripts, and is off by up to a token a character on them.
   const slack = tolerance(estimate) + open.reduce((sum, { draft }) => sum + draft.shape.nonAscii, 0);
   if (surplus > 0 && hidden.length > 0) {
-    share(hidden, surplus, "estimated");
+    infer(hidden, surplus);
   } else if (Math.abs(surplus) <= slack && measured >= open.length) {
     share(
       open.filter(({ draft }) => draft.visibility !== "hidden"),
@@ -51,7 +51,7 @@ export function attributeGrowth(growth: Growth, calibration: Calibration): void 
   } else if (surplus < 0) {
     if (growth.nothingLeft) shrink(growth, measured);
   } else if (partial.length > 0) {
-    share(partial, sumTokens(partial) + surplus, "estimated");
+    infer(partial, sumTokens(partial) + surplus);
   } else if (growth.verbatim && measured <= VERBATIM_STRETCH * estimate) {
     share(open, measured, "measured");
   }

@@ -1,6 +1,13 @@
 // List prices, from the table that ships in @pydantic/genai-prices. Nothing is fetched.
-import { calcPrice, type ModelPrice } from "@pydantic/genai-prices";
-import type { Prices, Rates } from "../model/prices";
+import { isDeepStrictEqual } from "node:util";
+import {
+  calcPrice,
+  type ModelPrice,
+  type PriceCalculation,
+  type PriceContext,
+  type PriceOptions,
+} from "@pydantic/genai-prices";
+import type { Prices, Rates, Service } from "../model/prices";
 import { bareModelId } from "./models";
 
 /** Some prices depend on the time of day, in steps of half an hour. */
@@ -11,23 +18,52 @@ const byPeriod = new Map<string, Prices | null>();
 const byRow = new WeakMap<ModelPrice, Prices | null>();
 
 /** At the given time, or today. Null for a model that the table lacks. */
-export function pricesOf(model: string | null, time: number | null): Prices | null {
+export function pricesOf(model: string | null, time: number | null, service?: Service): Prices | null {
   if (!model) return null;
   const period = Math.floor((time ?? Date.now()) / PERIOD_MS);
-  const key = `${period} ${model}`;
-  if (!byPeriod.has(key)) byPeriod.set(key, lookUp(model, new Date(period * PERIOD_MS)));
+  const key = `${period} ${service ?? ""} ${model}`;
+  if (!byPeriod.has(key)) byPeriod.set(key, lookUp(model, new Date(period * PERIOD_MS), service));
   return byPeriod.get(key) ?? null;
 }
 
-function lookUp(model: string, timestamp: Date): Prices | null {
+function lookUp(loggedId: string, timestamp: Date, stated: Service | undefined): Prices | null {
+  // An agent's suffix, such as `[1m]`, is no part of the id. A gateway puts the fast service there.
+  const id = loggedId.replace(/\[\w+\]$/, "");
+  const model = id.includes("claude") ? id.replace(/-fast$/, "") : id;
+  const service = model === id ? stated : "fast";
+  const listed = listing(model, { timestamp });
+  const standard = listed && pricesIn(listed.model_price);
+  if (!listed || !standard || !service) return standard;
+
+  const priceContext: PriceContext =
+    service === "batch" ? { processing: service } : { service_tier: service };
+  const hasVariant = listed.model.price_variants?.some(({ when }) => isDeepStrictEqual(when, priceContext));
+  const served = hasVariant
+    ? listing(model, { timestamp, priceContext })
+    : service === "fast" && fastListing(listed, timestamp);
+  if (served) return pricesIn(served.model_price);
+  // The standard price is too high for a cheaper service, and a floor for a dearer one.
+  return service === "flex" || service === "batch" ? null : { ...standard, isFloor: true };
+}
+
+function listing(model: string, options: PriceOptions): PriceCalculation | null {
   // Bedrock charges more than Anthropic in some regions. A gateway's model is priced as its maker lists it.
   const bedrockId = /(?:^|\/)((?:\w+\.)?(?:anthropic|amazon|meta|mistral)\..*)/.exec(model)?.[1];
-  const row = (
-    (bedrockId ? calcPrice({}, bedrockId, { timestamp, providerId: "aws" }) : null) ??
-    calcPrice({}, bareModelId(model), { timestamp }) ??
-    (model.includes("/") ? calcPrice({}, model, { timestamp, providerId: "openrouter" }) : null)
-  )?.model_price;
-  if (!row) return null;
+  return (
+    (bedrockId ? calcPrice({}, bedrockId, { ...options, providerId: "aws" }) : null) ??
+    calcPrice({}, bareModelId(model), options) ??
+    (model.includes("/") ? calcPrice({}, model, { ...options, providerId: "openrouter" }) : null)
+  );
+}
+
+/** The table has Anthropic's fast prices only as models of OpenRouter, which passes them on. */
+function fastListing({ model }: PriceCalculation, timestamp: Date): PriceCalculation | null {
+  const id = `anthropic/${model.id.replace(/(?<=\d)-(?=\d$)/, ".")}-fast`;
+  const listed = calcPrice({}, id, { timestamp, providerId: "openrouter" });
+  return listed?.model.id === id ? listed : null;
+}
+
+function pricesIn(row: ModelPrice): Prices | null {
   if (!byRow.has(row)) byRow.set(row, fromRow(row));
   return byRow.get(row) ?? null;
 }

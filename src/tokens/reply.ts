@@ -1,5 +1,5 @@
 import type { DraftBlock, DraftTurn } from "../model/draft";
-import { isCounted, share, sumTokens, tolerance, type Sized } from "./sized";
+import { infer, isCounted, share, sumTokens, tolerance, type Sized } from "./sized";
 
 /** Whether the logged output count is a stub from the start of the stream: too small for the reply that we can see. */
 export function outputIsStub({ usage, outputIsFinal }: DraftTurn, reply: readonly DraftBlock[]): boolean {
@@ -32,7 +32,7 @@ export function sizeReply(reply: readonly Sized[], turn: DraftTurn): boolean {
   const estimate = sumTokens(visible);
   if (thinking.length > 0 && thinkingTokens === null) {
     if (estimate > output) share(visible, output, "estimated");
-    share(thinking, Math.max(0, output - estimate), "estimated");
+    infer(thinking, Math.max(0, output - estimate));
     return true;
   }
 

@@ -31,6 +31,12 @@ export function share(items: readonly Sized[], tokens: number, basis: Basis): vo
   }
 }
 
+/** For blocks that the file does not show whole: they get what the provider's figures leave over. */
+export function infer(items: readonly Sized[], tokens: number): void {
+  share(items, tokens, "estimated");
+  for (const { block } of items) block.isInferred = true;
+}
+
 /** Takes `excess` tokens from new blocks that a prompt has no room for, and from counted text last of all. */
 export function squeeze(items: readonly Sized[], excess: number): void {
   const counted = items.filter(isCounted).sort((a, b) => a.block.tokens - b.block.tokens);

@@ -1,6 +1,6 @@
 // A turn's figures, from the file and from what is known of its model.
 import type { BilledUsage, DraftTurn } from "../model/draft";
-import type { Charge } from "../model/prices";
+import type { Charge, Service } from "../model/prices";
 import type { Turn } from "../model/transcript";
 import { MAX_MODEL_LENGTH, traitsOf } from "./models";
 import { pricesOf } from "./prices";
@@ -29,8 +29,8 @@ export function turnOf(
     outputWasCut: turn.outputWasCut,
     cacheReadTokens: total === null ? null : usage.cacheRead,
     cacheWriteTokens: total === null ? null : usage.cacheWrite,
-    prices: pricesOf(model, time),
-    charges: (usage.billed ?? own).map((billed) => chargeOf(billed, model, time)),
+    prices: pricesOf(model, time, usage.service),
+    charges: (usage.billed ?? own).map((billed) => chargeOf(billed, model, time, usage.service)),
     webSearches: usage.webSearches ?? 0,
     time,
     appliedEdits: turn.appliedEdits,
@@ -39,14 +39,21 @@ export function turnOf(
 }
 
 /** A part that a file gives as larger than its whole is cut to fit, so that no cost is negative. */
-function chargeOf(usage: BilledUsage, turnModel: string | null, time: number | null): Charge {
+function chargeOf(
+  usage: BilledUsage,
+  turnModel: string | null,
+  time: number | null,
+  turnService: Service | undefined,
+): Charge {
   const model = usage.model?.slice(0, MAX_MODEL_LENGTH) ?? turnModel;
+  const service = usage.service ?? (model === turnModel ? turnService : undefined);
   const input = usage.input ?? 0;
   const cacheRead = Math.min(usage.cacheRead ?? 0, input);
   const cacheWrite = Math.min(usage.cacheWrite ?? 0, input - cacheRead);
   return {
     model,
-    prices: pricesOf(model, time),
+    prices: pricesOf(model, time, service),
+    service,
     input,
     output: usage.output ?? 0,
     cacheRead,

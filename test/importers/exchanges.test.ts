@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { call, open, prose, result, text } from "../support/transcripts";
+import { call, open, prose, result, Session, text } from "../support/transcripts";
 
 const user = (content) => ({ role: "user", content });
 const assistant = (content) => ({ role: "assistant", content });
@@ -169,4 +169,67 @@ test.each(Object.entries(STREAMS))("a streamed reply: %s", async (_dialect, stre
   const { turns, blocks } = await open([{ request: { messages: [user("Go")] }, sse: stream }]);
   expect(turns).toMatchObject([{ reportedInputTokens: 500, cacheReadTokens: 497, outputTokens: 60 }]);
   expect(blocks.at(-1)).toMatchObject({ kind: "toolCalls", label: "read", preview: '{"id":7}' });
+});
+
+test.each([
+  ["at once", 0],
+  ["after two turns that are alike", 2],
+])("interleaved attempts at one task that part %s are threads of their own", async (_, alike) => {
+  const attempt = (name) =>
+    [0, 1, 2, 3].map((turn) => {
+      const idAt = (at) => (at < alike ? `${at}` : `${name}${at}`);
+      const rounds = Array.from({ length: turn }, (_, at) => round(idAt(at), `${idAt(at)} ${prose(200)}`));
+      return exchange(
+        [user("Go"), ...rounds.flat()],
+        [call(idAt(turn), "read", { id: idAt(turn) })],
+        [30 + 280 * turn, 70],
+      );
+    });
+  const attempts = ["a", "b", "c"].map(attempt);
+  const { threads } = await open([0, 1, 2, 3].flatMap((turn) => attempts.map((calls) => calls[turn])));
+  expect(threads.map(({ toolResults }) => toolResults.map(({ tokens }) => tokens))).toEqual(
+    Array(3).fill([210, 210, 210]),
+  );
+});
+
+test("growth goes to a thought only if its signature could hold more than its text", async () => {
+  const runWith = async (signatureBytes) => {
+    const thought = {
+      type: "thinking",
+      thinking: "x".repeat(76),
+      signature: Buffer.alloc(signatureBytes).toString("base64"),
+    };
+    const { records } = new Session()
+      .user("Go")
+      .reply([thought, call("a")], { input: 1000, output: 1, message: { stop_reason: null } })
+      .user([result("a", "ok")])
+      .reply([text("Done")], { input: 21_000 })
+      .user("More")
+      .reply([text("Done")], { input: 3000 });
+    const { blocks, turns } = await open(records);
+    return {
+      thought: blocks.find(({ kind }) => kind === "thinking"),
+      unexplained: turns.map((turn) => turn.unexplainedTokens),
+    };
+  };
+  const whole = await runWith(76 + 170);
+  expect(whole.thought.tokens).toBeLessThan(76);
+  expect(whole.unexplained).toEqual([undefined, expect.closeTo(20_000, -3), expect.closeTo(-18_000, -3)]);
+  const summary = await runWith(80_000);
+  expect(summary.thought).toMatchObject({
+    tokens: expect.closeTo(20_000, -3),
+    basis: "estimated",
+    isInferred: true,
+  });
+});
+
+test("calls that were saved as a JSON string are read", async () => {
+  const calls = [{ id: "a", type: "function", function: { name: "list", arguments: "{}" } }];
+  const { toolResults, findings } = await open([
+    user("Go"),
+    { role: "assistant", content: "", tool_calls: JSON.stringify(calls) },
+    { role: "tool", content: "ok", tool_calls: "", tool_call_id: "a" },
+    { role: "assistant", content: "Done", tool_calls: "" },
+  ]);
+  expect([toolResults.map(({ tool }) => tool), findings]).toEqual([["list"], []]);
 });

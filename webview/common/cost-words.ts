@@ -8,7 +8,7 @@ export const CARRIED_COST =
   "Its share of the bill for every prompt that holds it, cache prices included. + means that some of those prompts have no known cost.";
 
 export const COST_MAY_BE_HIGHER =
-  "The real cost may be higher: the file lacks part of the output, or hides a price tier.";
+  "The real cost may be higher: the file lacks part of the output, or its price tier is hidden or not listed.";
 
 export const turnDollars = (turn: ComposedTurn): string => dollars(turn.cost, costIsEstimate(turn));
 

@@ -5,7 +5,7 @@ import type { ThreadProfile } from "../../src/analysis/profile";
 import { exactTokens, PART_NAMES, percent, plural, shortTokens } from "../../src/analysis/wording";
 import type { Block } from "../../src/model/transcript";
 import { CARRIED_COST, carriedDollars } from "../common/cost-words";
-import { BASIS_NOTES, CARRIED } from "../common/explanations";
+import { basisNote, CARRIED } from "../common/explanations";
 import { blockName, budgetMultiple, isEstimate, severity, turnSpan } from "../common/figures";
 import { Icon } from "../common/icon";
 import { OpenHandler } from "../common/open-handler";
@@ -59,7 +59,7 @@ export function BlockDetail({ profile, subject, costIsPartial, select }: Props):
         )}
       </Heading>
       <Amount tokens={exactTokens(block.tokens, isEstimate(block))}>tokens</Amount>
-      <p class="note">{BASIS_NOTES[block.basis]}</p>
+      <p class="note">{basisNote(block)}</p>
       {result?.overBudget && (
         <p class={`callout ${severity(result)}-callout`}>
           <Icon name={severity(result)} /> Over budget: {budgetMultiple(result)} its{" "}

@@ -3,7 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import { exactTokens, PART_NAMES } from "../../src/analysis/wording";
 import type { Block, Thread } from "../../src/model/transcript";
 import { summarizeArguments } from "../common/arguments";
-import { BASIS_NOTES } from "../common/explanations";
+import { basisNote } from "../common/explanations";
 import { blockName, isEstimate } from "../common/figures";
 import { Swatch } from "../common/swatch";
 import { Section } from "./layout";
@@ -36,10 +36,7 @@ export function BlockList({ title, thread, blocks, limit, inOrder, aside, onSele
       <ul class="blocks">
         {sorted.slice(0, limit + extra).map((block, position) => (
           <li key={position}>
-            <button
-              title={`${PART_NAMES[block.kind]}. ${BASIS_NOTES[block.basis]}.`}
-              onClick={() => onSelect(block)}
-            >
+            <button title={`${PART_NAMES[block.kind]}. ${basisNote(block)}.`} onClick={() => onSelect(block)}>
               <Swatch part={block.kind} />
               <span class="clip">
                 {blockName(block)} <span class="muted">{hint(thread, block)}</span>

@@ -9,6 +9,7 @@ import {
   exactTokens,
   percent,
   shortTokens,
+  unexplainedWords,
   WINDOW_SOURCES,
 } from "../../src/analysis/wording";
 import type { Block } from "../../src/model/transcript";
@@ -95,6 +96,7 @@ export function TurnDetail({ profile, turn, partIsEstimate, select }: Props): VN
         {turn.events.length > 0 && (
           <Fact name="Before it">{turn.events.map((event) => EVENT_NAMES[event]).join(", ")}</Fact>
         )}
+        {turn.unexplainedTokens && <Fact name="Before it">{unexplainedWords(turn.unexplainedTokens)}</Fact>}
         {turn.appliedEdits && (
           <Fact name="Cleared" note="All that the provider's context editing kept out of this prompt">
             {clearedWords(turn.appliedEdits)}

@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import type { ResultProfile } from "../../src/analysis/results";
 import { exactTokens } from "../../src/analysis/wording";
 import { summarizeArguments } from "../common/arguments";
-import { BASIS_NOTES } from "../common/explanations";
+import { basisNote } from "../common/explanations";
 import { budgetMultiple, isEstimate, severity } from "../common/figures";
 import { Icon } from "../common/icon";
 import type { PartlyPriced } from "../common/partly-priced";
@@ -67,7 +67,7 @@ const FIGURES: Column<ResultProfile>[] = [
     width: 78,
     value: (result) => result.tokens,
     cell: (result) => (
-      <span title={BASIS_NOTES[result.basis]}>{exactTokens(result.tokens, isEstimate(result))}</span>
+      <span title={basisNote(result.block)}>{exactTokens(result.tokens, isEstimate(result))}</span>
     ),
   },
   {

@@ -60,8 +60,12 @@ function seriesColumn(series: Series, mode: Mode, partIsEstimate: PartIsEstimate
 
 function eventsColumn({ cacheBreaks }: ThreadProfile): Column<ComposedTurn> {
   const broken = new Set(cacheBreaks.map(({ turn }) => turn));
-  const eventsOf = ({ index, events }: ComposedTurn): string =>
-    [...(broken.has(index) ? ["Cache broke"] : []), ...events.map((event) => EVENT_NAMES[event])].join(", ");
+  const eventsOf = ({ index, events, unexplainedTokens }: ComposedTurn): string =>
+    [
+      ...(broken.has(index) ? ["Cache broke"] : []),
+      ...events.map((event) => EVENT_NAMES[event]),
+      ...(unexplainedTokens ? ["Unexplained change"] : []),
+    ].join(", ");
   return { id: "events", name: "Events", kind: "text", width: 210, value: eventsOf, cell: eventsOf };
 }
 

@@ -1,7 +1,7 @@
 import type { BilledUsage, Usage } from "../../model/draft";
 import type { Piece } from "../../model/piece";
 import type { AppliedEdits, BlockKind } from "../../model/transcript";
-import { asCount } from "../figures";
+import { asCount, asService } from "../figures";
 import { asArray, asObject, asObjects, asString, asText, parseJson, type JsonObject } from "../json";
 import {
   blocksOf,
@@ -45,8 +45,15 @@ function readPieces(block: JsonObject, kind: BlockKind): Piece[] {
   const type = asText(block.type);
   switch (type) {
     case "thinking":
-    case "redacted_thinking":
-      return [thinkingPiece(asText(block.thinking))];
+    case "redacted_thinking": {
+      const piece = thinkingPiece(asText(block.thinking));
+      return [
+        isWholeThought(piece.text, asText(block.signature)) ? { ...piece, visibility: "whole" } : piece,
+      ];
+    }
+    // It marks where another model took over, and holds nothing for either to read.
+    case "fallback":
+      return [];
     case "tool_use":
     case "mcp_tool_use":
       return [{ ...callPiece(block.id, block.name, block.input), api: "anthropic" }];
@@ -77,11 +84,22 @@ function readPieces(block: JsonObject, kind: BlockKind): Piece[] {
   }
 }
 
+/** What a signature holds besides the thought is about 170 bytes in real logs. */
+const SIGNATURE_FRAME_BYTES = 250;
+
+/** A signature is the whole thought, encrypted. If it has no room for more than the text, the text is no summary. */
+function isWholeThought(text: string, signature: string): boolean {
+  const spare = 0.75 * signature.length - Buffer.byteLength(text);
+  return text !== "" && spare > 0 && spare < SIGNATURE_FRAME_BYTES;
+}
+
 /** `firstUsage` is the figure from the start of a stream, before any server tool has run. */
 export function readAnthropicReply(response: JsonObject, firstUsage?: JsonObject): Reply {
   const { pieces } = readAnthropicMessage({ role: "assistant", content: response.content });
   const usage = asObject(response.usage);
-  const prompts = asObjects(usage.iterations).filter((iteration) => iteration.type === "message");
+  const prompts = asObjects(usage.iterations).filter(
+    ({ type }) => type === "message" || type === "fallback_message",
+  );
   const ranServerTool = asObjects(response.content).some(
     ({ type }) => type === "server_tool_use" || type === "mcp_tool_use",
   );
@@ -99,6 +117,7 @@ export function readAnthropicReply(response: JsonObject, firstUsage?: JsonObject
       cacheWriteHour,
       output: asCount(usage.output_tokens),
       thinking: asCount(asObject(usage.output_tokens_details).thinking_tokens),
+      service: asService(usage.speed, usage.service_tier),
       billed: readBilled(usage, ranServerTool),
       webSearches: asCount(asObject(usage.server_tool_use).web_search_requests),
     },

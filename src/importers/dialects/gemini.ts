@@ -1,7 +1,7 @@
 import type { Usage } from "../../model/draft";
 import type { Piece } from "../../model/piece";
 import type { BlockKind } from "../../model/transcript";
-import { asCount } from "../figures";
+import { asCount, asService } from "../figures";
 import { asArray, asObject, asObjects, asString, asText, isObject, type JsonObject } from "../json";
 import {
   callPiece,
@@ -109,5 +109,6 @@ function readUsage(usage: JsonObject): Usage {
     thinking: thinking ?? (visible === null ? null : 0),
     cacheRead: asCount(field(usage, "cachedContentTokenCount")),
     cacheWrite: null,
+    service: asService(field(usage, "trafficType"), field(usage, "serviceTier")),
   };
 }

@@ -1,5 +1,5 @@
 import type { Piece } from "../../model/piece";
-import { asObject, asObjects, asString, asText, isObject, type JsonObject } from "../json";
+import { asObject, asObjects, asString, asText, isObject, parseJson, type JsonObject } from "../json";
 import { readAnthropicMessage } from "./anthropic";
 import { callPiece, readContent, thinkingPiece } from "./content";
 import type { Dialect, Message, Reply } from "./dialect";
@@ -17,7 +17,9 @@ function readMessage(message: JsonObject): Message | undefined {
 
 function assistantPieces(message: JsonObject): Piece[] {
   const reasoning = asString(message.reasoning_content ?? message.reasoning);
-  const calls = isObject(message.function_call) ? [{ function: message.function_call }] : message.tool_calls;
+  // A database's row holds the list as its JSON.
+  const listed = typeof message.tool_calls === "string" ? parseJson(message.tool_calls) : message.tool_calls;
+  const calls = isObject(message.function_call) ? [{ function: message.function_call }] : listed;
   return [
     ...(reasoning ? [thinkingPiece(reasoning)] : []),
     ...readAnthropicMessage({ role: "assistant", content: message.content ?? message.refusal }).pieces,
@@ -35,7 +37,7 @@ function readReply(response: JsonObject): Reply | undefined {
     id: asString(response.id) ?? null,
     model: asString(response.model) ?? null,
     pieces: assistantPieces(asObject(asObjects(response.choices)[0]?.message)),
-    usage: readOpenAiUsage(response.usage),
+    usage: readOpenAiUsage(response.usage, response.service_tier),
     outputIsFinal: true,
     outputWasCut: asObjects(response.choices)[0]?.finish_reason === "length",
   };
@@ -63,6 +65,10 @@ function readStream(events: JsonObject[]): Reply | undefined {
   return readReply({
     ...chunks.findLast(({ model }) => model),
     choices: [{ ...closing, message: { ...message, tool_calls: [...calls.values()] } }],
-    usage: events.findLast(({ usage }) => isObject(usage))?.usage,
+    // Moonshot puts it on the choice, and Groq under its own name.
+    usage: [
+      closing?.usage,
+      ...events.flatMap((event) => [asObject(event.x_groq).usage, event.usage]),
+    ].findLast(isObject),
   });
 }

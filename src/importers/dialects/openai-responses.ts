@@ -68,7 +68,7 @@ function readReply(response: JsonObject): Reply | undefined {
         : (readItem(item)?.pieces ?? [{ kind: "assistant", ...unknownContent(item) }]),
     ),
     usage: {
-      ...readOpenAiUsage(response.usage),
+      ...readOpenAiUsage(response.usage, response.service_tier),
       webSearches: asObjects(response.output).filter(
         ({ type, action }) => type === "web_search_call" && (asObject(action).type ?? "search") === "search",
       ).length,

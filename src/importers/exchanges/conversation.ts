@@ -12,6 +12,7 @@ export class Conversation {
   private offered: SentPiece[] = [];
   private readonly loadedTools = new Set<string>();
   private systemPrompt = "";
+  private opening = "";
   private awaited: TurnReport | undefined;
   /** Kept until the history changes, since many short requests may be compared with a long one. */
   private spoken: { own: Entry[]; known: Set<string> } | undefined;
@@ -26,10 +27,21 @@ export class Conversation {
     return this.history.entries.length;
   }
 
-  /** How well a request goes on from here: 0 if it does not, else the number of messages in common. */
-  kinship(exchange: Exchange<SentPiece>): number {
+  /** The message that the next request would answer or follow. */
+  get tip(): string | undefined {
+    return this.history.entries.findLast(({ block }) => SPOKEN.includes(block.kind))?.fingerprint;
+  }
+
+  /**
+   * How well a request goes on from here: 0 if it does not, else the number of messages in common.
+   * `branch` is the latest of the model's messages in the request, if this file has shown it before.
+   */
+  kinship(exchange: Exchange<SentPiece>, branch: string | undefined): number {
     const { own, known } = (this.spoken ??= this.findSpoken());
     const spoken = fromLastSummary(exchange.history).filter(({ kind }) => SPOKEN.includes(kind));
+    // Attempts at one task share their start. Each goes on from its own replies.
+    if (branch !== undefined && !known.has(branch)) return 0;
+    if (this.builder.turns.length > 0 && openingOf(spoken) === this.opening) return 0;
     const shared = spoken.filter(({ fingerprint }) => known.has(fingerprint));
     const sameStart = spoken[0] !== undefined && spoken[0].fingerprint === own[0]?.fingerprint;
     // A handoff or a sliding window changes the start, but sends most of the history back.
@@ -42,6 +54,7 @@ export class Conversation {
   add(exchange: Exchange<SentPiece>, inherited: number | null): void {
     const { model, reply, startedAt, endedAt } = exchange;
     this.spoken = undefined;
+    if (this.builder.turns.length === 0) this.opening = openingOf(exchange.history);
     const replyPieces = typeof reply === "object" ? reply.pieces : [];
     if (inherited === null) this.loadedTools.clear();
     for (const tool of exchange.history.flatMap(({ loadsTools }) => loadsTools ?? []))
@@ -103,10 +116,16 @@ export class Conversation {
   }
 }
 
+/** Tells a request from a later one of its conversation. */
+function openingOf(history: SentPiece[]): string {
+  const spoken = history.filter(({ kind }) => SPOKEN.includes(kind));
+  return `${spoken.length} ${spoken.at(-1)?.fingerprint ?? ""}`;
+}
+
 const isSummary = ({ kind }: SentPiece): boolean => kind === "summary";
 
 /** Clients go on sending what was compacted, and the provider ignores it. */
-function fromLastSummary(pieces: SentPiece[]): SentPiece[] {
+export function fromLastSummary(pieces: SentPiece[]): SentPiece[] {
   const start = pieces.findLastIndex(isSummary);
   return pieces.filter(({ kind }, position) => position >= start || kind === "system");
 }

@@ -2,7 +2,7 @@ import type { DraftThread } from "../../model/draft";
 import type { Piece } from "../../model/piece";
 import { fingerprintOf } from "../fingerprint";
 import type { RecordContext } from "../format";
-import { Conversation } from "./conversation";
+import { Conversation, fromLastSummary } from "./conversation";
 import type { Exchange } from "./exchange";
 import { SPOKEN, type SentPiece } from "./tracked-list";
 
@@ -18,6 +18,7 @@ export class Conversations {
   private readonly all: Conversation[] = [];
   /** The latest conversation to hold each message, which keeps the search for a request's thread short. */
   private readonly holders = new Map<string, Conversation>();
+  private readonly byTip = new Map<string | undefined, Set<Conversation>>();
   private readonly responses = new Map<string, { conversation: Conversation; length: number }>();
 
   /** The conversation that the request goes on with, or a new one. */
@@ -29,14 +30,22 @@ export class Conversations {
         "The request continues a response that is not in this file. That history counts as unlogged.",
       );
     }
-    const candidates = new Set(
+    const said = fromLastSummary(exchange.history).findLast(
+      ({ kind }) => kind === "assistant" || kind === "toolCalls",
+    )?.fingerprint;
+    const branch = said !== undefined && this.holders.has(said) ? said : undefined;
+    const waiting = [...(this.byTip.get(branch) ?? [])];
+    const others = new Set(
       exchange.history.flatMap(({ fingerprint }) => this.holders.get(fingerprint) ?? []),
     );
-    const [best] = [...candidates]
-      .slice(-MAX_CANDIDATES)
-      .map((conversation) => ({ conversation, kinship: conversation.kinship(exchange) }))
-      .sort((a, b) => b.kinship - a.kinship);
-    if (best?.kinship) return best.conversation;
+    // One that ends in the very reply goes first: attempts may be alike for some turns.
+    for (const candidates of [waiting, [...others]]) {
+      const [best] = candidates
+        .slice(-MAX_CANDIDATES)
+        .map((conversation) => ({ conversation, kinship: conversation.kinship(exchange, branch) }))
+        .sort((a, b) => b.kinship - a.kinship);
+      if (best?.kinship) return best.conversation;
+    }
     const conversation = new Conversation(`conversation-${this.all.length + 1}`);
     this.all.push(conversation);
     return conversation;
@@ -45,7 +54,11 @@ export class Conversations {
   /** An exchange whose reply was awaited may be added again once it has one. */
   add(exchange: Exchange<SentPiece>, conversation: Conversation): void {
     const { previousResponseId, reply } = exchange;
+    this.byTip.get(conversation.tip)?.delete(conversation);
     conversation.add(exchange, this.responses.get(previousResponseId ?? "")?.length ?? null);
+    const { tip } = conversation;
+    if (tip !== undefined)
+      this.byTip.set(tip, (this.byTip.get(tip) ?? new Set<Conversation>()).add(conversation));
 
     const replyPieces = typeof reply === "object" ? reply.pieces : [];
     for (const { kind, fingerprint } of [...exchange.history, ...replyPieces]) {

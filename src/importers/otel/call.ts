@@ -1,7 +1,7 @@
 import type { Usage } from "../../model/draft";
 import { isOutputLimit, usageOfReply, wholeUsage } from "../dialects/framework-usage";
 import type { Exchange } from "../exchanges/exchange";
-import { asCount } from "../figures";
+import { asCount, asService } from "../figures";
 import { asString, asText } from "../json";
 import { readCallContent } from "./conventions";
 import type { Attributes, Span } from "./spans";
@@ -68,38 +68,61 @@ export function readCall({ attributes, failed, start, end }: Span): Exchange {
   };
 }
 
-function readUsage(attributes: Attributes): Usage {
-  const count = (openInference: string, ...genAi: string[]): number | null =>
-    [
-      `llm.token_count.${openInference}`,
-      ...genAi.flatMap((name) => [`gen_ai.usage.${name}`, `llm.usage.${name}`]),
-    ]
-      .map((key) => asCount(attributes[key]))
-      .find((value) => value !== null) ?? null;
-  return wholeUsage(
-    {
-      input: count("prompt", "input_tokens", "prompt_tokens"),
-      output: count("completion", "output_tokens", "completion_tokens"),
-      thinking: count(
-        "completion_details.reasoning",
-        "reasoning.output_tokens",
-        "reasoning_tokens",
-        "details.reasoning_tokens",
-      ),
-      cacheRead: count(
-        "prompt_details.cache_read",
-        "cache_read.input_tokens",
-        "cache_read_input_tokens",
-        "details.cache_read_tokens",
-      ),
-      cacheWrite: count(
-        "prompt_details.cache_write",
-        "cache_creation.input_tokens",
-        "cache_creation_input_tokens",
-        "cache_write_input_tokens",
-        "details.cache_write_tokens",
-      ),
-    },
-    count("total", "total_tokens"),
-  );
+/** The calls of one producer all count their input in one way. An instrumentation's way may depend on the provider. */
+export function producerOf({ library, attributes }: Span): string {
+  const provider =
+    attributes["gen_ai.provider.name"] ?? attributes["gen_ai.system"] ?? attributes["llm.provider"];
+  return `${library} ${asText(provider).toLowerCase()}`;
+}
+
+/** Whether this span's own figures show that its input leaves out the cached part. */
+export function showsCacheOnTop(attributes: Attributes): boolean {
+  return readUsage(attributes).input !== reportedUsage(attributes).input;
+}
+
+const countIn = (attributes: Attributes, openInference: string, ...genAi: string[]): number | null =>
+  [
+    `llm.token_count.${openInference}`,
+    ...genAi.flatMap((name) => [`gen_ai.usage.${name}`, `llm.usage.${name}`]),
+  ]
+    .map((key) => asCount(attributes[key]))
+    .find((value) => value !== null) ?? null;
+
+const readUsage = (attributes: Attributes): Usage =>
+  wholeUsage(reportedUsage(attributes), countIn(attributes, "total", "total_tokens"));
+
+/** The ways in which the conventions, and those who do not follow them, have spelled a figure of the cache. */
+const spellingsOf = (...names: string[]): string[] =>
+  names.flatMap((name) => [
+    `${name}.input_tokens`,
+    `${name}_input_tokens`,
+    `${name}_tokens`,
+    `details.${name}_tokens`,
+    `details.${name}_input_tokens`,
+    `input_tokens.${name}`,
+    `input_${name}_tokens`,
+    `prompt_tokens_details.${name}_tokens`,
+  ]);
+const CACHE_READ = spellingsOf("cache_read", "cached");
+const CACHE_WRITE = spellingsOf("cache_write", "cache_creation");
+
+function reportedUsage(attributes: Attributes): Usage {
+  return {
+    input: countIn(attributes, "prompt", "input_tokens", "prompt_tokens"),
+    output: countIn(attributes, "completion", "output_tokens", "completion_tokens"),
+    thinking: countIn(
+      attributes,
+      "completion_details.reasoning",
+      "reasoning.output_tokens",
+      "reasoning_tokens",
+      "details.reasoning_tokens",
+      "output_tokens.reasoning",
+    ),
+    cacheRead: countIn(attributes, "prompt_details.cache_read", ...CACHE_READ),
+    cacheWrite: countIn(attributes, "prompt_details.cache_write", ...CACHE_WRITE),
+    service: asService(
+      attributes["openai.response.service_tier"],
+      attributes["gen_ai.openai.response.service_tier"],
+    ),
+  };
 }

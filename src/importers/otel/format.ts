@@ -1,12 +1,13 @@
 // OpenTelemetry spans of model calls.
-import type { DraftThread } from "../../model/draft";
+import type { DraftThread, Usage } from "../../model/draft";
+import { withCacheOnTop } from "../dialects/framework-usage";
 import { mapPieces, piecesOf } from "../exchanges/exchange";
 import type { Format, Importer, RecordContext } from "../format";
 import { asString, asText, type JsonObject } from "../json";
 import { PiecePool } from "../piece-pool";
-import { readCall, roleOf } from "./call";
+import { producerOf, readCall, roleOf, showsCacheOnTop } from "./call";
 import { callAt, linkSpans, type KeptSpan } from "./span-tree";
-import { rawSpansOf, readSpan, type Span } from "./spans";
+import { spansOf, type Span } from "./spans";
 import { TraceThreads } from "./trace-threads";
 
 export const otel: Format = {
@@ -18,15 +19,13 @@ export const otel: Format = {
   createImporter: () => new OtelImporter(),
 };
 
-function spansOf(record: JsonObject): Span[] {
-  return rawSpansOf(record).map(readSpan);
-}
-
 /** Spans come in any order, so calls are kept, and sorted into threads when those are asked for. */
 class OtelImporter implements Importer {
   private readonly spans = new Map<string, KeptSpan>();
   private readonly pool = new PiecePool();
   private readonly failedCallIds = new Set<string>();
+  /** By producer, the replies whose input is taken to hold the cached part. Null once one has shown that it does not. */
+  private readonly undecided = new Map<string, Array<{ usage: Usage }> | null>();
   private warnedOfNoMessages = false;
   private drafts: DraftThread[] | undefined;
 
@@ -72,6 +71,19 @@ class OtelImporter implements Importer {
   private placeCall(span: Span, context: RecordContext): KeptSpan["call"] {
     const exchange = mapPieces(readCall(span), (piece) => this.pool.place(piece, context));
     if (exchange.reply === "failed") context.warn("A call failed. It is not counted as a turn.");
+    if (typeof exchange.reply === "object") this.decideCache(span, exchange.reply);
     return { exchange, context };
+  }
+
+  /** A span whose input is larger than its cached part fits both ways of counting, so its producer's others decide. */
+  private decideCache(span: Span, reply: { usage: Usage }): void {
+    const producer = producerOf(span);
+    const earlier = this.undecided.get(producer);
+    const isShown = showsCacheOnTop(span.attributes);
+    const waiting = earlier ?? [];
+    if (!isShown) waiting.push(reply);
+    const isOnTop = isShown || earlier === null;
+    this.undecided.set(producer, isOnTop ? null : waiting);
+    for (const held of isOnTop ? waiting : []) held.usage = withCacheOnTop(held.usage);
   }
 }

@@ -8,6 +8,8 @@ export interface Span {
   id: string;
   parentId: string;
   name: string;
+  /** The instrumentation that wrote it. Empty where the file does not say. */
+  library: string;
   /** In milliseconds since 1970, with the fraction that orders spans within one. */
   start: number | null;
   end: number | null;
@@ -15,17 +17,25 @@ export interface Span {
   attributes: Attributes;
 }
 
-export function rawSpansOf(record: JsonObject): JsonObject[] {
+export function spansOf(record: JsonObject): Span[] {
   const resources = asObjects(record.resourceSpans ?? record.batches ?? asObject(record.trace).resourceSpans);
   const scopes = resources.flatMap((resource) =>
     asObjects(resource.scopeSpans ?? resource.instrumentationLibrarySpans),
   );
-  return [record, ...[record, ...scopes].flatMap(({ spans }) => asObjects(spans))].filter(
-    (span) => idOf(span, "span") !== "" && ("attributes" in span || timeOf(span, "start") !== null),
+  const isSpan = (span: JsonObject): boolean =>
+    idOf(span, "span") !== "" && ("attributes" in span || timeOf(span, "start") !== null);
+  return [{ spans: [record] }, record, ...scopes].flatMap((holder) =>
+    asObjects(holder.spans)
+      .filter(isSpan)
+      .map((span) => readSpan(span, libraryOf(holder) || libraryOf(span))),
   );
 }
 
-export function readSpan(span: JsonObject): Span {
+function libraryOf({ scope, instrumentationLibrary, instrumentation_scope }: JsonObject): string {
+  return asText(asObject(scope ?? instrumentationLibrary ?? instrumentation_scope).name);
+}
+
+function readSpan(span: JsonObject, library: string): Span {
   const status = asObject(span.status);
   // The conventions let a call's messages be on an event of its span.
   const details = asObjects(span.events ?? span.span_events)
@@ -36,6 +46,7 @@ export function readSpan(span: JsonObject): Span {
     id: idOf(span, "span"),
     parentId: asText(span.parentSpanId ?? span.parent_span_id ?? span.parent_id),
     name: asText(span.name),
+    library,
     start: timeOf(span, "start"),
     end: timeOf(span, "end"),
     failed: /^2$|error/i.test(asText(status.code ?? status.status_code ?? span.status_code)),

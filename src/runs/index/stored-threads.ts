@@ -36,9 +36,9 @@ export function fromStored({ id, parentId, turns, blocks }: StoredThread): Threa
     deferredTools: [],
     turns: turns.map((turn) =>
       Object.assign(turn, {
-        prices: pricesOf(turn.model, turn.time),
+        prices: pricesOf(turn.model, turn.time, turn.charges.at(-1)?.service),
         charges: turn.charges.map((charge) =>
-          Object.assign(charge, { prices: pricesOf(charge.model, turn.time) }),
+          Object.assign(charge, { prices: pricesOf(charge.model, turn.time, charge.service) }),
         ),
       }),
     ),
