@@ -1,8 +1,6 @@
-import { mkdtemp, rm, stat } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { stat } from "node:fs/promises";
 import { listFiles, PackageManager } from "@vscode/vsce";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import manifest from "../../package.json";
 import { packageExtension, PROJECT_ROOT } from "./harness/vsix";
 
@@ -45,7 +43,5 @@ test("the VSIX holds the walkthrough's pictures, and is under 5 MB", async () =>
   );
   expect(files).toEqual(expect.arrayContaining([manifest.icon, ...pictures]));
 
-  const folder = await mkdtemp(join(tmpdir(), "context-budget-vsix-"));
-  onTestFinished(() => rm(folder, { recursive: true, force: true }));
-  expect((await stat(await packageExtension(folder))).size).toBeLessThan(5_000_000);
+  expect((await stat(await packageExtension())).size).toBeLessThan(5_000_000);
 });

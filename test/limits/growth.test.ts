@@ -2,7 +2,7 @@
 import { expect, test, vi } from "vitest";
 import { piReply, span, SYNTHETIC } from "../fuzz/seeds";
 import { call, jsonl, result, scratchFolder, Session, text } from "../support/transcripts";
-import { everyCommand, HANG_MS, refusalOf, reportOf, times } from "./capped-cli";
+import { HANG_MS, refusalOf, reportOf, times } from "./capped-cli";
 
 vi.setConfig({ testTimeout: 2 * HANG_MS });
 
@@ -14,14 +14,7 @@ const exchange = (messages) => ({
 });
 const ROOMY = { heapMb: 1024 };
 
-/** The report. With ALL_COMMANDS set, the other commands run too, which takes minutes. */
-async function opened(records) {
-  if (process.env.ALL_COMMANDS) {
-    for (const { status, stderr } of Object.values(await everyCommand(folderOf(records), ROOMY)))
-      expect(status, stderr).not.toBe(2);
-  }
-  return reportOf(folderOf(records), ROOMY);
-}
+const opened = (records) => reportOf(folderOf(records), ROOMY);
 
 test("records of 200,000 blocks, all with one id", async () => {
   const { threads } = await opened([

@@ -103,7 +103,12 @@ export class CodeServer {
     return {
       node,
       args: [entry, ...folders, ...args],
-      env: { PATH: process.env.PATH, HOME: this.home, EXTENSIONS_GALLERY: "{}" },
+      env: {
+        PATH: process.env.PATH,
+        HOME: this.home,
+        EXTENSIONS_GALLERY: "{}",
+        NODE_COMPILE_CACHE: join(node, "../../compiled"),
+      },
     };
   }
 }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { Browser, Page } from "playwright-core";
 import { launchBrowser } from "./browser";
 import { CodeServer, type Settings } from "./code-server";
-import { packageExtension } from "./vsix";
+import { installedExtensions } from "./vsix";
 import { Workbench } from "./workbench";
 
 export const THEMES = {
@@ -63,7 +63,7 @@ export class Editor extends Workbench {
       for (const [name, source] of Object.entries(files))
         await cp(source, join(folder, name), { recursive: true });
       for (const [name, text] of Object.entries(texts)) await writeFile(join(folder, name), text);
-      await server.installExtension(await packageExtension(home));
+      await cp(await installedExtensions(), join(home, "extensions"), { recursive: true });
       const origin = await server.start(options);
       browser = await launchBrowser();
       const page = await browser.newPage({ viewport, deviceScaleFactor });
