@@ -75,6 +75,8 @@ export function readBlock(block: unknown): Content {
     case "file":
     case "input_file":
       return documentContent(asObject(block.file).file_data ?? block.file_data);
+    case "encrypted_content":
+      return { text: "", visibility: "partial" };
     case "input_audio":
       return unsizedContent({ type: "audio" });
     case "search_result":

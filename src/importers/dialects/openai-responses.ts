@@ -10,6 +10,7 @@ import {
   unknownContent,
   withSource,
 } from "./content";
+import { definitionPieces, namespacedName } from "./definitions";
 import type { Dialect, Message, Reply } from "./dialect";
 import { readOpenAiUsage } from "./openai-usage";
 
@@ -21,12 +22,14 @@ const CLIENT_CALL = /^(function|custom_tool|computer|local_shell|shell|apply_pat
 /** Items with a role are plain messages, which are left to the other dialects. */
 function readItem(item: JsonObject): Message | undefined {
   const type = asString(item.type);
+  if (type === "additional_tools" || type === "tool_search_output")
+    return { fromModel: false, pieces: loadedPieces(item) };
   if (type === undefined || "role" in item) return undefined;
   const fromModel = (piece: Piece): Message => ({
     fromModel: true,
     pieces: [{ ...piece, api: "openai-responses" }],
   });
-  const tool = item.name ?? type.replace(/_call$/, "");
+  const tool = namespacedName(item.namespace, item.name ?? type.replace(/_call$/, ""));
 
   if (type === "reasoning") {
     return fromModel(thinkingPiece(readContent([...asArray(item.summary), ...asArray(item.content)]).text));
@@ -38,7 +41,7 @@ function readItem(item: JsonObject): Message | undefined {
       pieces: [{ kind: "summary", text: "", visibility: "hidden", ciphertext, native: item }],
     };
   }
-  if (CLIENT_CALL.test(type)) {
+  if (CLIENT_CALL.test(type) || (type === "tool_search_call" && item.call_id)) {
     return fromModel({
       ...callPiece(item.call_id, tool, item.arguments ?? item.input ?? item.action ?? item.operation),
       ...(type === "custom_tool_call" && { native: { type } }),
@@ -50,11 +53,17 @@ function readItem(item: JsonObject): Message | undefined {
     return { fromModel: false, pieces: [withSource(result, item)] };
   }
   if (type.endsWith("_call")) {
-    return fromModel(
-      serverResultPiece(asText(tool), item.output ?? item.results ?? item.outputs ?? item.action),
-    );
+    return fromModel(serverResultPiece(tool, item.output ?? item.results ?? item.outputs ?? item.action));
   }
   return undefined;
+}
+
+/** Definitions that enter the prompt in mid-conversation. A search that the client ran has a result, too. */
+function loadedPieces({ tools, call_id }: JsonObject): Piece[] {
+  const loaded = asObjects(tools)
+    .flatMap(definitionPieces)
+    .map((piece) => ({ ...piece, deferred: false }));
+  return call_id ? [{ kind: "toolResults", callId: asText(call_id), text: "" }, ...loaded] : loaded;
 }
 
 function readReply(response: JsonObject): Reply | undefined {

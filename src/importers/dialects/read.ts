@@ -5,6 +5,7 @@ import { asObject, asObjects, asString, asText, isObject, parseJson, type JsonOb
 import { readAiSdkMessage } from "./ai-sdk";
 import { anthropic } from "./anthropic";
 import { blocksOf, contentPieces, kindOfRole, readBlock, unknownContent } from "./content";
+import { definitionPieces } from "./definitions";
 import type { Dialect, Message, Reply } from "./dialect";
 import { field, gemini } from "./gemini";
 import { readLangChainMessage } from "./langchain";
@@ -107,28 +108,4 @@ function apiOfRequest({ input, messages, model }: JsonObject, first: JsonObject)
 
 function unknownMessage(raw: JsonObject): Message {
   return { fromModel: false, pieces: [{ kind: "injected", ...unknownContent(raw) }] };
-}
-
-function definitionPieces(tool: JsonObject): Piece[] {
-  const declarations = field(tool, "functionDeclarations");
-  if (Array.isArray(declarations))
-    return asObjects(declarations)
-      .flatMap(definitionPieces)
-      .map((piece) => ({ ...piece, api: "gemini" }));
-  const definition = isObject(tool.function) ? tool.function : tool;
-  return [
-    {
-      kind: "tools",
-      label: asText(definition.name ?? definition.type ?? Object.keys(definition)[0]),
-      text: JSON.stringify({ ...definition, cache_control: undefined, defer_loading: undefined }),
-      deferred: tool.defer_loading === true,
-      api: apiOfDefinition(tool),
-    },
-  ];
-}
-
-function apiOfDefinition(tool: JsonObject): Api | undefined {
-  if (isObject(tool.function)) return "openai-chat";
-  if (isObject(tool.input_schema)) return "anthropic";
-  return tool.type === "function" && isObject(tool.parameters) ? "openai-responses" : undefined;
 }
