@@ -84,7 +84,7 @@ export function composeTurns({ turns, blocks }: Thread): ComposedTurn[] {
       unlogged: turn.unlogged,
     };
     composed.total = (totals[at] ?? 0) + turn.unlogged;
-    composed.cost = turnCost(turn);
+    composed.cost = turnCost(turn) ?? (turn.statedCost?.calls === 1 ? turn.statedCost.dollars : null);
     composed.unexplainedTokens = unexplainedChange(turn, turns[at - 1]);
     return composed;
   });

@@ -2,10 +2,10 @@
 import type { Prices } from "../model/prices";
 import type { Block, Turn } from "../model/transcript";
 import { promptCount } from "./composition";
-import { turnCost } from "./cost";
+import { turnCost, turnsAtStatedCost } from "./cost";
 
 export interface CostGrounds {
-  priceSources: Prices["source"][];
+  priceSources: Array<Prices["source"] | "file">;
   /** Null stands for a model that the file does not name. */
   unpricedModels: (string | null)[];
   turnsWithoutUsage: number;
@@ -13,8 +13,12 @@ export interface CostGrounds {
 
 export function costGrounds(turns: readonly Turn[]): CostGrounds {
   const charges = turns.flatMap((turn) => turn.charges);
+  const stated = turnsAtStatedCost(turns);
+  const sources = turns.flatMap((turn): CostGrounds["priceSources"] =>
+    stated.has(turn) ? ["file"] : turn.charges.flatMap(({ prices }) => prices?.source ?? []),
+  );
   return {
-    priceSources: [...new Set(charges.flatMap(({ prices }) => prices?.source ?? []))],
+    priceSources: [...new Set(sources)],
     unpricedModels: [...new Set(charges.filter(({ prices }) => !prices).map(({ model }) => model))],
     turnsWithoutUsage: turns.filter((turn) => turn.charges.length === 0).length,
   };

@@ -75,7 +75,27 @@ export function costIsEstimate({ charges, outputTokens, outputIsLowerBound }: Tu
   );
 }
 
+/** The turns whose cost is the file's own figure: they lack a price, and no call that it is for is missing. */
+export function turnsAtStatedCost(turns: readonly Turn[]): Set<Turn> {
+  const alone = turns.filter((turn) => turn.statedCost?.calls === 1 && turnCost(turn) === null);
+  const together = turns.filter(({ statedCost }) => statedCost && statedCost.calls > 1);
+  const isNeeded =
+    together.length === together[0]?.statedCost?.calls &&
+    together.some(({ charges }) => charges.some(({ prices }) => !prices));
+  return new Set(isNeeded ? alone.concat(together) : alone);
+}
+
+/** At known prices, and else as the file states it. */
 export function runCost(turns: readonly Turn[]): RunCost {
+  const stated = turnsAtStatedCost(turns);
+  const sum = pricedCost(stated.size > 0 ? turns.filter((turn) => !stated.has(turn)) : turns);
+  for (const { statedCost } of stated)
+    if (statedCost) sum.dollars = (sum.dollars ?? 0) + statedCost.dollars / statedCost.calls;
+  return sum;
+}
+
+/** At known prices alone, which is all that a replay and the run that it replays can be compared by. */
+export function pricedCost(turns: readonly Turn[]): RunCost {
   const sum: RunCost = { dollars: null, isEstimate: false, unpricedTurns: 0 };
   for (const turn of turns) {
     const cost = turnCost(turn);

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Budgets } from "../analysis/budgets";
-import { runCost, type RunCost } from "../analysis/cost";
+import { runCost, turnCost, turnsAtStatedCost, type RunCost } from "../analysis/cost";
 import { partEstimates } from "../analysis/estimates";
 import { findingsOf } from "../analysis/findings";
 import { headline } from "../analysis/headline";
@@ -83,15 +83,16 @@ function keyFigures(profile: ThreadProfile, budgets: Budgets): string {
 }
 
 function costNotes({ turns }: ThreadProfile, others: ThreadProfile[]): string[] {
-  const unpriced = turns.find(({ cost, charges }) => cost === null && charges.length > 0);
+  const runTurns = [turns, ...others.map((other) => other.turns)].flat();
+  const unpriced = turns.find((turn) => turnCost(turn) === null && turn.charges.length > 0);
+  const stated = turnsAtStatedCost(runTurns).size > 0 ? ", so the cost is the agent's own figure" : "";
   const withoutUsage = turns.filter(({ charges }) => charges.length === 0).length;
   const latencies = turns.flatMap(({ latencyMs }) => latencyMs ?? []).sort((a, b) => a - b);
   const [median, longest] = [latencies[(latencies.length - 1) >> 1], latencies.at(-1)];
   return [
-    others.length > 0 &&
-      `All threads together cost ${runDollars(runCost([turns, ...others.map((other) => other.turns)].flat()))}.`,
+    others.length > 0 && `All threads together cost ${runDollars(runCost(runTurns))}.`,
     unpriced &&
-      `No price is known for ${unpriced.model ?? "an unnamed model"}. Set one under "models" in .context-budget.json.`,
+      `No price is known for ${unpriced.model ?? "an unnamed model"}${stated}. Set ${stated ? "a price" : "one"} under "models" in .context-budget.json.`,
     withoutUsage > 0 && `The file has no usage, and so no cost, for ${plural(withoutUsage, "turn")}.`,
     median && longest && `A call took ${duration(median)} at the median, and ${duration(longest)} at most.`,
   ].filter((note) => typeof note === "string");

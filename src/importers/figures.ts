@@ -1,5 +1,5 @@
 // Counts and times. One that cannot be true reads as absent, and whoever is reading the file hears of it.
-import type { Service } from "../model/prices";
+import type { Service, StatedCost } from "../model/prices";
 import { asIndex } from "./json";
 
 export type Figure = "usage" | "time";
@@ -23,6 +23,11 @@ export function asCount(value: unknown): number | null {
   const count = asIndex(value);
   if (count === null && value !== undefined && value !== null) listener?.("usage");
   return count;
+}
+
+/** One call's cost in US dollars. Agents write zero where they know no price. */
+export function asStatedCost(value: unknown): StatedCost | undefined {
+  return typeof value === "number" && value > 0 && value < 1e9 ? { dollars: value, calls: 1 } : undefined;
 }
 
 /** An ISO date, or a number of seconds or milliseconds since 1970, in milliseconds. */

@@ -63,3 +63,13 @@ export function skipForeign({ type }: JsonObject, context: RecordContext, otherw
   if (typeof type === "string") context.skipUnknown(type);
   else context.warn(otherwise);
 }
+
+const CONTENT_KEY = /^(role|messages?|content|text|output|prompt|summary|instructions|attachment|rendered)$/;
+
+/** Whether a record of an unknown type holds something that may have reached the model. Bookkeeping does not. */
+export function mayHoldContext(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return Object.entries(value).some(
+    ([key, inner]) => (CONTENT_KEY.test(key) && Boolean(inner)) || mayHoldContext(inner),
+  );
+}

@@ -47,6 +47,7 @@ export function copyTurn(turn: Turn): Turn {
     cacheWriteTokens: turn.cacheWriteTokens,
     prices: turn.prices,
     charges: turn.charges,
+    statedCost: turn.statedCost,
     webSearches: turn.webSearches,
     time: turn.time,
     latencyMs: turn.latencyMs,

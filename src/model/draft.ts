@@ -1,6 +1,6 @@
 // A thread as an importer leaves it: what entered and left, and what the provider reported. Nothing has a size yet.
 import type { Media, Visibility } from "./piece";
-import type { Service } from "./prices";
+import type { Service, StatedCost } from "./prices";
 import type { TextFacts } from "./text-facts";
 import type { TextShape } from "./text-shape";
 import type { AppliedEdits, BlockKind, ContextEvent, Source } from "./transcript";
@@ -38,6 +38,7 @@ export interface Usage {
   webSearches?: number | null;
   /** Set when the call was not served at the standard price. */
   service?: Service | undefined;
+  statedCost?: StatedCost | undefined;
 }
 
 export interface BilledUsage extends Usage {

@@ -1,3 +1,4 @@
+import type { Cut } from "./text-facts";
 import type { BlockKind } from "./transcript";
 
 /** Content as an importer read it. It lives only while its record is being read; a block is what stays. */
@@ -12,6 +13,8 @@ export interface Piece {
   /** Set on the calls and results of client tools. Empty where the format has no ids. */
   callId?: string;
   isError?: boolean;
+  /** Set where the file holds a whole result, and `text` is the part of it that the agent sent. */
+  cut?: Cut;
   /** A definition that stays out of the prompt until something loads it. */
   deferred?: boolean;
   /** The deferred tools that this piece brings into the prompt. */

@@ -22,6 +22,13 @@ export interface Prices {
   isFloor?: true;
 }
 
+/** What the file says that a call cost, or that several cost together. It stands in where no price is known. */
+export interface StatedCost {
+  dollars: number;
+  /** How many calls it is for. Each of them has it, and a run has at most one figure that is for several. */
+  calls: number;
+}
+
 /** One billed prompt and its reply, in tokens. The cache figures are parts of `input`. */
 export interface Charge {
   model: string | null;

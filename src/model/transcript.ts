@@ -1,4 +1,4 @@
-import type { Charge, Prices } from "./prices";
+import type { Charge, Prices, StatedCost } from "./prices";
 import type { TextFacts } from "./text-facts";
 
 /** The parts of a prompt, in the order they are stacked. */
@@ -77,6 +77,7 @@ export interface Turn {
   prices: Prices | null;
   /** Every prompt that the call was billed for: mostly one, and none when the file has no usage. */
   charges: Charge[];
+  statedCost?: StatedCost | undefined;
   webSearches: number;
   /** When the call was made, in milliseconds since 1970. */
   time: number | null;

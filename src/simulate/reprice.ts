@@ -84,6 +84,7 @@ export function withPrompt(turn: Turn, input: number, readTokens: number): Turn 
   const cacheWriteHour = cacheWrite && Math.round((cacheWrite * real.cacheWriteHour) / real.cacheWrite);
   const replayed = copyTurn(turn);
   replayed.reportedInputTokens = null;
+  replayed.statedCost = undefined;
   if (turn.cacheReadTokens !== null) replayed.cacheReadTokens = cacheRead;
   if (turn.cacheWriteTokens !== null) replayed.cacheWriteTokens = cacheWrite;
   const charge = { ...real, input, cacheRead, cacheWrite, cacheWriteHour };

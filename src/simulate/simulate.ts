@@ -1,6 +1,6 @@
 // Replays a thread's calls under a strategy. docs/what-if.md describes what is assumed.
 import { composeTurns, type ComposedTurn } from "../analysis/composition";
-import { runCost, type RunCost } from "../analysis/cost";
+import { pricedCost, type RunCost } from "../analysis/cost";
 import type { Thread } from "../model/transcript";
 import { readAllPages } from "./all-pages";
 import { clearThinking } from "./clear-thinking";
@@ -80,7 +80,7 @@ export function runOf(thread: Thread): Run {
     turns,
     peak: turns.reduce((peak, { total }) => Math.max(peak, total), 0),
     sentTokens: turns.reduce((sum, { total }) => sum + total, 0),
-    cost: runCost(turns),
+    cost: pricedCost(turns),
     summaryCalls,
   };
 }

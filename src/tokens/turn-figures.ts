@@ -31,6 +31,7 @@ export function turnOf(
     cacheWriteTokens: total === null ? null : usage.cacheWrite,
     prices: pricesOf(model, time, usage.service),
     charges: (usage.billed ?? own).map((billed) => chargeOf(billed, model, time, usage.service)),
+    statedCost: usage.statedCost,
     webSearches: usage.webSearches ?? 0,
     time,
     appliedEdits: turn.appliedEdits,

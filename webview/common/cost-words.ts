@@ -17,9 +17,14 @@ export function carriedDollars(cost: number | null, estimated: boolean, isPartia
   return dollars(cost, estimated && cost !== 0) + (isPartial && cost !== null ? "+" : "");
 }
 
+const PRICE_SOURCES = {
+  list: "list prices",
+  user: "your prices",
+  file: "the agent’s own prices",
+};
+
 export function priceSource({ priceSources }: CostGrounds): string {
-  if (priceSources.length > 1) return "list prices and yours";
-  return priceSources[0] === "user" ? "your prices" : "list prices";
+  return priceSources.map((source) => PRICE_SOURCES[source]).join(" and ") || PRICE_SOURCES.list;
 }
 
 export function missingPrice({ unpricedModels }: CostGrounds): string {

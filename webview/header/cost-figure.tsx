@@ -38,7 +38,7 @@ export function CostFigure({ profile: { cost, turns }, runTurns, explainCost }: 
           at {priceSource(grounds)}
         </>
       )}
-      {unpriced && (
+      {unpriced && cost.unpricedTurns > 0 && (
         <>
           {" "}
           <button class="link" onClick={() => explainCost(unpriced.index)}>

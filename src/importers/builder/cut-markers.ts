@@ -13,6 +13,8 @@ const MARKERS: Marker[] = [
   ["moved", ["start"], /^<persisted-output>\s*Output too large \((?<whole>[\d.]+) ?(?<unit>\w+)\)/],
   ["moved", ["start"], /^(?:Error: )?result \((?<whole>[\d,]+) (?<unit>characters)[^)]*\) exceeds maximum allowed tokens/],
   ["refused", ["start"], /^(?:<tool_use_error>|Error: )*(?:File content|MCP tool "[^"]+" response) \((?<whole>[\d,.]+) ?(?<unit>\w+)\) exceeds maximum allowed/],
+  ["moved", ["end"], /^Output truncated \((?<whole>\d+)(?<unit>KB) total\)\. Full output saved to/m],
+  ["paged", ["start"], /^(?:<system-reminder>\s*)?\[Truncated: PARTIAL view(?:.*? total \((?<whole>[\d,]+) (?<unit>tokens))?/],
   ["lost", ["end"], /^\[OUTPUT TRUNCATED - exceeded \d+ token limit\]/m],
   ["lost", ["middle", "end"], /^\.\.\. \[(?<omitted>\d+) (?<unit>lines|characters) truncated\] \.\.\.$/m],
   // Codex
@@ -30,6 +32,7 @@ const MARKERS: Marker[] = [
   ["paged", ["end"], /^\(Output capped at \d+ KB\. Showing lines/m],
   // pi
   ["moved", ["end"], /^\[Showing lines \d+-\d+ of (?<whole>\d+)[^\]\n]*Full output: /m, "lines"],
+  ["moved", ["end"], /^\[Showing last [\d.]+\w+ of line \d+ \(line is (?<whole>[\d.]+)(?<unit>\w+)\)\. Full output: /m],
   ["paged", ["end"], /^\[Showing lines \d+-\d+ of (?<whole>\d+)[^\]\n]*Use offset=\d/m, "lines"],
   // Cline
   ["lost", ["end"], /^\[FILE TRUNCATED: This content is (?<whole>[\d.]+) (?<unit>\w+) but/m],
@@ -45,7 +48,7 @@ const MARKERS: Marker[] = [
 ];
 
 /** Every marker has one of these, so most results are passed over after one quick search. */
-const HINT = /truncated|too large|exceeds max|omitted|clipped|elided|Showing lines|Total output|Large tool/i;
+const HINT = /truncated|too large|exceeds max|omitted|clipped|elided|Showing l|Total output|Large tool/i;
 const REACH = 800;
 const CHARACTERS_IN: Partial<Record<string, number>> = { KB: 1024, MB: 1024 ** 2, GB: 1024 ** 3 };
 

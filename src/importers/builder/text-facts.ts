@@ -5,16 +5,17 @@ import { callTarget } from "./call-target";
 import { findCut } from "./cut-markers";
 
 /** Lines before a command's output that differ on every run. */
-const RUN_HEADER = /^(?:(?:Chunk ID|Wall time|Exit code):.*\n|Process (?:exited|running) with .*\n)+/;
+const RUN_HEADER =
+  /^(?:(?:Chunk ID:|Wall time|Exit code:).*\n|Script (?:completed|failed)\n|Process (?:exited|running) with .*\n)+/;
 
-export function factsOf({ kind, text, media, visibility = "whole" }: Piece): TextFacts | undefined {
+export function factsOf({ kind, text, media, cut, visibility = "whole" }: Piece): TextFacts | undefined {
   if (kind === "toolCalls") return { hash: hashOf(text), target: callTarget(text) };
   if (kind !== "toolResults") return undefined;
   const isAllText = !media?.length && visibility === "whole";
   const start = RUN_HEADER.exec(text.slice(0, 200))?.[0].length ?? 0;
   return {
     hash: isAllText ? hashOf(text.slice(start)) : undefined,
-    cut: findCut(text),
+    cut: cut ?? findCut(text),
     listItems: listItemsIn(text),
   };
 }

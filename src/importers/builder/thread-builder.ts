@@ -12,6 +12,7 @@ export type TurnReport = Partial<Omit<DraftTurn, "events">>;
 
 const NO_MEDIA: readonly Media[] = [];
 const UNKNOWN_TOOL = "(unknown tool)";
+const MAX_BLOCKS_EARLY = 500;
 
 const withoutData = (media: Media): Media => (media.type === "image" ? media : { type: media.type });
 
@@ -83,6 +84,26 @@ export class ThreadBuilder {
     };
     this.blocks.push(copy);
     return copy;
+  }
+
+  /** Gives a block that no prompt has held yet the content that will be sent in its place. */
+  rewrite(block: DraftBlock, piece: PlacedPiece): void {
+    const { preview, shape, facts, media, visibility, source } = this.append(piece, false);
+    this.blocks.pop();
+    Object.assign(block, { preview, shape, facts, media, visibility, source });
+  }
+
+  /** Moves a result that was logged shortly before its call to its place. Returns the block that replaces it. */
+  moveAfterCall(early: DraftBlock): DraftBlock | undefined {
+    const call = this.callsById.get(early.result?.callId ?? "")?.at(-1);
+    const position = this.blocks.indexOf(early, -MAX_BLOCKS_EARLY);
+    if (!call || !early.result || position < 0) return undefined;
+    const result = { ...early.result, call, turn: call.firstTurn - 1 };
+    const block = { ...early, label: call.label, firstTurn: call.firstTurn, result };
+    this.blocks.splice(position, 1);
+    this.blocks.push(block);
+    this.results.set(call, block);
+    return block;
   }
 
   /** Says why the next prompt differs from the last. */

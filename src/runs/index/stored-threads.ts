@@ -68,6 +68,7 @@ function storedTurn(turn: Turn): StoredThread["turns"][number] {
       cacheWriteHour,
       isSum,
     })),
+    statedCost: turn.statedCost,
     webSearches: turn.webSearches,
     time: turn.time,
     latencyMs: turn.latencyMs,
