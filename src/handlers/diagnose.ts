@@ -6,8 +6,10 @@ import { isError } from "./flow/outcomes";
 import { asSlice, effectOf, limitOf } from "./flow/slices";
 import { WHAT_IS_READ } from "./flow/sources";
 import { traceResults } from "./flow/trace";
+import { runOf } from "./frameworks/custom/parts";
 import type { Handler, OwnBody } from "./handler";
-import { followFunction } from "./project/follow";
+import { classOf, follow, followFunction } from "./project/follow";
+import { isClass } from "./syntax/constants";
 import { bodyOf, returnedBy, yieldsOf } from "./syntax/functions";
 import { perQuestion, type Node, type Span } from "./syntax/tree";
 import type { Fault, HandlerInfo } from "./types";
@@ -16,7 +18,7 @@ export const flowOf = perQuestion(({ anchor }: Handler) => anchor.file, trace);
 
 function trace(handler: Handler): Flow {
   const { body, anchor } = handler;
-  const fn = body.kind === "own" ? wholeFunction(body) : followFunction(body.reference);
+  const fn = body.kind === "own" ? wholeFunction(body) : functionOf(body.reference);
   const returned = body.kind === "own" ? body.results : fn ? returnedBy(fn) : [];
   const results = [...returned, ...(fn ? yieldsOf(fn) : [])];
   const writes = fn ? writesToBuilder(fn) : [];
@@ -27,6 +29,12 @@ function trace(handler: Handler): Flow {
       ? { node: body.reference, what: "a handler whose code was not found" }
       : { node: fn ?? anchor, what: "a handler with no result to follow" };
   return { ...flow, ends: [...flow.ends, end] };
+}
+
+/** A registry may name a class for each tool, or an instance of one. */
+function functionOf(reference: Node): Node | undefined {
+  const type = classOf(reference) ?? follow(reference);
+  return followFunction(reference) ?? (isClass(type) ? runOf(type) : undefined);
 }
 
 /** Undefined for a branch of a dispatch, which merely stands in its function. */

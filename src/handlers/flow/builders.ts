@@ -4,7 +4,8 @@ import { asCall, asConditional, type Call } from "../syntax/expressions";
 import { isFunction, parametersOf } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
 import { wordsOf } from "./calls";
-import { enter, framesOf, functionIn, methodCallOn, type Frame } from "./frames";
+import { methodCallOn } from "./changes";
+import { enter, framesOf, functionIn, type Frame } from "./frames";
 
 export interface Write {
   call: Call;

@@ -12,6 +12,8 @@ export interface Cut {
 export interface Read {
   kind: SourceKind;
   node: Node;
+  /** Only names or its use suggest that it is one. */
+  isGuess?: boolean;
 }
 
 /** A place on the way, and a phrase for what stands there. */
@@ -49,6 +51,8 @@ export class Findings {
   readonly path = new Set<Node>();
   /** Whole reads, those that were limited afterwards included. */
   readCount = 0;
+  /** Limits on data from outside. */
+  limitCount = 0;
   /** Whether anything comes from outside the code. A receipt is kept apart, since cutting it loses nothing. */
   hasData = false;
   hasReceipt = false;
@@ -64,6 +68,11 @@ export class Findings {
     this.bounds.push({ node, what });
   }
 
+  addLimit(node: Node, what: string): void {
+    this.addBound(node, what);
+    this.limitCount++;
+  }
+
   addEnd(node: Node, what: string): void {
     this.ends.push({ node, what });
     this.hasData = true;
@@ -77,6 +86,7 @@ export class Findings {
     for (const [node, cut] of inner.cuts) this.cuts.set(node, cut);
     for (const slice of inner.snippets) this.snippets.add(slice);
     this.readCount += inner.readCount;
+    this.limitCount += inner.limitCount;
     this.hasData ||= inner.hasData;
     this.hasReceipt ||= inner.hasReceipt;
     this.isPaged ||= inner.isPaged;
@@ -84,7 +94,10 @@ export class Findings {
 
   flow(): Flow {
     const { isPaged, bounds, ends, path } = this;
-    const unbounded = [...this.reads].flatMap(([key, read]) => (this.limitedReads.has(key) ? [] : read));
+    const whole = [...this.reads].flatMap(([key, read]) => (this.limitedReads.has(key) ? [] : read));
+    const sure = whole.filter(({ isGuess }) => !isGuess);
+    // A limit or a cut elsewhere on the way may be on the very data that the names speak of.
+    const unbounded = sure.length + this.limitCount + this.cuts.size > 0 ? sure : whole;
     return {
       unbounded: isPaged ? [] : unbounded,
       cuts: isPaged ? [] : [...this.cuts.values()],

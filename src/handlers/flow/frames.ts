@@ -1,19 +1,24 @@
 // Following a value into a function, and back out through its parameters.
 import { follow, followFunction, memberOf } from "../project/follow";
-import { bindingOf, type Binding, type Definition } from "../syntax/bindings";
+import { bindingOf, type Definition } from "../syntax/bindings";
 import { resolve } from "../syntax/constants";
 import {
   asBinary,
   asCall,
+  asConditional,
   asMember,
+  elementsOf,
+  entriesOf,
+  literalText,
   isName,
   isStringLiteral,
   unwrap,
   type Call,
 } from "../syntax/expressions";
 import { enclosingFunction, isFunction, parametersOf, statementOf } from "../syntax/functions";
-import { perNode, type Node } from "../syntax/tree";
+import { type Node } from "../syntax/tree";
 import { CALLS } from "./calls";
+import { changesTo } from "./changes";
 import { inSeparateBranches, reachingDefinitions } from "./reaching";
 
 /** The loop, or the callback of `forEach` and its like, in which `use` adds to a variable that outlives it. */
@@ -55,6 +60,38 @@ export function functionIn(expression: Node, frame: Frame | undefined): Node | u
   return value && followFunction(value);
 }
 
+/** The functions that a callee may be, where it is picked from a table or by a test. None unless all are known. */
+export function functionsBehind(callee: Node, frame: Frame | undefined): Node[] {
+  const isPicked = isName(callee) || (asMember(callee) !== undefined && asMember(callee)?.name === undefined);
+  const values = isPicked ? choicesOf(callee, frame, MAX_CHOICES_DEEP) : [];
+  return values.every(isFunction) ? [...new Set(values)] : [];
+}
+
+const MAX_CHOICES_DEEP = 8;
+
+function choicesOf(expression: Node, frame: Frame | undefined, depth: number): Node[] {
+  const node = follow(expression);
+  if (depth === 0) return [node];
+  const inner = (it: Node): Node[] => choicesOf(it, frame, depth - 1);
+  const conditional = asConditional(node);
+  if (conditional) return [conditional.whenTrue, conditional.whenFalse].flatMap(inner);
+  const definitions = bindingOf(node)?.definitions.filter(({ kind }) => kind !== "empty") ?? [];
+  const values = definitions.flatMap((it) => (it.kind === "value" && it.fields.length === 0 ? it.value : []));
+  if (values.length > 1 && values.length === definitions.length) return values.flatMap(inner);
+
+  const lookUp = asCall(node)?.name === "get" ? asCall(node) : undefined;
+  const table = lookUp?.receiver ?? asMember(node)?.object;
+  const index = lookUp?.args[0] ?? node.child("index") ?? node.child("subscript");
+  if (!table || !index) return [node];
+  const key = literalText(resolveIn(index, frame));
+  return inner(table).flatMap((holder) => {
+    const rows = asCall(holder)
+      ? undefined
+      : entriesOf(holder)?.filter((it) => key === undefined || it.key === key);
+    return (rows?.map(({ value }) => value) ?? elementsOf(holder))?.flatMap(inner) ?? holder;
+  });
+}
+
 export interface Framed {
   node: Node;
   frame: Frame | undefined;
@@ -88,33 +125,6 @@ export function resolveIn(expression: Node, frame: Frame | undefined): Node {
   const argument =
     only?.kind === "parameter" && !another && only.fields.length === 0 && argumentFor(only, frame);
   return argument ? resolveIn(argument.node, argument.frame) : node;
-}
-
-/** The call of a method on this name, such as `rows.push(row)` for `rows`. */
-export function methodCallOn(name: Node): Call | undefined {
-  const call = name.parent?.parent && asCall(name.parent.parent);
-  return call?.receiver === name ? call : undefined;
-}
-
-/** The assignment to a member of this name, such as `result.text = body` for `result`. */
-export function assignmentInto(name: Node): { key: string | undefined; value: Node } | undefined {
-  const target = name.parent;
-  const member = target?.field === "left" ? asMember(target) : undefined;
-  const value = target?.parent?.type.includes("assignment") ? target.parent.child("right") : undefined;
-  return member?.object === name && value ? { key: member.name, value } : undefined;
-}
-
-const changesAt = perNode((name) => {
-  const binding = bindingOf(name);
-  // Every tool calls the methods of a shared client, and none of that is put into it.
-  const mayChange = (call: Call | undefined): boolean =>
-    call !== undefined && (!binding?.scope.is("root") || CALLS.gathers.test(call.name));
-  return (binding?.references ?? []).filter((use) => mayChange(methodCallOn(use)) || assignmentInto(use));
-});
-
-/** The uses of a variable that may put something into it. */
-export function changesTo({ definitions: [first] }: Binding): Node[] {
-  return first ? changesAt(first.name) : [];
 }
 
 const MAX_DEPTH = 3;

@@ -1,37 +1,66 @@
 // What a tool's declaration says about the way that the model calls it.
 import type { Handler } from "../handler";
-import { asCall } from "../syntax/expressions";
+import { follow } from "../project/follow";
+import { asCall, isName } from "../syntax/expressions";
+import { isFunction } from "../syntax/functions";
 import { perNode, type Node } from "../syntax/tree";
 import { wordsOf } from "./calls";
 import { comesFromCaller, ingredientsOf, type Frame } from "./frames";
 
 /** Undefined where an expression is traced apart from its tool. */
-export type Declared = Pick<Handler, "extent" | "isGated"> | undefined;
+export type Declared = Pick<Handler, "tool" | "extent" | "isGated"> | undefined;
 
 export const isReadOnly = (tool: Declared): boolean =>
   /read_?only_?hint\W+true/i.test(tool?.extent.text ?? "");
 
-/** The inputs that the model may leave out, and that then have no value. */
-const optionalInputs = perNode((extent): Set<string> => {
+/** A tool's own code, and the schemas that it names, wherever they are written. */
+function withSchemas(node: Node, depth = 2): Node[] {
+  const own = node.descendants();
+  const names = own.filter((it) => depth > 0 && isName(it) && SCHEMA_NAME.test(it.text));
+  const schemas = new Set(
+    names.map((it) =>
+      follow(
+        it.field === "object" &&
+          it.parent &&
+          !/^(shape|\w*parse\w*|extend)$/i.test(it.parent.child("property")?.text ?? "")
+          ? it.parent
+          : it,
+      ),
+    ),
+  );
+  const others = [...schemas].filter(
+    (it) => !isName(it) && !isFunction(it) && !it.is("root") && !node.contains(it),
+  );
+  return [...own, ...others.flatMap((it) => withSchemas(it, depth - 1))];
+}
+
+const SCHEMA_NAME = /^(?!.*(output|result|response))\w*(schemas?|[a-z](Args|Params|Input))$/i;
+
+/** The inputs that the model may leave out: those that then have no value, and those that have one. */
+const inputsOf = perNode((extent): Record<"optional" | "defaulted", Set<string>> => {
   const [optional, defaulted] = [new Set<string>(), new Set<string>()];
-  for (const node of extent.descendants()) {
+  for (const node of withSchemas(extent)) {
     const name = node.child("key") ?? node.child("name") ?? node.child("left");
     const value = node.child("value") ?? node.child("right");
     if (!name || !value) continue;
     if (node.is("object_assignment_pattern")) defaulted.add(name.text);
-    else if (node.type.endsWith("default_parameter") && /^(\w+\(\s*(default=)?)?None\b/.test(value.text))
-      optional.add(name.text);
-    else if (node.is("pair") && asCall(value) && /\.(optional|nullish)\(\)/.test(value.text))
+    else if (node.type.endsWith("default_parameter") || (node.is("assignment") && node.child("type")))
+      (/^(\w+\(\s*(default=)?)?None\b/.test(value.text) ? optional : defaulted).add(name.text);
+    else if (node.is("pair") && asCall(value) && /\.(optional|nullish|default)\(/.test(value.text))
       (value.text.includes(".default(") ? defaulted : optional).add(name.text);
   }
-  return new Set([...optional].filter((name) => !defaulted.has(name)));
+  return { optional: new Set([...optional].filter((name) => !defaulted.has(name))), defaulted };
 });
+
+/** Whether the tool declares a limit that holds when the model passes none. */
+export const hasDefault = (tool: Declared, isLimit: (name: string) => boolean): boolean =>
+  tool !== undefined && [...inputsOf(tool.extent).defaulted].some(isLimit);
 
 const namesIn = (node: Node): Node[] => node.descendants().filter(({ type }) => type.endsWith("identifier"));
 
 /** Whether a limit holds only if the model passes it. `isLimit` picks the inputs that could be one. */
 export function isLeftOpen(parts: Node[], tool: Declared, isLimit: (name: string) => boolean): boolean {
-  const optional = tool && optionalInputs(tool.extent);
+  const optional = tool && inputsOf(tool.extent).optional;
   const open = parts.flatMap(namesIn).filter(({ text }) => optional?.has(text) && isLimit(text));
   const hasFallback = (name: Node): boolean => {
     const holder = name.closest(

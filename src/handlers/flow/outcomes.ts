@@ -12,6 +12,7 @@ import {
 } from "../syntax/expressions";
 import { isFunction } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
+import { verbOf } from "./calls";
 
 const FALSE = /^(false|False|null|None|undefined)$/;
 const ERROR_TEXT =
@@ -64,7 +65,7 @@ function saysError(expression: Node): boolean {
   if (isStringLiteral(node)) return ERROR_TEXT.test(node.text);
   const call = asCall(node);
   // `withErrorHandling(() => …)` and `orError(await …)` wrap the real result.
-  if (call && /error|fail/i.test(call.name))
+  if (call && /error|fail/i.test(call.name) && !readsErrors(call.name))
     return (
       !/^_?(with|or[A-Z_])|Or[A-Z]|_or_/.test(call.name) &&
       !call.args.some((it) => isFunction(it) || it.type.startsWith("await"))
@@ -78,6 +79,9 @@ function saysError(expression: Node): boolean {
     entries?.flatMap(({ key, value }) => (key === "type" ? [] : value)) ?? elementsOf(node) ?? [];
   return only !== undefined && !another && saysError(only);
 }
+
+/** `listErrors()` and `get_failed_jobs()` give data. `getErrorMessage(e)` does not. */
+const readsErrors = (name: string): boolean => verbOf(name) === "reads" && /(s|log)$/i.test(name);
 
 function isErrorFlag({ key, value }: Entry, entryCount: number): boolean {
   if (key === "isError" || key === "is_error") return /^true$/i.test(value.text);

@@ -1,11 +1,14 @@
 // What a read asks for: all that there is, a limited amount, or only the receipt of a change.
-import { entryValue, type Call } from "../syntax/expressions";
+import { entriesOf, entryValue, type Call } from "../syntax/expressions";
 import { isFunction } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
 import { verbOf, wordsOf } from "./calls";
 import { framesOf, ingredientsOf, spell, type Frame } from "./frames";
-import { isLeftOpen, isReadOnly, type Declared } from "./inputs";
+import { hasDefault, isLeftOpen, isReadOnly, type Declared } from "./inputs";
+import { holdsContent } from "./parts";
+import { purposeOf } from "./purposes";
 import type { SourceKind } from "./sources";
+import type { Want } from "./walk";
 
 /** `why` goes on from "Its result is" or "The trace ends at". */
 export type Request = { size: "whole" } | { size: "limited" | "receipt" | "unknown"; why: string };
@@ -19,22 +22,33 @@ const SEARCH = unknown("a search whose size the service decides");
 const FULL_TEXT = /\b(text|include_?raw_?content)["']?\s*[:=]\s*true|search_?and_?contents/i;
 const COUNT_LIMIT =
   /(?<!rate.?)limit\b|per_?page|page_?size|(max|num|n)_?(results|items|count|records|keys|entries|rows)|tail(_?lines)?\b|\b(count|num|size|rows|retmax|top_?[kn]?)["']?\s*[:=,]|\b(first|take|k)["']?\s*[:=]/i;
+const LENGTH_LIMIT = /max_?(char|length|tokens)/i;
 const LIMITS: Record<SourceKind, RegExp> = {
   file: /["']base64["']|\bnrows\b/,
   folder: COUNT_LIMIT,
   http: new RegExp(`${COUNT_LIMIT.source}|max_?char|["']HEAD["']`, "i"),
-  page: /max_?(char|length|tokens)/i,
-  document: /max_?(char|length|tokens)/i,
+  page: LENGTH_LIMIT,
+  document: new RegExp(`${COUNT_LIMIT.source}|${LENGTH_LIMIT.source}`, "i"),
   command:
     /\|\s*(head|tail|wc)\b|--(max-count|tail|limit)|\btail(_?[lL]ines)?\s*[:=]|\bmax_?[cC]ount\b|-(First|Last|Tail)\b|["'\s]-n["',\s]*(\d|\$?\{|str\(|String\()|log\b.*["'\s]-\d|\bLIMIT\b|--version|\b(rev-parse|whoami|pwd|which|uname|hostname|uptime)\b/,
   query:
     /\blimit\b|\btop\s*\(?\d|\b(count|sum|avg|min|max)\s*\(|\$count\b|\b(take|top_?k|n_results)\b|select\s+\w+\(\)\s*[;"']|where\s+(\w+\.)?id\s*=/i,
   collection: /\b(count|num|limit)\b|,\s*(\w*(stop|end)\w*|\d+|\w+ - 1)\s*(\)|,\s*(\w+=|\{))/i,
   list: COUNT_LIMIT,
+  table: new RegExp(
+    `${COUNT_LIMIT.source}|\\bnrows\\b|\\.(describe|sample|nlargest|nsmallest|head|tail)\\(`,
+    "i",
+  ),
   search: COUNT_LIMIT,
 };
 
 export const isCountLimit = (name: string): boolean => COUNT_LIMIT.test(`${name}=`) || /^max/i.test(name);
+
+/** Whether a call's own arguments name a count. */
+export const hasOwnLimit = ({ args, keywords }: Call): boolean =>
+  [...args.flatMap((it) => (it.is("object") && entriesOf(it)) || []), ...keywords].some(
+    ({ key }) => key !== undefined && COUNT_LIMIT.test(`${key}=`),
+  );
 
 const SETTINGS_FILE =
   /config|settings|package\.json|pyproject|credential|token|template|prompt|\.env\b|^\/(proc|etc|sys|mnt|dev)\b/i;
@@ -44,7 +58,8 @@ const SCHEMA_SQL =
 const CHANGING_COMMAND =
   /["'`](git["',\s]+)?(add|commit|push|checkout|mkdir|rm|mv|cp|touch|chmod|kill|open)["'\s]|\b(kubectl|docker|helm)["',\s]+(apply|create|delete|scale|rm|start|stop|restart|install|uninstall|upgrade)\b/;
 
-export function requestOf(kind: SourceKind, call: Call, frame: Frame | undefined, tool: Declared): Request {
+export function requestOf(kind: SourceKind, call: Call, want: Want, tool: Declared): Request {
+  const { frame } = want;
   const own = ingredientsOf(call.node, frame).map(({ node }) => node);
   // A client's methods may build the request in ways that no trace follows, but what they were given still shows.
   const given = framesOf(kind === "http" ? frame : undefined).flatMap(
@@ -55,13 +70,16 @@ export function requestOf(kind: SourceKind, call: Call, frame: Frame | undefined
   );
   const parts = [...own, ...given];
   const text = parts.map((node) => node.text).join("\n");
-  const request = kind === "http" ? httpRequest(call, frame, text, tool) : WHOLE;
+  const request = kind === "http" ? httpRequest(call, want, text, tool) : WHOLE;
   if (request.size === "receipt") return request;
   if ((kind === "query" && CHANGING_SQL.test(text)) || (kind === "command" && CHANGING_COMMAND.test(text)))
     return RECEIPT;
 
-  if ((kind === "search" || request === SEARCH) && FULL_TEXT.test(text) && !LIMITS.page.test(text))
-    return WHOLE;
+  // A limit on the number of pages says nothing of their length.
+  const purpose = purposeOf(frame, tool);
+  const isFullText =
+    kind === "search" || request === SEARCH ? FULL_TEXT.test(text) : kind === "http" && purpose === "page";
+  if (isFullText && !LENGTH_LIMIT.test(text)) return WHOLE;
   if (LIMITS[kind].test(text)) {
     if (!isLeftOpen(parts, tool, isCountLimit))
       return { size: "limited", why: "a read that asks for a limited amount" };
@@ -76,7 +94,11 @@ export function requestOf(kind: SourceKind, call: Call, frame: Frame | undefined
     SETTINGS_FILE.test(spell(call.args[0] ?? call.receiver ?? call.node, frame))
   )
     return unknown("a path that is named like settings or a template");
-  return request;
+  if (request.size !== "whole") return request;
+  if (["http", "list", "table"].includes(kind) && hasDefault(tool, (name) => COUNT_LIMIT.test(`${name}=`)))
+    return unknown("a request that the tool's own limit may reach");
+  const isIncidental = ["http", "list", "document", "command"].includes(kind) && purpose === "change";
+  return isIncidental ? unknown("a read in the course of a change") : WHOLE;
 }
 
 const CHANGING_VERB = /(?<![=!]=\s*|\bin\s*[[({].*)["'`](POST|PUT|PATCH|DELETE)["'`](?!.*\.includes)/;
@@ -85,13 +107,18 @@ const READING_URL =
 const ONE_RECORD =
   /\/(\{[^{}]*(id|key|number|sha|slug)\)?\}|status|health|me|user|version|whoami|info|balance|usage|count|stats|profile|config|settings)(\.json)?\/?$/i;
 
-function httpRequest(call: Call, frame: Frame | undefined, text: string, tool: Declared): Request {
+function httpRequest(call: Call, { frame, fields }: Want, text: string, tool: Declared): Request {
   const callers = framesOf(frame).map((it) => it.call.name);
   const verb =
     [call.name, ...callers].find((name) => /^_?(post|put|patch|delete)$/.test(name)) ??
     CHANGING_VERB.exec(text)?.[1];
   const url = urlOf(call, frame);
-  if (!verb) return ONE_RECORD.test(url) ? unknown("a request for one record") : WHOLE;
+  const purpose = purposeOf(frame, tool);
+  if (!verb) {
+    if (purpose === "search") return SEARCH;
+    const isContent = holdsContent(fields.slice(1)) || (purpose !== undefined && purpose !== "change");
+    return ONE_RECORD.test(url) && !isContent ? unknown("a request for one record") : WHOLE;
+  }
   if (!/post/i.test(verb) || /["'`]\s*mutation\b/.test(text)) return RECEIPT;
 
   // A POST also carries searches and queries. "Fetch" is said of any request.
@@ -102,7 +129,7 @@ function httpRequest(call: Call, frame: Frame | undefined, text: string, tool: D
   if (said !== "writes" && /search/.test(action)) return SEARCH;
   if (isReadOnly(tool) || (said !== "writes" && READING_URL.test(action))) return WHOLE;
   if (said === "writes" || tool?.isGated) return RECEIPT;
-  return said === "reads" || /^\{(\w+\.)?url\}$/.test(url)
+  return said === "reads" || (purpose && purpose !== "search") || /^\{(\w+\.)?url\}$/.test(url)
     ? WHOLE
     : unknown("a POST request, which may read or write");
 }

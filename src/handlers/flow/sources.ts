@@ -1,12 +1,9 @@
 // Calls that bring in data of any size.
 import { bindingOf } from "../syntax/bindings";
 import { importOf, resolve } from "../syntax/constants";
-import { asCall, asMember, literalText, type Call } from "../syntax/expressions";
-import { enclosingFunction, isFunction } from "../syntax/functions";
+import { asCall, asMember, type Call } from "../syntax/expressions";
 import type { Node } from "../syntax/tree";
-import { verbOf, wordsOf } from "./calls";
-import { RESPONSE_BODY } from "./parts";
-import { comesFromCaller, ingredientText, spell, type Frame } from "./frames";
+import { ingredientText } from "./frames";
 
 export const WHAT_IS_READ = {
   file: "a whole file",
@@ -19,6 +16,7 @@ export const WHAT_IS_READ = {
   list: "a service's list",
   search: "the full text of a search's hits",
   document: "a whole document",
+  table: "a whole table",
 };
 
 export type SourceKind = keyof typeof WHAT_IS_READ;
@@ -26,7 +24,7 @@ export type SourceKind = keyof typeof WHAT_IS_READ;
 const FILE_READS =
   /^(readFile|readFileSync|readTextFile|readTextFileSync|readJson|read_text|read_bytes|read_file|createReadStream)$/;
 const FILE_OPENERS =
-  /^(Bun\.file|(aiofiles\.|io\.|codecs\.|gzip\.)?open|PdfReader|PyPDF2\.PdfReader|(pd|pandas)\.read_(csv|excel|json))$/;
+  /^(Bun\.file|(aiofiles\.|io\.|codecs\.|gzip\.)?open|(\w+\.)?(PdfReader|load_workbook)|(fitz|pymupdf|pdfplumber)\.open|docx\.Document|(pd|pandas|pl|polars)\.read_(csv|excel|json|parquet|html|table))$/;
 const HTTP_MODULES =
   /^(node:)?(requests|httpx|aiohttp|urllib3?(\.request)?|axios|got|ky|undici|node-fetch|cross-fetch|ofetch|superagent|https?)$/;
 const HTTP_VERBS = /^(get|post|put|patch|delete|request|urlopen|fetch|stream|default|\*)$/;
@@ -80,89 +78,8 @@ export function sourceKindOf(call: Call): SourceKind | undefined {
   return name === "sql" ? "query" : undefined;
 }
 
-/** What libraries, and the clients of services, call the methods that give all that there is. Tested on its words. */
-const LIBRARY_READS: Array<[SourceKind, RegExp]> = [
-  ["folder", /^(readdir( sync)?|read dir|listdir|scandir|iterdir|walk|[ir]?glob( sync)?|globby|fast glob)$/],
-  // Redis
-  [
-    "collection",
-    /^(s ?(members|union|inter|diff)|h ?(get ?all|vals|keys)|[hsz]?scan iter(ator)?|[lxz] ?(rev ?)?range( ?by ?score)?)$/,
-  ],
-  [
-    "command",
-    /^(run|exec|execute) (code|command|cmd|script|python|shell|cell)$|^code run$|\blogs?$(?<!^(\w+ )?log)|^read .* log$/,
-  ],
-  [
-    "page",
-    /^(a?(scrape|crawl)\w*( urls?)?|(aria|accessibility) snapshot|inner html|all (inner texts|text contents))$/,
-  ],
-  [
-    "document",
-    /^(diff|get (\w+ )?(contents?|transcript|diff|object|media)|export( media)?|extract (raw )?text|download (file|as \w+))$/,
-  ],
-  ["search", /\bsearch\b|^find similar/],
-  [
-    "list",
-    /^(\w+ )?list( (?!roots|regions)|$)|^(get|fetch|find|load|read) all\b|^(scan|paginate|aggregate|distinct|process iter)$|^describe .*[^su]s$/,
-  ],
-];
-
-/** A guess from the name of a function that cannot be looked into. */
-export function libraryKindOf(call: Call, frame: Frame | undefined): SourceKind | undefined {
-  const { name, receiver, callee, args, keywords } = call;
-  const owner = receiver?.text ?? "";
-  const lookup = receiver ? undefined : asCall(resolve(callee));
-  if (lookup?.name === "getattr" && /client/i.test(lookup.args[0]?.text ?? "") && lookup.args[1])
-    return comesFromCaller(lookup.args[1], frame) ? "http" : undefined;
-  if (!receiver && !importOf(callee)) return undefined;
-  if (name === "request" && receiver && args[0] && spell(args[0], frame).startsWith("/")) return "http";
-  if (name === "getvalue")
-    return /redirect_stdout|sys\.stdout\s*=/.test(enclosingFunction(callee)?.text ?? "")
-      ? "command"
-      : undefined;
-  if (/^(evaluate|eval|execute_?(async_?)?script)$/i.test(name) && args[0]) {
-    const takesAll = /\b(body|documentElement)\.(inner|outer|text)/.test(ingredientText(args[0], frame));
-    const isPage = /page|frame|driver|tab|browser|worker/i.test(owner);
-    return isPage && (takesAll || (!isFunction(args[0]) && comesFromCaller(args[0], frame)))
-      ? "page"
-      : undefined;
-  }
-  if (/^(keys|get)$/.test(name)) {
-    const isWhole =
-      name === "keys"
-        ? args.length > 0 && owner !== "Object"
-        : owner.endsWith(".json()") && /redis/i.test(ingredientText(callee, frame));
-    return isWhole ? "collection" : undefined;
-  }
-  if (name === "find" && /collection|\bdb\b/i.test(owner) && !(args[0] && isFunction(args[0])))
-    return "query";
-  if (
-    /^(select|from|where|order_?by|eq|filter)$/i.test(name) &&
-    /^(this\.|self\.)?(db|knex|supabase)\b.*\bselect\(|\.objects\b/s.test(call.node.text)
-  )
-    return "query";
-  const takesUrl = [...args, ...keywords.map(({ node }) => node)].some(({ text }) =>
-    /^\W*(\w+[.(])?urls?\b/i.test(text),
-  );
-  if (takesUrl && receiver && /^(extract|map|fetch|convert|load|read)/.test(name)) return "page";
-  const words = wordsOf(name);
-  if (words === "execute command" && args[0] && literalText(args[0]) !== undefined) return undefined;
-  if (name === "search" && /^re$|pattern|regex|_RE$/i.test(owner)) return undefined;
-  return verbOf(name) === "writes" ? undefined : LIBRARY_READS.find(([, names]) => names.test(words))?.[0];
-}
-
-/** Shows that an unknown call was a read after all: only a process has `stdout`, and only a response `json()`. */
-export function sourceKindByUse(fields: string[]): SourceKind | undefined {
-  if (fields.some((field) => /^std(out|err)$/.test(field))) return "command";
-  if (
-    /^(raw_?content|page_?source|markdown|(inner|outer|raw)_?html|text_content)$/i.test(fields.at(-1) ?? "")
-  )
-    return "document";
-  return fields[0] === RESPONSE_BODY ? "http" : undefined;
-}
-
 /** The module behind a function or a client: `requests` for `session.get` after `session = requests.Session()`. */
-function originOf(callee: Node, steps = 4): string | undefined {
+export function originOf(callee: Node, steps = 4): string | undefined {
   const imported = importOf(callee)?.module;
   if (imported ?? steps === 0) return imported;
   const owner = asMember(callee)?.object ?? callee;

@@ -1,7 +1,7 @@
 // Walks backwards from a result to the reads and the cuts that it comes from, through the whole project.
 import { helperExportOf } from "../helper-names";
 import { follow } from "../project/follow";
-import { bindingOf, type Definition } from "../syntax/bindings";
+import { bindingOf, type Binding, type Definition } from "../syntax/bindings";
 import { isClass, numberValue } from "../syntax/constants";
 import {
   asBinary,
@@ -13,35 +13,42 @@ import {
   isName,
   isStringLiteral,
   literalText,
-  outermost,
   unwrap,
   type Call,
 } from "../syntax/expressions";
-import { enclosingFunction, isAsync, isFunction, returnedBy, yieldsOf } from "../syntax/functions";
+import {
+  enclosingFunction,
+  isAsync,
+  isFunction,
+  passedParametersOf,
+  returnedBy,
+  yieldsOf,
+} from "../syntax/functions";
 import type { Node } from "../syntax/tree";
 import type { Write } from "./builders";
-import { CALLS, isStandard, operationOf, verbOf } from "./calls";
+import { CALLS, isBuiltIn, operationOf } from "./calls";
+import { changeAt, changesTo, handedOut, startsEmpty } from "./changes";
 import { Findings, type Flow } from "./flow";
 import {
   argumentFor,
-  assignmentInto,
-  changesTo,
   enter,
   framesOf,
   functionIn,
-  ingredientsOf,
+  functionsBehind,
   loopAround,
-  methodCallOn,
-  type Frame,
+  ingredientsOf,
 } from "./frames";
+import { kindByName } from "./guesses";
 import { isLeftOpen, rangeInput, type Declared } from "./inputs";
-import { isRecord, resolvedValues } from "./kinds";
+import { isRecord } from "./kinds";
+import { visitLibraryCall, visitRead } from "./library";
 import { besideError, entriesForModel, isError, isMedia } from "./outcomes";
-import { EVERY_ITEM, isSmall, mayBeLarge, ONE_ITEM, RESPONSE_BODY, staysBulky } from "./parts";
+import { EVERY_ITEM, isConversion, isSmall, ONE_ITEM, shortened, staysBulky } from "./parts";
 import { reachingDefinitions } from "./reaching";
-import { isCountLimit, RECEIPT, requestOf } from "./requests";
+import { isCountLimit } from "./requests";
 import { asSlice, effectOf, loopLimit, replacesItsBase, type Slice } from "./slices";
-import { libraryKindOf, sourceKindByUse, sourceKindOf, WHAT_IS_READ, type SourceKind } from "./sources";
+import { sourceKindOf } from "./sources";
+import { inLoop, itemsOf, runsForEachItem, WHOLE, type Walker, type Want } from "./walk";
 
 export function traceResults(results: Node[], tool?: Declared, writes: Write[] = []): Flow {
   const starts = [...results, ...writes.flatMap(({ call, frame }) => (frame ? [] : call.node))];
@@ -60,34 +67,7 @@ interface Trace {
   steps: number;
 }
 
-/** What is wanted of the expression being visited. */
-interface Want {
-  /** The members that are then taken from it, in order. */
-  fields: string[];
-  /** It is gathered once for each round of a loop. */
-  repeated: boolean;
-  /** The code that runs once for each of the items that it is gathered from. */
-  loops: Node[];
-  frame: Frame | undefined;
-}
-
-const inLoop = (want: Want, loop: Node | undefined): Want =>
-  loop ? { ...want, loops: [...want.loops, loop] } : want;
-
-/** What is wanted of each item of a list that is built from another. */
-const itemsOf = (want: Want): Want =>
-  want.fields[0] === ONE_ITEM
-    ? { ...want, fields: want.fields.slice(1) }
-    : { ...want, fields: [], repeated: true };
-
-function runsForEachItem(node: Node, { loops, frame }: Want): boolean {
-  const places = [node, ...framesOf(frame).map(({ call }) => call.node)];
-  return loops.some((loop) => places.some((place) => loop.contains(place)));
-}
-
-const WHOLE: Want = { fields: [], repeated: false, loops: [], frame: undefined };
 const MAX_STEPS = 4000;
-const MAX_FIELDS = 6;
 const MAX_CALL_DEPTH = 8;
 const SCALAR =
   /^(number|integer|float|true|false|null|none|undefined|regex|(unary|update)_expression|(unary|not|comparison)_operator)$/;
@@ -96,7 +76,7 @@ const END_OF_RANGE =
 /** Parameters that the framework fills, not the model. */
 const CONTEXT = /ctx|context|^(extra|runtime|state|deps|self|cls|config|session|agent|store|wrapper)$/i;
 
-class Tracer {
+class Tracer implements Walker {
   readonly found = new Findings();
   private readonly seen = new Map<Node, Set<string>>();
 
@@ -105,6 +85,10 @@ class Tracer {
     private readonly trace: Trace,
     private readonly limiting: Node[] = [],
   ) {}
+
+  get tool(): Declared {
+    return this.trace.tool;
+  }
 
   visitResults(nodes: Node[], want: Want): void {
     for (const node of nodes) {
@@ -125,8 +109,9 @@ class Tracer {
     }
   }
 
-  private visit(expression: Node, want: Want): void {
+  visit(expression: Node, asked: Want): void {
     const node = unwrap(expression);
+    const want = { ...asked, fields: shortened(asked.fields) };
     if (SCALAR.test(node.type) || want.fields[0] === "length" || !this.isNew(node, want)) return;
     if (isMedia(node)) return this.found.addBound(node, "an image or another binary file");
     const slice = asSlice(node);
@@ -138,10 +123,12 @@ class Tracer {
     const member = asMember(node);
     if (member && !(call && (sourceKindOf(call) ?? functionIn(call.callee, want.frame)))) {
       const inner = { ...want, fields: [member.name ?? ONE_ITEM, ...want.fields] };
-      if (/^(this|self)$/.test(member.object.text)) return this.visitOutside(node, inner);
+      if (/^(this|self)$/.test(member.object.text)) return this.visitField(node, inner);
       return this.visit(member.object, inner);
     }
-    if (isRecord(node) && !(call && sourceKindOf(call))) return this.visitEntries(node, want);
+    const isOwnRecord = call?.name === "cls" && call.args.length === 0;
+    if ((isRecord(node) || isOwnRecord) && !(call && sourceKindOf(call)))
+      return this.visitEntries(node, want);
     if (call) return this.visitCall(call, want);
 
     const conditional = asConditional(node);
@@ -163,18 +150,19 @@ class Tracer {
       position === undefined ? elements : elements?.slice(Number(position), Number(position) + 1);
     if (chosen) this.visitAll(chosen, { ...want, fields: want.fields.slice(1) });
     else if (node.is("spread_element", "list_splat")) this.visitAll(node.children, want);
+    else if (isFunction(node)) this.visitResults(returnedBy(node), want);
     else this.end(node, want);
   }
 
-  private visitAll(nodes: Node[], want: Want): void {
+  visitAll(nodes: Node[], want: Want): void {
     for (const node of nodes) this.visit(node, want);
   }
 
-  private isNew(node: Node, { fields, repeated, frame }: Want): boolean {
-    const key = `${fields.join()} ${Number(repeated)} ${frame?.id ?? ""}`;
+  private isNew(node: Node, { fields, repeated, isOwner, frame }: Want): boolean {
+    const key = `${fields.join()} ${Number(repeated)}${Number(isOwner)} ${frame?.id ?? ""}`;
     const keys = this.seen.get(node) ?? new Set();
     if (keys.has(key)) return false;
-    if (fields.length > MAX_FIELDS || --this.trace.steps < 0) {
+    if (--this.trace.steps < 0) {
       this.found.addEnd(node, `${quoted(node)}, too many steps from the result`);
       return false;
     }
@@ -183,8 +171,7 @@ class Tracer {
     return true;
   }
 
-  /** Nothing is known of this value, which matters unless only a small field of it is wanted. */
-  private end(node: Node, { fields }: Want): void {
+  end(node: Node, { fields }: Want): void {
     if (!isSmall(fields)) return this.found.addEnd(node, quoted(node));
     this.found.hasData = true;
     this.found.addBound(node, "a few picked fields");
@@ -202,13 +189,30 @@ class Tracer {
       this.end(node, want);
   }
 
+  /** A method that is called on a record gives out that record's fields. */
+  private visitField(node: Node, want: Want): void {
+    this.visitOutside(node, want);
+    const owner = node.closest(isClass);
+    const frame = framesOf(want.frame).find(
+      ({ call, fn }) =>
+        owner?.contains(fn) && call.receiver && !/^(this|self|cls|super\b.*)$/.test(call.receiver.text),
+    );
+    if (frame?.call.receiver && !want.isOwner)
+      this.visit(frame.call.receiver, { ...want, frame: frame.caller });
+  }
+
   private visitEntries(node: Node, want: Want): void {
-    const [wanted, ...rest] = want.fields;
-    for (const { key, computedKey, value } of entriesForModel(node) ?? []) {
+    const [wanted, ...rest] = isConversion(want.fields[0]) ? [] : want.fields;
+    const entries = entriesForModel(node) ?? [];
+    for (const { key, computedKey, value } of entries) {
       if (key === undefined && !computedKey) this.visit(value, want);
       else if (wanted === undefined || [ONE_ITEM, EVERY_ITEM, key].includes(wanted))
         this.visit(value, { ...want, fields: rest });
     }
+    // A class may work a field out from those that it is given.
+    const isGiven =
+      wanted === undefined || entries.some(({ key }) => [ONE_ITEM, EVERY_ITEM, key].includes(wanted));
+    if (!isGiven && asCall(node)) this.end(asCall(node)?.callee ?? node, want);
   }
 
   /** A tracer of its own tells what a limit alone is put on. */
@@ -242,13 +246,14 @@ class Tracer {
       if (base.readCount + base.ends.length > 0)
         this.found.addEnd(node, "a cap on each item, with none on their number");
       else this.found.addBound(node, "a few items, each with a cap");
-    } else if (range) this.found.addBound(node, "a part that the model chooses, so it can ask for the rest");
+    } else if (range) this.found.addLimit(node, "a part that the model chooses, so it can ask for the rest");
     else if (isCut) this.found.cuts.set(node, { slice, frame: want.frame });
-    else this.found.addBound(node, "a slice of limited length");
+    else this.found[base.readCount > 0 ? "addLimit" : "addBound"](node, "a slice of limited length");
   }
 
   private visitName(name: Node, outer: Want): void {
     const binding = bindingOf(name);
+    if (isBuiltIn(name)) return;
     if (!binding) return this.endAtName(name, outer);
     // A variable of an enclosing function is the same one, whichever callback reads it.
     const want = { ...outer, frame: framesOf(outer.frame).find(({ fn }) => fn.contains(binding.scope)) };
@@ -256,21 +261,39 @@ class Tracer {
     if (binding.scope.is("root") && want.fields.length > 0) this.found.hasData = true;
     if (binding.scope.is("root") && changes.length > 0) this.end(name, want);
     for (const definition of reachingDefinitions(name, binding)) this.visitDefinition(definition, name, want);
-    const [wanted, ...rest] = want.fields;
-    for (const use of changes) {
-      const [call, assignment] = [methodCallOn(use), assignmentInto(use)];
-      if (call && CALLS.gathers.test(call.name) && !isError(call.node)) {
-        this.visitGathered(use, call.args, { ...want, fields: rest, repeated: wanted !== ONE_ITEM });
-      } else if (
-        assignment &&
-        (wanted === undefined || [EVERY_ITEM, assignment.key ?? wanted].includes(wanted))
-      ) {
-        const repeated = want.repeated || assignment.key === undefined;
-        this.visitGathered(use, [assignment.value], { ...want, fields: rest, repeated });
+    for (const use of changes) this.visitChange(use, want);
+    if (!binding.scope.is("root") && startsEmpty(binding)) this.visitFillers(binding, want);
+  }
+
+  /** The functions that an empty list is handed to, as in `walk(folder, found)`. */
+  private visitFillers(binding: Binding, want: Want): void {
+    for (const { call, position } of handedOut(binding)) {
+      const frames = framesOf(want.frame);
+      const fn = functionIn(call.callee, want.frame);
+      if (frames.some((frame) => frame.fn === fn)) continue;
+      const name = fn && passedParametersOf(fn)[position]?.pattern;
+      const parameter = name && bindingOf(name);
+      if (!parameter || frames.length >= MAX_CALL_DEPTH) this.end(call.callee, want);
+      else {
+        const inner = { ...want, frame: enter(call, fn, want.frame) };
+        for (const use of changesTo(parameter)) this.visitChange(use, inner);
+        this.visitFillers(parameter, inner);
       }
     }
-    const filler = binding.scope.is("root") ? undefined : handedOut(name);
-    if (filler) this.end(filler, want);
+  }
+
+  /** `rows.push(row)` or `result.text = body`, also further in, as in `result["rows"].append(row)`. */
+  private visitChange(use: Node, want: Want): void {
+    const change = changeAt(use);
+    if (!change || isError(change.node)) return;
+    const isWanted = change.keys.every((key, at) => {
+      const wanted = want.fields[at];
+      return key === undefined || wanted === undefined || [key, EVERY_ITEM].includes(wanted);
+    });
+    if (!isWanted) return;
+    const fields = want.fields.slice(change.keys.length);
+    const repeated = change.keys.some((key, at) => key === undefined && want.fields[at] !== ONE_ITEM);
+    this.visitGathered(use, change.values, { ...want, fields, repeated: repeated || want.repeated });
   }
 
   private visitGathered(use: Node, values: Node[], want: Want): void {
@@ -278,7 +301,7 @@ class Tracer {
     const limit = loop && loopLimit(loop);
     if (!limit || this.isLeftOpen(limit, want)) return this.visitAll(values, inLoop(want, loop));
     this.found.addLimited(this.behind(use, values, inLoop(want, loop)), false);
-    this.found.addBound(limit, "gathered by a loop that stops at a limit");
+    this.found.addLimit(limit, "gathered by a loop that stops at a limit");
   }
 
   private visitDefinition(definition: Definition, use: Node, want: Want): void {
@@ -301,11 +324,12 @@ class Tracer {
     }
   }
 
-  private visitItemOf(list: Node, want: Want): void {
+  visitItemOf(list: Node, want: Want): void {
     this.visit(list, {
       ...want,
       fields: want.repeated ? [EVERY_ITEM] : [ONE_ITEM, ...want.fields],
       repeated: false,
+      isOwner: want.isOwner && !want.repeated,
     });
   }
 
@@ -337,27 +361,23 @@ class Tracer {
       const slice = { node, base: args[0], from: undefined, to };
       return this.visitSlice(slice, want, to ? effectOf(slice, want.frame) : "cuts");
     }
-    if (!fn) return this.visitLibraryCall(operationOf(call), want);
+    if (!fn) {
+      const choices = functionsBehind(callee, want.frame);
+      for (const choice of choices) this.visitFunction(choice, call, want);
+      return choices.length > 0 ? undefined : visitLibraryCall(this, operationOf(call), want);
+    }
 
     const { found } = this;
-    const [reads, cuts, bounds, ends] = [
-      found.readCount,
-      found.cuts.size,
-      found.bounds.length,
-      found.ends.length,
-    ];
+    const progress = (): number => found.readCount + found.limitCount + found.cuts.size;
+    const [before, ends] = [progress(), found.ends.length];
     this.visitFunction(fn, call, want);
-    const isOpaque =
-      found.ends.length > ends &&
-      found.readCount === reads &&
-      found.cuts.size === cuts &&
-      found.bounds.length === bounds;
+    const isOpaque = found.ends.length > ends && progress() === before;
     // Where a client's code leads nowhere, its method is judged like a library's.
-    const kind = isOpaque && fn.closest(isClass) && (sourceKindOf(call) ?? libraryKindOf(call, want.frame));
-    if (kind && (kind !== "list" || isAsync(fn))) this.visitRead(kind, call, want);
+    const kind = isOpaque && fn.closest(isClass) && (sourceKindOf(call) ?? kindByName(call, want.frame));
+    if (kind && (kind !== "list" || isAsync(fn))) visitRead(this, kind, call, want);
   }
 
-  private visitFunction(fn: Node, call: Call, want: Want): void {
+  visitFunction(fn: Node, call: Call, want: Want): void {
     const frames = framesOf(want.frame);
     if (frames.some((frame) => frame.call.node === call.node)) return;
     const [returned, yielded] = [returnedBy(fn), yieldsOf(fn)];
@@ -368,113 +388,6 @@ class Tracer {
     this.visitResults(returned, inner);
     this.visitResults(yielded, { ...inner, fields: want.fields.slice(1), repeated: true });
   }
-
-  private visitLibraryCall(call: Call, want: Want): void {
-    const { name, receiver, args, callee, node } = call;
-    const { found } = this;
-    if (receiver && args.length === 0 && /^(json|text)$/.test(name))
-      return this.visit(receiver, { ...want, fields: [RESPONSE_BODY, ...want.fields] });
-    const known = sourceKindOf(call);
-    if (known) return this.visitRead(known, call, want);
-    if (CALLS.reduces.test(name) || CALLS.stamps.test(name) || receiver?.text === "Math") return;
-    if (CALLS.picksRows.test(name)) return found.addBound(node, "a limited number of rows");
-    if (name === "Promise") {
-      const values = resolvedValues(call);
-      const onlyRejects = /^\(_\w*,/.test(args[0]?.text ?? "");
-      return values.length > 0 || onlyRejects ? this.visitResults(values, want) : this.end(callee, want);
-    }
-
-    const [first] = args;
-    const callback =
-      first && (isName(first) || isFunction(first) || asMember(first))
-        ? functionIn(first, want.frame)
-        : undefined;
-    if (receiver && (CALLS.picksItem.test(name) || (name === "find" && callback)))
-      return this.visitItemOf(receiver, { ...want, repeated: name === "readline" && want.repeated });
-    if (callback && receiver && /^(map|flatMap|reduce|then)$/.test(name)) {
-      const inner = name === "then" ? want : itemsOf(want);
-      if (first?.contains(callback))
-        return this.visitAll(returnedBy(callback), inLoop(inner, name === "then" ? undefined : callback));
-      if (name !== "then") return this.visitItemOf(receiver, inner);
-      return this.visitFunction(callback, { ...call, args: [receiver], receiver: undefined }, inner);
-    }
-    if (callback && CALLS.runs.test(name))
-      return this.visitFunction(callback, { ...call, args: args.slice(1), receiver: undefined }, want);
-
-    const values = [...args, ...call.keywords.map(({ value }) => value)].filter((it) => !isFunction(it));
-    const guessed = libraryKindOf(call, want.frame);
-    if (guessed) return this.visitRead(guessed, call, want);
-    if (CALLS.converts.test(name) && (receiver ?? isStandard(call)))
-      return this.visitAll(receiver && !isStandard(call) ? [...values, receiver] : values, want);
-    if (receiver && CALLS.reshapes.test(name)) return this.visit(receiver, want);
-    if (receiver && name === "get" && !want.fields.includes(RESPONSE_BODY))
-      return this.visit(receiver, { ...want, fields: [ONE_ITEM, ...want.fields] });
-    const asksModel = CALLS.asksModel.test(callee.text);
-    if (
-      verbOf(name) === "writes" &&
-      !asksModel &&
-      !CALLS.passesOn.test(name) &&
-      !want.fields.some((it) => staysBulky([it]) && it !== "data")
-    ) {
-      found.hasReceipt = true;
-      return found.addBound(node, RECEIPT.why);
-    }
-    const passesOn = (CALLS.passesOn.test(name) || CALLS.converts.test(name)) && !asksModel;
-    const shown = passesOn ? undefined : sourceKindByUse(want.fields);
-    if (shown) return this.visitRead(shown, call, want);
-
-    this.end(callee, want);
-    if (passesOn) this.visitAll(values, want);
-    // A transaction, a span or a lock gives what its callback does.
-    for (const inline of args.filter(isFunction)) this.visitResults(returnedBy(inline), want);
-    if (receiver) this.visit(receiver, want);
-  }
-
-  private visitRead(kind: SourceKind, call: Call, want: Want): void {
-    const { fields, frame, loops } = want;
-    const { found } = this;
-    const { node } = call;
-    const isOutput = kind === "command" && fields.length === 1 && fields[0] !== ONE_ITEM && !isSmall(fields);
-    const isWhole =
-      isOutput || staysBulky(fields) || (kind === "list" && mayBeLarge(fields) && fields.at(-1) !== ONE_ITEM);
-    if (!isWhole && !mayBeLarge(fields)) {
-      found.hasData = true;
-      return found.addBound(node, "a few picked fields");
-    }
-    const request = requestOf(kind, call, frame, this.trace.tool);
-    if (request.size === "unknown") return found.addEnd(node, request.why);
-    const joinsPages =
-      request.size === "limited" &&
-      runsForEachItem(node, {
-        ...want,
-        loops: loops.filter((loop) => loop.is("while_statement", "do_statement")),
-      });
-    if (request.size === "whole" || joinsPages)
-      return isWhole
-        ? found.addRead({ kind, node }, frame)
-        : found.addEnd(node, `a part of ${WHAT_IS_READ[kind]}`);
-    found[request.size === "receipt" ? "hasReceipt" : "hasData"] = true;
-    found.addBound(node, request.why);
-  }
-}
-
-/** The call that an empty list, object or buffer is handed to as a statement of its own, and that may fill it. */
-function handedOut(name: Node): Node | undefined {
-  const binding = bindingOf(name);
-  const isEmpty = binding?.definitions.some(
-    (it) => it.kind === "value" && /^(\[\]|\{\})$/.test(it.value.text),
-  );
-  return (isEmpty ? (binding?.references ?? []) : [])
-    .flatMap(
-      ({ parent }) =>
-        (parent?.is("arguments", "argument_list") && parent.parent && asCall(parent.parent)) || [],
-    )
-    .find(
-      ({ node, callee }) =>
-        outermost(node).parent?.is("expression_statement") &&
-        !/log|print|console/i.test(callee.text) &&
-        !CALLS.gathers.test(asCall(node)?.name ?? ""),
-    )?.callee;
 }
 
 function quoted({ text }: Node): string {

@@ -7,8 +7,8 @@ import { requireFreeName } from "../routes/uses";
 import { topBinding } from "../syntax/bindings";
 import { resolve, resolveFunction, stringValue } from "../syntax/constants";
 import { styleOf } from "../syntax/edits";
-import { elementsOf, entryValue } from "../syntax/expressions";
-import { parametersOf, returnTypeOf } from "../syntax/functions";
+import { asCall, elementsOf, entryValue } from "../syntax/expressions";
+import { decoratorsOf, parametersOf, returnTypeOf } from "../syntax/functions";
 import type { Node, SourceFile } from "../syntax/tree";
 import { ownBody } from "./body";
 import { type Declaration, nameIn, option, refuse } from "./declared/declaration";
@@ -41,13 +41,15 @@ function moduleTool(file: SourceFile): Declaration[] {
   const name = nameIn(option(spec, "name"));
   const anchor = name && declared(name.text);
   const fn = anchor && resolveFunction(anchor);
-  if (!fn || fn.parent?.is("decorated_definition")) return [];
+  const decorators = fn ? decoratorsOf(fn).map((it) => (asCall(it)?.callee ?? it).text) : [];
+  if (!fn || decorators.some((it) => /\btool$/.test(it))) return [];
+  const wrapper = decorators.find((it) => !/\bdeprecated$/.test(it));
   const use = parametersOf(fn)[0]?.pattern.text;
   const { quote } = styleOf(file);
   const declaration: Declaration = {
     node: fn,
     name: { text: name.text, anchor },
-    body: ownBody(fn),
+    body: ownBody(fn, wrapper && `its result goes through @${wrapper} first`),
     accept(code, writer) {
       const schema = option(option(spec, "inputSchema"), "json") ?? refuse("its schema is built at run time");
       const passesAll = code.descendants().some((it) => it.is("dictionary_splat") && it.text !== "**kwargs");

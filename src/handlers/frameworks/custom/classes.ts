@@ -1,5 +1,5 @@
 // A class for each tool, with its name in a field, a getter, a definition or the call of its base's constructor.
-import { basesOf, follow, lineageOf, memberOf } from "../../project/follow";
+import { basesOf, lineageOf } from "../../project/follow";
 import { bindingOf } from "../../syntax/bindings";
 import { classMember } from "../../syntax/constants";
 import { asCall } from "../../syntax/expressions";
@@ -10,17 +10,12 @@ import type { Declaration } from "../declared/declaration";
 import { fixedText, TOOL_NAME, type ToolName } from "../declared/names";
 import { fieldOf } from "../declared/subclasses";
 import { fieldsOf, nameAt } from "./objects";
-import { DEFINITION_KEYS, NAME_KEYS, SCHEMA_KEY, toDeclaration } from "./parts";
+import { DEFINITION_KEYS, membersOf, NAME_KEYS, runOf, SCHEMA_KEY, toDeclaration } from "./parts";
 
 const NAME_MEMBERS = [...NAME_KEYS, "getName", "get_name", "Name", "NAME", "TOOL_NAME"];
 const DEFINITION_MEMBERS = [
   ...DEFINITION_KEYS,
   ...["toolDefinition", "getDefinition", "getToolDefinition", "get_definition", "get_tool_description"],
-];
-/** The likelier first. */
-const RUN_METHODS = [
-  /^_?(execute|run|call|invoke|handle|handler|forward|apply)$/,
-  /^(__call__|_?a(run|call)|(execute|run|handle|call)(_|[A-Z])\w*|do(Execute|Run)|createInvocation)$/,
 ];
 
 export function toolClasses(file: SourceFile): Declaration[] {
@@ -87,13 +82,6 @@ function isExtendedHere(owner: Node): boolean {
   );
 }
 
-function membersOf(owner: Node): string[] {
-  return (owner.child("body")?.children ?? []).flatMap((it) => {
-    const member = it.child("definition") ?? (it.is("expression_statement") ? it.children[0] : it);
-    return (member?.child("name") ?? member?.child("left"))?.text ?? [];
-  });
-}
-
 /** A field's value, or what a getter or a method returns. */
 function valueOf(owner: Node, key: string): Node | undefined {
   const value = fieldOf(owner, key);
@@ -104,19 +92,4 @@ function passedToBase(owner: Node): Node[] {
   const constructor = classMember(owner, "constructor") ?? classMember(owner, "__init__");
   const calls = constructor?.descendants().flatMap((it) => asCall(it) ?? []) ?? [];
   return calls.find(({ callee }) => /^super(\(\)\.__init__)?$/.test(callee.text))?.args ?? [];
-}
-
-function runOf(owner: Node): Node | undefined {
-  for (const type of lineageOf(owner)) {
-    const members = membersOf(type);
-    for (const key of RUN_METHODS.flatMap((pattern) => members.filter((it) => pattern.test(it)))) {
-      const member = classMember(type, key);
-      const fn = member && follow(member);
-      if (!fn || !isFunction(fn)) continue;
-      // The method may make an object for each call, which does the work.
-      const [made] = key === "createInvocation" ? returnedBy(fn) : [];
-      return (made && memberOf(made, "execute")) ?? fn;
-    }
-  }
-  return undefined;
 }

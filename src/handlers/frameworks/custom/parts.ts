@@ -1,12 +1,13 @@
 // What the project's own styles share: the usual words for a tool's parts, and when such a tool can be rewritten.
 import { isText } from "../../flow/kinds";
 import type { Body, ResultShape } from "../../handler";
-import { follow, followFunction } from "../../project/follow";
+import { follow, followFunction, lineageOf, memberOf } from "../../project/follow";
 import { addPageProperty } from "../../routes/schema";
 import { acceptInArguments } from "../../routes/signature";
 import { readsOf } from "../../routes/uses";
+import { classMember } from "../../syntax/constants";
 import { asCall, asMember } from "../../syntax/expressions";
-import { passedParametersOf } from "../../syntax/functions";
+import { isFunction, passedParametersOf, returnedBy } from "../../syntax/functions";
 import type { Node } from "../../syntax/tree";
 import { resultsBehind } from "../body";
 import { type Declaration, refuse } from "../declared/declaration";
@@ -90,4 +91,33 @@ function keysTaken(parameter: Node | undefined, schema: Node, depth = 2): string
     // The first is Python's `args.get("key")`.
     return (call && asMember(call.node)?.name) ?? (parent && asMember(parent)?.name) ?? [];
   });
+}
+
+/** The likelier first. */
+const RUN_METHODS = [
+  /^_?(execute|run|call|invoke|handle|handler|forward|apply)$/,
+  /^(__call__|_?a(run|call)|(execute|run|handle|call)(_|[A-Z])\w*|do(Execute|Run)|createInvocation)$/,
+];
+
+export function membersOf(owner: Node): string[] {
+  return (owner.child("body")?.children ?? []).flatMap((it) => {
+    const member = it.child("definition") ?? (it.is("expression_statement") ? it.children[0] : it);
+    return (member?.child("name") ?? member?.child("left"))?.text ?? [];
+  });
+}
+
+/** The method that runs a tool's class. */
+export function runOf(owner: Node): Node | undefined {
+  for (const type of lineageOf(owner)) {
+    const members = membersOf(type);
+    for (const key of RUN_METHODS.flatMap((pattern) => members.filter((it) => pattern.test(it)))) {
+      const member = classMember(type, key);
+      const fn = member && follow(member);
+      if (!fn || !isFunction(fn)) continue;
+      // The method may make an object for each call, which does the work.
+      const [made] = key === "createInvocation" ? returnedBy(fn) : [];
+      return (made && memberOf(made, "execute")) ?? fn;
+    }
+  }
+  return undefined;
 }

@@ -1,6 +1,6 @@
 // Tools in JavaScript and TypeScript: a schema, and a function that gets the arguments as one object.
 import { PAGE_PARAMETER, READER_TOOL, type Writer } from "../../handler";
-import { methodCallOn } from "../../flow/frames";
+import { methodCallOn } from "../../flow/changes";
 import { follow } from "../../project/follow";
 import { addPageProperty, isJsonSchema } from "../../routes/schema";
 import { acceptInArguments } from "../../routes/signature";

@@ -26,7 +26,7 @@ export class KeyedNames {
 
     const exported = isDefaultExport(node) ? "default" : own && isExported(own) && own.text;
     const keys = (exported ? this.importsOf(exported) : [])
-      .filter((name) => follow(name).file.path === this.file.path)
+      .filter((name) => follow(readsOf(name)[0] ?? name).file.path === this.file.path)
       .flatMap(usesOfName)
       .filter(isAmongTools)
       .flatMap((use) => keyAt(use) ?? [])
