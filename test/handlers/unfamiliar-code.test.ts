@@ -139,6 +139,39 @@ describe.each([
           'def a(p):\n    return open(p).read()\nLOADERS = {"a": a}',
         ),
       ],
+      ["a plural field of an answer", py("x", 'return str(acme.channels_history(path)["messages"])')],
+      ["a sheet's values", py("x", 'return str(acme.sheets().get(range=path).execute()["values"])')],
+      [
+        "a document that a class opens",
+        py("x", 'return "".join(p.text for p in Document(path).paragraphs)', "", "from docx import Document"),
+      ],
+      ["a client's read of a path", py("x", "return acme.notes.read(path)")],
+      ["a route with no first slash", py("x", 'return str(acme.get(f"projects/{path}/tickets"))')],
+      ["an awaited get in a tool that lists", ts("list_tickets", json('acme.get("tickets")'))],
+      ["a client's execute", py("run_query", "return str(acme.execute(path))")],
+      ["a noun that looks like a verb", ts("x", json("acme.mergeRequestChanges(path).then((r) => r.items)"))],
+      [
+        "a reader's chunks",
+        ts(
+          "x",
+          "const { value } = await (await fetch(path)).body.getReader().read();\nreturn new TextDecoder().decode(value);",
+        ),
+      ],
+      [
+        "what a callback gets after its error",
+        ts("run_command", "return new Promise((done) => acme.start(path, (err, out) => done(out)));"),
+      ],
+      [
+        "a data frame that drops a column",
+        py("x", "df = pd.read_csv(path)\nreturn str(df.drop(columns=[]))"),
+      ],
+      [
+        "a field that a loop unpacks",
+        ts(
+          "x",
+          "let last;\nfor (const { page } of [{ page: await readFile(path) }]) last = page;\nreturn last.text;",
+        ),
+      ],
       ["a list of errors", py("x", "return acme.list_errors(path)")],
       [
         "a long chain of members",
@@ -150,6 +183,7 @@ describe.each([
     "bounded",
     [
       ["a call with a count", py("list_tickets", "return str(acme.backlog(path, limit=20))")],
+      ["a count with no name", py("x", "return str(acme.get_messages(path, 20))")],
       ["the head of a data frame", py("x", "return acme.prices(path).head(10).to_csv()")],
       ["a filter of the model's own words", ts("x", 'return path.split(" ").filter(Boolean).join();')],
     ],
@@ -167,6 +201,7 @@ describe.each([
         "a limit that the trace does not reach",
         py("list_tickets", "acme.configure(limit)\nreturn str(acme.list_tickets())", "limit: int = 10"),
       ],
+      ["a GET for one fact", py("get_status", "return requests.get(path).text", "", "import requests")],
       ["a GET that searches", py("web_search", "return requests.get(path).text", "", "import requests")],
       [
         "the output of a change",
@@ -222,4 +257,42 @@ def show(tool: ToolUse, **kwargs):
     return {"toolUseId": tool["toolUseId"], "status": "success", "content": [{"text": open("a").read()}]}
 `;
   expect(await inspect(["show.py", module])).toMatchObject([{ framework: "strands", verdict: "unbounded" }]);
+});
+
+const READS = "def show(p):\n    return open(p).read()";
+
+test.each([
+  [
+    "a name before the definition",
+    "t.ts",
+    'Tool.define("show", { description: "Shows", execute: (p) => readFile(p) });',
+  ],
+  [
+    "a title beside the name",
+    "t.ts",
+    'const tool = { method: "show", name: "Show it", description: "Shows", execute: (p) => readFile(p) };',
+  ],
+  [
+    "a loop over pairs",
+    "t.py",
+    `from fastmcp import FastMCP\nmcp = FastMCP()\n${READS}\nfor fn, text in [(show, "Shows")]:\n    mcp.add_tool(fn, description=text)`,
+  ],
+  [
+    "another framework's FunctionTool",
+    "t.py",
+    `from acme import FunctionTool\n${READS}\nt = FunctionTool(show)`,
+  ],
+  [
+    "a kernel function",
+    "t.py",
+    `from acme import kernel_function\n@kernel_function(description="Shows")\n${READS}`,
+  ],
+  ["a registry's action", "t.py", `from acme import registry\n@registry.action("Shows a file")\n${READS}`],
+  [
+    "a class that its decorator names",
+    "t.py",
+    '@register_tool("show")\nclass A(BaseTool):\n    description = "Shows"\n    def call(self, p):\n        return open(p).read()',
+  ],
+])("%s is found", async (_what, name, text) => {
+  expect(await inspect([name, text])).toMatchObject([{ tool: "show", verdict: "unbounded" }]);
 });

@@ -1,6 +1,6 @@
 import { bindingOf } from "../syntax/bindings";
 import { importOf, resolve } from "../syntax/constants";
-import { asCall, type Call } from "../syntax/expressions";
+import { asCall, outermost, type Call } from "../syntax/expressions";
 import type { Node } from "../syntax/tree";
 
 /** What a function that is not the project's own does with data, judged by its name. */
@@ -31,17 +31,18 @@ export const CALLS = {
   decodes: /^((urlsafe_)?b64decode|atob)$/,
   /** A method that is likely to give all of its object, as text or plain data. */
   serialises: /^(to|as)[A-Z_]|dump|serial|format|render|^(dict|json|result|collect|get_?[tT]ext)$/,
-  asksModel: /generate|complet|summar|stream|agent|llm|chain|model\b|runner/i,
+  asksModel: /generate|complet|summar|stream_?(text|object)|\.a?stream$|agent|llm|chain|model\b|runner/i,
   truncates: /^_?(truncate|clip)/i,
   /** Gives what it is called on in another form. */
   reshapes:
-    /^(toString|toJSON|trim\w*|[lr]?strip|replace(All)?|[lr]?split(lines)?|to(Lower|Upper)Case|lower|upper|title|capitalize|pad(Start|End)|[lr]just|repeat|encode|decode|filter|sort|toSorted|reverse|flat|items|values|entries|copy|catch|finally|model_dump(_json)?|to_?(dict|json|string|markdown|csv|list)|keys|charAt|getvalue|read(lines|all)?|execute|exec|promise|lean)$/,
+    /^(toString|__str__|toJSON|trim\w*|[lr]?strip|replace(All)?|[lr]?split(lines)?|to(Lower|Upper)Case|lower|upper|title|capitalize|pad(Start|End)|[lr]just|repeat|encode|decode|filter|sort|toSorted|reverse|flat|items|values|entries|copy|catch|finally|model_dump(_json)?|to_?(dict|json|string|markdown|csv|list)|keys|charAt|getvalue|read(lines|all)?|execute|exec|promise|lean)$/,
+  reshapesTable: /^(drop|rename|merge|assign|set_index|reset_index|sort_values|dropna|fillna)$/,
   /** Gives its arguments back in another form, and nothing else. */
   converts:
     /^(str|String|repr|list|dict|set|Set|Map|tuple|sorted|reversed|enumerate|zip|iter|map|filter|from|fromEntries|assign|entries|values|keys|defaultdict|next|range|wrap_future|create_task|ensure_future|concat|join|resolve|all|allSettled|race|gather|wait_for|run_until_complete|loads?|safe_load|dumps?|stringify|parse|format|dedent|(un)?escape|safeParse|model_validate|encodeURIComponent|structuredClone|deepcopy|asdict|cast)$/,
   /** Is likely to give its arguments back. Any other function may well summarise or store them. */
   passesOn:
-    /^(run|reader|DictReader|BeautifulSoup|JSDOM|Readability|DataFrame|tabulate|markdownify|md|turndown|handle|sub|decode|encode|ok|success|json|pdf)$|format|render|stringify|dump|pretty|saniti|_diff|normali|(?<!con)text|content|result|response|message|output|parse|convert|clean|strip|extract|serial|markdown|html|document/i,
+    /^(run|reader|DictReader|BeautifulSoup|JSDOM|Readability|DataFrame|tabulate|markdownify|md|turndown|handle|sub|decode|encode|ok|success|json|pdf)$|format|render|stringify|dump|pretty|saniti|_diff|to_?(string|json|csv|yaml|md)|normali|(?<!con)text|content|result|response|message|output|parse|convert|clean|strip|extract|serial|markdown|html|document/i,
 };
 
 /** `listIssues` and `list_issues` are both "list issues". */
@@ -93,6 +94,8 @@ const BUILT_IN = /^(Boolean|String|Number|Object|Array|str|int|float|bool|list|d
 
 /** A type or a function of the language, as in `filter(Boolean)`. */
 export const isBuiltIn = (name: Node): boolean => BUILT_IN.test(name.text) && !bindingOf(name);
+
+export const isAwaited = (node: Node): boolean => /^\(*await\b/.test(outermost(node).text.slice(0, 20));
 
 /** The AWS SDK names an operation by its command: `s3.send(new ListBucketsCommand({}))`. */
 export function operationOf(call: Call): Call {

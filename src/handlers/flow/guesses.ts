@@ -1,13 +1,12 @@
 // Whether a call that cannot be looked into is a read: by its name, by what is taken from it, and by what it is for.
 import { bindingOf } from "../syntax/bindings";
 import { importOf, resolve } from "../syntax/constants";
-import { asCall, literalText, outermost, type Call } from "../syntax/expressions";
+import { asCall, literalText, type Call } from "../syntax/expressions";
 import { enclosingFunction, isFunction } from "../syntax/functions";
-import type { Node } from "../syntax/tree";
-import { CALLS, isPure, isStandard, verbOf, wordsOf } from "./calls";
+import { CALLS, isAwaited, isPure, isStandard, verbOf, wordsOf } from "./calls";
 import { comesFromCaller, ingredientText, spell, type Frame } from "./frames";
 import type { Declared } from "./inputs";
-import { EVERY_ITEM, holdsContent, RESPONSE_BODY, TABLE } from "./parts";
+import { EVERY_ITEM, holdsContent, insideWrappers, RESPONSE_BODY, TABLE } from "./parts";
 import { kindInWords, namesFew, purposeOf } from "./purposes";
 import { originOf, type SourceKind } from "./sources";
 import type { Want } from "./walk";
@@ -93,16 +92,14 @@ export function kindByUse(fields: string[]): SourceKind | undefined {
     /^(raw_?content|page_?source|markdown|(inner|outer|raw)_?html|text_content)$/i.test(fields.at(-1) ?? "")
   )
     return "document";
-  if (fields[0] === TABLE) return "table";
+  if (fields.at(-1) === TABLE) return "table";
   return fields[0] === RESPONSE_BODY ? "http" : undefined;
 }
 
 const CLIENT = /client|api|service|sdk|conn|session|driver|provider|adapter|^(this|self)\./i;
 const SENDS = /^(send|call|invoke|request|exec|run)/;
 /** It makes a client, or asks the user. */
-const SETS_UP = /client$|connect|login|auth|^(build|resource|session|init\w*|input|prompt\w*)$/i;
-
-const isAwaited = (node: Node): boolean => /^\(*await\b/.test(outermost(node).text);
+const SETS_UP = /.client$|connect|login|auth|^(build|resource|session|init\w*|input|prompt\w*)$/i;
 
 /** Whether a call may leave the process: it is awaited, named like a read, or made on a package's object. */
 export function reachesOutside({ name, node, callee, receiver }: Call): boolean {
@@ -113,12 +110,11 @@ export function reachesOutside({ name, node, callee, receiver }: Call): boolean 
     isAwaited(node) ||
     (receiver
       ? verbOf(name) === "reads" || SENDS.test(name) || origin !== undefined || CLIENT.test(receiver.text)
-      : kindInWords(wordsOf(name)) !== undefined)
+      : /(^|_)(get|request|call)$/.test(name) || kindInWords(wordsOf(name)) !== undefined)
   );
 }
 
-/** The members in which a service wraps a list. */
-const LIST_WRAPPER = /^(data|body|results?|items|values?|rows|records|entries|objects|nodes|edges)$/i;
+const ITEMS = /^(items|values|rows|records|entries|objects|nodes|edges)$/i;
 
 /** For a call that may leave the process, where nothing surer is known. */
 export function weakKindOf(call: Call, { fields, frame }: Want, tool: Declared): SourceKind | undefined {
@@ -126,16 +122,19 @@ export function weakKindOf(call: Call, { fields, frame }: Want, tool: Declared):
   if (
     purpose === "change" ||
     purpose === "search" ||
+    purpose === "fact" ||
     namesFew(words) ||
     /retriever|vector/i.test(call.callee.text)
   )
     return undefined;
   // `box.exec.code()` spreads its name over two members.
   const path = wordsOf(call.callee.text.split(".").slice(-2).join(" "));
-  const named = kindInWords(words) ?? (/^(exec|run)/.test(path) ? kindInWords(path) : undefined);
+  const named =
+    kindInWords(words) ?? (/^(exec|run|accessibility)/.test(path) ? kindInWords(path) : undefined);
   if (named) return named;
   if (holdsContent(fields)) return purpose ?? "document";
-  const isLooped = fields.at(-1) === EVERY_ITEM && fields.slice(0, -1).every((it) => LIST_WRAPPER.test(it));
+  const taken = insideWrappers(fields);
+  const isLooped = taken.length > 0 && taken.every((it) => it === EVERY_ITEM || ITEMS.test(it));
   if (isLooped) return purpose ?? "list";
   // `getOwner()` gives one thing, also in a tool that lists.
   return purpose === "list" && words.startsWith("get ") ? undefined : purpose;

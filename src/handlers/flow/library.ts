@@ -3,13 +3,14 @@ import { asMember, isName, isStringLiteral, type Call } from "../syntax/expressi
 import { importOf } from "../syntax/constants";
 import { isFunction, returnedBy } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
-import { CALLS, isBuiltIn, isStandard, verbOf } from "./calls";
+import { CALLS, isAwaited, isBuiltIn, isStandard, verbOf, wordsOf } from "./calls";
 import { functionIn } from "./frames";
 import { kindByName, kindByUse, reachesOutside, weakKindOf } from "./guesses";
 import { resolvedValues } from "./kinds";
 import {
   CONTENT,
   EVERY_ITEM,
+  insideWrappers,
   isSmall,
   mayBeLarge,
   ONE_ITEM,
@@ -17,6 +18,7 @@ import {
   staysBulky,
   TABLE,
 } from "./parts";
+import { namesFew } from "./purposes";
 import { hasOwnLimit, RECEIPT, requestOf } from "./requests";
 import { sourceKindOf, WHAT_IS_READ, type SourceKind } from "./sources";
 import { inLoop, itemsOf, runsForEachItem, type Walker, type Want } from "./walk";
@@ -87,14 +89,18 @@ function visitConversion(walker: Walker, call: Call, want: Want): boolean {
   if (first && (CALLS.decodes.test(name) || (name === "from" && /^.base64/.test(args[1]?.text ?? "")))) {
     // What a service sends in base64 is a file's or a message's content.
     walker.visit(first, { ...want, fields: [CONTENT], isOwner: false });
-  } else if (CALLS.converts.test(name) && (receiver ?? isStandard(call))) {
+  } else if (CALLS.converts.test(name) && (isStandard(call) || (receiver && !isModule(receiver)))) {
     const values = valuesOf(call);
     // These put each value under another key.
     const inner = /^(fromEntries|entries|values|keys)$/.test(name) ? itemsOfRecord(want) : want;
     walker.visitAll(receiver && !isStandard(call) ? [...values, receiver] : values, inner);
-  } else if (receiver && node.file.isPython && printsTable(call)) {
+  } else if (receiver && node.file.isPython && !isModule(receiver) && printsTable(call)) {
     walker.visit(receiver, { ...want, fields: [TABLE] });
-  } else if (receiver && CALLS.reshapes.test(name)) {
+  } else if (first && name === "decode" && /decoder/i.test(receiver?.text ?? "")) {
+    walker.visit(first, { ...want, fields: [CONTENT] });
+  } else if (first && name === "exec" && /^\/|^re$|regex|pattern|_RE$/i.test(receiver?.text ?? "")) {
+    walker.visit(first, want);
+  } else if (receiver && reshapes(call)) {
     walker.visit(receiver, name.startsWith("read") ? { ...want, fields: [CONTENT] } : want);
   } else if (receiver && name === "get" && isLookUp(call) && !want.fields.includes(RESPONSE_BODY)) {
     walker.visit(receiver, { ...want, fields: [ONE_ITEM, ...want.fields] });
@@ -105,20 +111,31 @@ function visitConversion(walker: Walker, call: Call, want: Want): boolean {
   return true;
 }
 
+const isModule = (node: Node): boolean => importOf(node)?.name === "*";
+
 const itemsOfRecord = (want: Want): Want => (want.fields[0] === ONE_ITEM ? want : { ...want, fields: [] });
 
 const printsTable = ({ name, args, keywords }: Call): boolean =>
   /^to_(csv|markdown|string|html)$/.test(name) ||
   (/^to_(dict|json)$/.test(name) && (args.length > 0 || keywords.some(({ key }) => key === "orient")));
 
+/** A client's `read(path)` is a read of its own, and a data frame's `drop` is no receipt. */
+const reshapes = ({ name, receiver, args }: Call): boolean =>
+  (CALLS.reshapes.test(name) && !(/^(read|exec|execute)$/.test(name) && args.length > 0)) ||
+  (CALLS.reshapesTable.test(name) && /^(\w+_)?(df|data|frame)\b/.test(receiver?.text ?? ""));
+
 /** A dictionary's `get` takes a key, and a client's takes options. */
-const isLookUp = ({ args: [key], keywords }: Call): boolean =>
-  key !== undefined && keywords.length === 0 && !key.is("object");
+const isLookUp = ({ args: [key], keywords, node }: Call): boolean =>
+  !isAwaited(node) &&
+  key !== undefined &&
+  keywords.length === 0 &&
+  !key.is("object") &&
+  !/^(url|endpoint)$/.test(key.text);
 
 function visitUnknown(walker: Walker, call: Call, want: Want): void {
   const { name, receiver, args, callee, node } = call;
   const { found, tool } = walker;
-  const asksModel = CALLS.asksModel.test(callee.text);
+  const asksModel = CALLS.asksModel.test(callee.text) && !/^(get|list|fetch|read)/.test(name);
   const isWrapper = CALLS.passesOn.test(name) || CALLS.converts.test(name);
   if (
     verbOf(name) === "writes" &&
@@ -144,7 +161,7 @@ function visitUnknown(walker: Walker, call: Call, want: Want): void {
   if (passesOn) walker.visitAll(valuesOf(call), want);
   // A transaction, a span or a lock gives what its callback does.
   for (const inline of args.filter(isFunction)) walker.visitResults(returnedBy(inline), want);
-  if (receiver && importOf(receiver)?.name !== "*" && !isBuiltIn(receiver)) {
+  if (receiver && !isModule(receiver) && !isBuiltIn(receiver)) {
     const isForEachItem = want.repeated && runsForEachItem(node, want) && CALLS.picksCell.test(name);
     const fields = isForEachItem ? [EVERY_ITEM] : want.fields;
     walker.visit(receiver, { ...want, fields, isOwner: want.isOwner || !CALLS.serialises.test(name) });
@@ -162,7 +179,7 @@ export function visitRead(
   const { fields, frame, loops } = want;
   const { node } = call;
   const isOutput = kind === "command" && fields.length === 1 && fields[0] !== ONE_ITEM && !isSmall(fields);
-  const isItems = (kind === "list" || kind === "http") && mayBeLarge(fields) && fields.at(-1) !== ONE_ITEM;
+  const isItems = kind === "list" ? mayBeLarge(fields) && fields.at(-1) !== ONE_ITEM : isOwnList(fields);
   if (!isOutput && !staysBulky(fields) && !mayBeLarge(fields)) {
     found.hasData = true;
     return found.addBound(node, "a few picked fields");
@@ -173,7 +190,7 @@ export function visitRead(
     asked.size === "limited" &&
     runsForEachItem(node, { ...want, loops: loops.filter((it) => it.is("while_statement", "do_statement")) });
   if (asked.size === "whole" || joinsPages) {
-    const isWhole = isOutput || staysBulky(fields) || (isItems && (kind === "list" || isOwnList(fields)));
+    const isWhole = isOutput || staysBulky(fields) || isItems;
     return isWhole
       ? found.addRead({ kind, node, isGuess }, frame)
       : found.addEnd(node, `a part of ${WHAT_IS_READ[kind]}`);
@@ -182,5 +199,8 @@ export function visitRead(
   found[asked.size === "receipt" ? "addBound" : "addLimit"](node, asked.why);
 }
 
-/** A list at the top of a body, as in `{"files": […]}`. */
-const isOwnList = (fields: string[]): boolean => /^(\(\)body|data) \w+s$/.test(fields.join(" "));
+/** A list at the top of an answer, as in `{"files": […]}`. */
+function isOwnList(fields: string[]): boolean {
+  const [only = "", another] = insideWrappers(fields);
+  return another === undefined && /(?<!name)s$/i.test(only) && !namesFew(wordsOf(only));
+}

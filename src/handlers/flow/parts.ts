@@ -15,7 +15,7 @@ export const shortened = (fields: string[]): string[] =>
   fields.length > MAX_FIELDS ? [...fields.slice(0, 3), ...fields.slice(-2)] : fields;
 
 const BULKY_FIELD =
-  /(text|content|body|html|markdown|stdout|stderr|output|data|result|items|rows|records|recordset|entries|documents|diff|logs|transcript|extract|lines|pages|values|hits)s?$|^#\d|^\*$/i;
+  /(text|content|body|html|markdown|stdout|stderr|output|data|result|items|rows|records|recordset|entries|documents|diff|logs|transcript|extract|lines|pages|values|hits|page_?source)s?$|^#\d|^\*$/i;
 const SMALL_FIELD =
   /(^|_|(?<=[a-z])(?=[A-Z]))([iI]d|ID|[uU]r[il]|[nN]ame|[tT]itle|[pP]ath|[cC]ount|[lL]ength|[sS]ize|[sS]tatus(Text)?|[tT]ype|[vV]ersion|[tT]ime|[dD]ate|[aA]t|[tT]otal|[nN]umber|[wW]idth|[hH]eight)$|^((status|exit|return)_?[cC]ode|ok|success|signal|pid|killed|args|error|sha|hexsha)$/;
 
@@ -31,6 +31,10 @@ const CONTENT_FIELD = /^(\w+_|[a-z]+(?=[A-Z]))?(contents?|body|text|html|transcr
 export const holdsContent = (fields: string[]): boolean =>
   staysBulky(fields) &&
   fields.some((it, at) => it === CONTENT || (CONTENT_FIELD.test(it) && (it !== "body" || at > 0)));
+
+/** The members in which a service wraps its answer. */
+const WRAPPER = /^(\(\)body|data|body|results?|response|value)$/i;
+export const insideWrappers = (fields: string[]): string[] => fields.filter((it) => !WRAPPER.test(it));
 
 /** An id, a name, a number or the like, whatever it is taken from. */
 export const isSmall = (fields: string[]): boolean => SMALL_FIELD.test(fields.at(-1) ?? "");

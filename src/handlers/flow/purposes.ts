@@ -26,7 +26,7 @@ const KINDS: Array<[SourceKind, RegExp]> = [
   [
     "document",
     new RegExp(
-      `\\b${GETS} (\\w+ )*(contents?|text|body|html|markdown|source|transcript|diff|document|doc|article|thread|tree|history|log|output|dom)$|^(\\w+ )?(read|dump|cat) \\w`,
+      `\\b${GETS} (\\w+ )*(contents?|text|body|html|markdown|source|transcript|diff|document|doc|article|thread|tree|history|log|output|dom|data|snapshot)$|^(\\w+ )?((read|dump|cat) \\w|read$|decompile|disassemble)|^get (db |database |full )?schema$|(page|accessibility) snapshot`,
     ),
   ],
   ["list", new RegExp(`\\blist\\b|\\b${GETS} (all\\b|(\\w+ )*(\\w+s|children)$)|^(all|history)$`)],
@@ -44,8 +44,14 @@ export function kindInWords(words: string): SourceKind | undefined {
 const CHANGES =
   /^(\w+ )?(apply|replace|scale|uninstall|respond|mark|trigger|rerun|launch|link|configure|provision|reset|restore|clear|append|share|activate|pause|resume|connect|login)\b/;
 
+const FACT =
+  /\b(status|health|count|version|price|balance|whoami|ping|time|exists|config|settings)$|^(get )?current /;
+
 /** By the tool's name, and failing that by the outermost function on the way whose name says anything. */
-export function purposeOf(frame: Frame | undefined, tool: Declared): SourceKind | "change" | undefined {
+export function purposeOf(
+  frame: Frame | undefined,
+  tool: Declared,
+): SourceKind | "change" | "fact" | undefined {
   const callers = framesOf(frame).map(({ call }) => call.name);
   for (const name of [tool?.tool ?? "", ...callers.toReversed()]) {
     const words = wordsOf(name);
@@ -55,6 +61,7 @@ export function purposeOf(frame: Frame | undefined, tool: Declared): SourceKind 
     if (/\b(search|find|lookup|similar)\b/.test(words)) return "search";
     const kind = kindInWords(words);
     if (kind) return kind;
+    if (name === tool?.tool && FACT.test(words)) return "fact";
   }
   return undefined;
 }

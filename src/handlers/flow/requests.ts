@@ -1,4 +1,5 @@
 // What a read asks for: all that there is, a limited amount, or only the receipt of a change.
+import { numberValue } from "../syntax/constants";
 import { entriesOf, entryValue, type Call } from "../syntax/expressions";
 import { isFunction } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
@@ -80,7 +81,8 @@ export function requestOf(kind: SourceKind, call: Call, want: Want, tool: Declar
   const isFullText =
     kind === "search" || request === SEARCH ? FULL_TEXT.test(text) : kind === "http" && purpose === "page";
   if (isFullText && !LENGTH_LIMIT.test(text)) return WHOLE;
-  if (LIMITS[kind].test(text)) {
+  const endsInCount = kind === "list" && call.args.some((it, at) => at > 0 && (numberValue(it) ?? 0) > 1);
+  if (endsInCount || LIMITS[kind].test(text)) {
     if (!isLeftOpen(parts, tool, isCountLimit))
       return { size: "limited", why: "a read that asks for a limited amount" };
     // A service has a page size of its own. A database has none.
@@ -97,6 +99,8 @@ export function requestOf(kind: SourceKind, call: Call, want: Want, tool: Declar
   if (request.size !== "whole") return request;
   if (["http", "list", "table"].includes(kind) && hasDefault(tool, (name) => COUNT_LIMIT.test(`${name}=`)))
     return unknown("a request that the tool's own limit may reach");
+  if (purpose === "fact" && ["http", "command", "folder"].includes(kind))
+    return unknown("a read for one small fact");
   const isIncidental = ["http", "list", "document", "command"].includes(kind) && purpose === "change";
   return isIncidental ? unknown("a read in the course of a change") : WHOLE;
 }
@@ -105,7 +109,7 @@ const CHANGING_VERB = /(?<![=!]=\s*|\bin\s*[[({].*)["'`](POST|PUT|PATCH|DELETE)[
 const READING_URL =
   /graphql|query|scrape|crawl|extract|contents|export|parse|\b(sql|list|logs|run|exec\w*)\b/i;
 const ONE_RECORD =
-  /\/(\{[^{}]*(id|key|number|sha|slug)\)?\}|status|health|me|user|version|whoami|info|balance|usage|count|stats|profile|config|settings)(\.json)?\/?$/i;
+  /\/(\{[^{}]*(id|key|number|sha|slug|repo|user(name)?|login)\)?\}|status|health|me|user|version|whoami|info|balance|usage|count|stats|profile|config|settings)(\.json)?\/?$/i;
 
 function httpRequest(call: Call, { frame, fields }: Want, text: string, tool: Declared): Request {
   const callers = framesOf(frame).map((it) => it.call.name);
@@ -116,7 +120,8 @@ function httpRequest(call: Call, { frame, fields }: Want, text: string, tool: De
   const purpose = purposeOf(frame, tool);
   if (!verb) {
     if (purpose === "search") return SEARCH;
-    const isContent = holdsContent(fields.slice(1)) || (purpose !== undefined && purpose !== "change");
+    const isContent =
+      holdsContent(fields.slice(1)) || (purpose !== undefined && purpose !== "change" && purpose !== "fact");
     return ONE_RECORD.test(url) && !isContent ? unknown("a request for one record") : WHOLE;
   }
   if (!/post/i.test(verb) || /["'`]\s*mutation\b/.test(text)) return RECEIPT;
@@ -129,7 +134,9 @@ function httpRequest(call: Call, { frame, fields }: Want, text: string, tool: De
   if (said !== "writes" && /search/.test(action)) return SEARCH;
   if (isReadOnly(tool) || (said !== "writes" && READING_URL.test(action))) return WHOLE;
   if (said === "writes" || tool?.isGated) return RECEIPT;
-  return said === "reads" || (purpose && purpose !== "search") || /^\{(\w+\.)?url\}$/.test(url)
+  return said === "reads" ||
+    (purpose && purpose !== "search" && purpose !== "fact") ||
+    /^\{(\w+\.)?url\}$/.test(url)
     ? WHOLE
     : unknown("a POST request, which may read or write");
 }

@@ -27,7 +27,10 @@ export function asSlice(node: Node): Slice | undefined {
   if (call.receiver && /^(slice|substring|substr|subarray)$/.test(call.name)) {
     return { node, base: call.receiver, from: first, to: second };
   }
-  if (call.receiver && first && node.file.isPython && /^(read|head|tail|fetchmany)$/.test(call.name)) {
+  // A file's `read` takes a count, and a client's a path.
+  const takesCount =
+    /^(head|tail|fetchmany)$/.test(call.name) || (call.name === "read" && !second && first && isCount(first));
+  if (call.receiver && first && node.file.isPython && takesCount) {
     return { node, base: call.receiver, from: undefined, to: first };
   }
   if (call.callee.text === "textwrap.shorten" && first) {
@@ -35,6 +38,10 @@ export function asSlice(node: Node): Slice | undefined {
   }
   return undefined;
 }
+
+const isCount = (node: Node): boolean =>
+  numberValue(node) !== undefined ||
+  /size|len|max|limit|byte|char|count|chunk|num|end|remain|\bn\b|\d$/i.test(node.text);
 
 export type SliceEffect =
   /** It drops a few characters or lines, and the rest is as large as before. */

@@ -24,7 +24,9 @@ export type SourceKind = keyof typeof WHAT_IS_READ;
 const FILE_READS =
   /^(readFile|readFileSync|readTextFile|readTextFileSync|readJson|read_text|read_bytes|read_file|createReadStream)$/;
 const FILE_OPENERS =
-  /^(Bun\.file|(aiofiles\.|io\.|codecs\.|gzip\.)?open|(\w+\.)?(PdfReader|load_workbook)|(fitz|pymupdf|pdfplumber)\.open|docx\.Document|(pd|pandas|pl|polars)\.read_(csv|excel|json|parquet|html|table))$/;
+  /^(Bun\.file|(aiofiles\.|io\.|codecs\.|gzip\.)?open|(\w+\.)?(PdfReader|load_workbook)|(fitz|pymupdf|pdfplumber)\.open|(pd|pandas|pl|polars)\.read_(csv|excel|json|parquet|html|table))$/;
+const DOCUMENT_OPENERS =
+  /^(Document|Presentation|PdfReader|load_workbook|(?!Data|Env|Source)[A-Z]\w+Loader)$/;
 const HTTP_MODULES =
   /^(node:)?(requests|httpx|aiohttp|urllib3?(\.request)?|axios|got|ky|undici|node-fetch|cross-fetch|ofetch|superagent|https?)$/;
 const HTTP_VERBS = /^(get|post|put|patch|delete|request|urlopen|fetch|stream|default|\*)$/;
@@ -46,6 +48,7 @@ export function sourceKindOf(call: Call): SourceKind | undefined {
   const ownName = importOf(callee)?.name ?? name;
 
   if (FILE_READS.test(name) || FILE_OPENERS.test(callee.text)) return "file";
+  if (DOCUMENT_OPENERS.test(name) && call.args.length > 0 && origin) return "file";
   if (name === "read" && /(^|\.)(files|fs)$/.test(receiver?.text ?? "")) return "file";
   if (name === "open" && receiver && !origin && callee.file.isPython) return "file";
   if (COMMAND_NAMES.test(name) || /^(Bun\.spawn|Deno\.Command)$/.test(callee.text)) return "command";
@@ -60,7 +63,7 @@ export function sourceKindOf(call: Call): SourceKind | undefined {
   if (HTTP_VERBS.test(ownName) && origin && HTTP_MODULES.test(origin)) return "http";
   if (receiver && HTTP_VERBS.test(name)) {
     const isClient = /client|api/i.test(receiver.text) && URL_ARGUMENT.test(firstArgument);
-    const isRoute = /^f?["'`]([A-Z]+ )?\/\w/.test(firstArgument);
+    const isRoute = /^f?["'`](([A-Z]+ )?\/\w|[\w-]+\/[\w/-]*\$?\{)/.test(firstArgument);
     if (isClient || isRoute || HTTP_CLIENT_NAMES.test(receiver.text)) return "http";
   }
   if (

@@ -20,13 +20,14 @@ import {
   enclosingFunction,
   isAsync,
   isFunction,
+  parametersOf,
   passedParametersOf,
   returnedBy,
   yieldsOf,
 } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
 import type { Write } from "./builders";
-import { CALLS, isBuiltIn, operationOf } from "./calls";
+import { CALLS, isAwaited, isBuiltIn, operationOf } from "./calls";
 import { changeAt, changesTo, handedOut, startsEmpty } from "./changes";
 import { Findings, type Flow } from "./flow";
 import {
@@ -121,7 +122,10 @@ class Tracer implements Walker {
 
     const call = asCall(node);
     const member = asMember(node);
-    if (member && !(call && (sourceKindOf(call) ?? functionIn(call.callee, want.frame)))) {
+    if (
+      member &&
+      !(call && (isAwaited(node) || (sourceKindOf(call) ?? functionIn(call.callee, want.frame))))
+    ) {
       const inner = { ...want, fields: [member.name ?? ONE_ITEM, ...want.fields] };
       if (/^(this|self)$/.test(member.object.text)) return this.visitField(node, inner);
       return this.visit(member.object, inner);
@@ -312,7 +316,11 @@ class Tracer implements Walker {
       case "addition":
         return this.visitGathered(definition.name, [definition.value], { ...want, repeated: true });
       case "element":
-        return this.visitItemOf(definition.value, want);
+        // A position, as in `for key, value in`, may be one that `items()` or `enumerate()` made.
+        return this.visitItemOf(definition.value, {
+          ...want,
+          fields: [...definition.fields.filter((it) => !it.startsWith("#")), ...want.fields],
+        });
       case "parameter":
         return this.visitParameter(definition, use, want);
       case "import":
@@ -342,7 +350,10 @@ class Tracer implements Walker {
       return CONTEXT.test(use.text) ? this.endAtName(use, want) : undefined;
     // A callback gets what the call that it is passed to produces.
     const host = parameter.fn.parent?.parent && asCall(parameter.fn.parent.parent);
-    if (host && sourceKindOf(host)) this.visitCall(host, inner);
+    const followsError =
+      parameter.position > 0 && /^_?e(rr(or)?)?$/.test(parametersOf(parameter.fn)[0]?.pattern.text ?? "");
+    if (host && (sourceKindOf(host) ?? (followsError && !CALLS.iterates.test(host.name))))
+      this.visitCall(host, inner);
     else if (host?.receiver && CALLS.iterates.test(host.name)) this.visitItemOf(host.receiver, inner);
     else if (host?.receiver && CALLS.delivers.test(host.name)) this.visit(host.receiver, inner);
     else this.endAtName(use, want.repeated ? WHOLE : want);

@@ -3,7 +3,7 @@ import { basesOf, lineageOf } from "../../project/follow";
 import { bindingOf } from "../../syntax/bindings";
 import { classMember } from "../../syntax/constants";
 import { asCall } from "../../syntax/expressions";
-import { isFunction, returnedBy } from "../../syntax/functions";
+import { decoratorsOf, isFunction, returnedBy } from "../../syntax/functions";
 import type { Node, SourceFile } from "../../syntax/tree";
 import { ownBody } from "../body";
 import type { Declaration } from "../declared/declaration";
@@ -35,6 +35,9 @@ function toolOf(node: Node): Declaration | undefined {
     ...NAME_MEMBERS.flatMap((key) => valueOf(node, key) ?? []),
     definition?.get("name"),
     passed[0],
+    ...decoratorsOf(node).flatMap(
+      (it) => (/tool/i.test(asCall(it)?.name ?? "") && asCall(it)?.args[0]) || [],
+    ),
   ].find((it) => it && TOOL_NAME.test(fixedText(it) ?? ""));
   const name = given ? nameAt(given, node) : derivedName(node);
   if (!name) return undefined;

@@ -1,7 +1,15 @@
 // An object, or a Python call, that holds a tool's name and its code: `defineTool({ name, schema, handler })`.
 import { follow } from "../../project/follow";
 import { resolve } from "../../syntax/constants";
-import { asCall, type Call, entriesOf, type Entry, outermost } from "../../syntax/expressions";
+import {
+  asCall,
+  type Call,
+  entriesOf,
+  type Entry,
+  isStringLiteral,
+  literalText,
+  outermost,
+} from "../../syntax/expressions";
 import { enclosingFunction, isFunction, returnedBy, returnTypeOf } from "../../syntax/functions";
 import type { Node, SourceFile } from "../../syntax/tree";
 import { bodyFor } from "../body";
@@ -51,7 +59,13 @@ function toolOf(object: Node, code: Node, names: KeyedNames): Declaration | unde
   if (!isTool && !returnsEnvelope(body)) return undefined;
 
   const node = wrapper?.node ?? object;
-  const given = [...NAME_KEYS, ...(isLabelled ? ["id"] : [])].flatMap((key) => fields.get(key) ?? [])[0];
+  const written = [...NAME_KEYS, ...(isLabelled ? ["id", "method"] : [])].flatMap(
+    (key) => fields.get(key) ?? [],
+  );
+  // `Tool.define("read", { … })`
+  const passed = isLabelled ? (wrapper?.args.slice(0, 1).filter(isStringLiteral) ?? []) : [];
+  // With a space in it, `name` is a title for people.
+  const given = [...written, ...passed].find((it) => !literalText(it)?.includes(" ")) ?? written[0];
   const isKeyed = isLabelled && (wrapper !== undefined || outermost(object).parent?.is("pair"));
   const name = given ? nameAt(given, object) : isKeyed ? names.keyOf(node) : undefined;
   if (!name) return undefined;

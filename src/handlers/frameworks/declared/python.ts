@@ -63,9 +63,16 @@ export function sitesOf(file: SourceFile, isMaker: (callee: Node) => boolean): S
 
 /** A loop's variable stands for each item of its list. What another call made is found where it is made. */
 function functionsIn(code: Node): Node[] {
-  const [definition, another] = bindingOf(code)?.definitions ?? [];
-  if (definition?.kind === "element" && !another && definition.fields.length === 0)
-    return itemsOf(definition.value);
+  const definition = bindingOf(code)?.definitions.findLast(({ name }) => name.start < code.start);
+  if (definition?.kind === "element") {
+    const [position] = definition.fields;
+    const items = itemsOf(definition.value);
+    // `for fn, text in [(read, "…")]`
+    const picked = position
+      ? items.flatMap((it) => elementsOf(it)?.[Number(position.slice(1))] ?? [])
+      : items;
+    if (!position || picked.length > 0) return picked;
+  }
   return asCall(resolve(code))?.name === "from_function" ? [] : [code];
 }
 

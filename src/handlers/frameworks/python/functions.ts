@@ -55,6 +55,8 @@ function twinOf(fn: Node, file: SourceFile): Node | undefined {
 
 function givenName(registration: Registration): Node | undefined {
   const { wrapper, options, library } = registration;
+  // What `@registry.action("…")` takes first is a description.
+  if (options?.name === "action") return undefined;
   if (!wrapper) return givenNameOf(registration, library.nameOption);
   const parameters = parametersOf(wrapper).filter(({ pattern }) => !/^(self|cls)$/.test(pattern.text));
   const position = parameters.findIndex(

@@ -10,7 +10,7 @@ import type { Library } from "./library";
 import { Registrations } from "./registrations";
 
 const HINT =
-  /^[ \t]*(@[\w.]*([tT]ool|_function\b)|class \w+\([^)]*Tool|class \w*Tool\w*\()|\b((add_|register_|function_|as_|retriever_)?tool|bind_tools|from_tools_or_functions|create_\w*agent|ToolNode|FunctionToolset)\(|\btools=|Tool(\.from_\w+)?(\[.*\])?\(|\b(TOOL_SPEC|spec_functions|tool_plain|add_function)\b/m;
+  /^[ \t]*(@[\w.]*([tT]ool|_function\b|\.action\()|class \w+\([^)]*Tool|class \w*Tool\w*\()|\b((add_|register_|function_|as_|retriever_)?tool|bind_tools|from_tools_or_functions|create_\w*agent|ToolNode|FunctionToolset)\(|\btools=|Tool(\.from_\w+)?(\[.*\])?\(|\b(TOOL_SPEC|spec_functions|tool_plain|add_function)\b/m;
 
 /** A framework that we do not know, or the project's own. Its tools can be diagnosed, but not changed. */
 const UNKNOWN: Library = {

@@ -1,6 +1,6 @@
 // The places where a file makes a tool of a function, which may be another file's.
 import { follow, followFunction } from "../../project/follow";
-import { importOf, resolveFunction } from "../../syntax/constants";
+import { importOf, isClass, resolveFunction } from "../../syntax/constants";
 import { asCall, asMember, type Call } from "../../syntax/expressions";
 import { decoratorsOf, isFunction, parametersOf } from "../../syntax/functions";
 import type { Node, SourceFile } from "../../syntax/tree";
@@ -32,6 +32,8 @@ const ORIGINS = new Map([
   ["GenerateContentConfig", ["google.genai"]],
   ["GenerativeModel", ["google.genai"]],
 ]);
+/** Those of frameworks that have no `Library`. */
+const OTHER_DECORATORS = /^(ai|kernel)_function$|\b(registry|controller|tools)\.action$/;
 const MAX_WRAPPERS = 2;
 
 /** Answers for one look at the project: what it learns of a decorator holds only while no file changes. */
@@ -105,6 +107,10 @@ export class Registrations {
     );
     if (library) return { library };
     const isDecorator = callee.closest((it) => !it.is("call"))?.is("decorator") === true;
+    const isForeign = isDecorator
+      ? OTHER_DECORATORS.test(callee.text)
+      : importOf(callee)?.name === "FunctionTool" && !isClass(follow(callee));
+    if (isForeign) return { library: this.unknown };
     const isNamedSo = /tool/i.test(isDecorator ? callee.text : ownNameOf(callee));
     const mayWrap = isDecorator
       ? isNamedSo || mayBeWrapper(callee.file, ownNameOf(callee)) || resolveFunction(callee)
@@ -116,9 +122,7 @@ export class Registrations {
     if (value !== callee && value.is("attribute")) return this.makerOf(value, depth - 1);
     if (!isFunction(value)) {
       const name = isDecorator ? importOf(value)?.name : undefined;
-      return /^((function_)?tool|(ai|kernel)_function)$/.test(name ?? "")
-        ? { library: this.unknown }
-        : undefined;
+      return /^(function_)?tool$/.test(name ?? "") ? { library: this.unknown } : undefined;
     }
     const inner = this.libraryWithin(value, depth);
     if (inner) return { library: inner, wrapper: value };
