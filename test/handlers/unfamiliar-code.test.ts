@@ -24,6 +24,7 @@ describe.each([
     "unbounded",
     [
       ["a getter with a plural", py("x", "return str(acme.get_open_tickets(path))")],
+      ["a plural that ends like a small one", py("x", "return str(acme.get_accounts())")],
       ["a getter of content", ts("x", json("acme.fetchArticleBody(path)"))],
       ["all of a resource", ts("x", json("acme.Tickets.all({ path })"))],
       ["a reply that is looped over", py("x", 'return "".join(f"{t.title}" for t in acme.backlog(path))')],
@@ -139,7 +140,10 @@ describe.each([
           'def a(p):\n    return open(p).read()\nLOADERS = {"a": a}',
         ),
       ],
-      ["a plural field of an answer", py("x", 'return str(acme.channels_history(path)["messages"])')],
+      [
+        "a plural field of an answer",
+        py("get_history", 'return str(acme.channels_history(path)["messages"])'),
+      ],
       ["a sheet's values", py("x", 'return str(acme.sheets().get(range=path).execute()["values"])')],
       [
         "a document that a class opens",
@@ -202,6 +206,16 @@ describe.each([
         py("list_tickets", "acme.configure(limit)\nreturn str(acme.list_tickets())", "limit: int = 10"),
       ],
       ["a GET for one fact", py("get_status", "return requests.get(path).text", "", "import requests")],
+      ["a count of thousands", py("x", "return str(acme.list_tickets(limit=5000))")],
+      [
+        "one record through a client's own fetch",
+        py(
+          "x",
+          'return fetch(f"http://127.0.0.1/{user_id}")',
+          "",
+          "import requests\ndef fetch(url):\n    return requests.get(url).json()",
+        ),
+      ],
       ["a GET that searches", py("web_search", "return requests.get(path).text", "", "import requests")],
       [
         "the output of a change",

@@ -68,6 +68,11 @@ export class Findings {
     this.bounds.push({ node, what });
   }
 
+  addReceipt(node: Node, what: string): void {
+    this.addBound(node, what);
+    this.hasReceipt = true;
+  }
+
   addLimit(node: Node, what: string): void {
     this.addBound(node, what);
     this.limitCount++;

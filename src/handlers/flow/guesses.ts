@@ -85,7 +85,7 @@ export function kindByName(call: Call, frame: Frame | undefined): SourceKind | u
   return verbOf(name) === "writes" ? undefined : LIBRARY_READS.find(([, names]) => names.test(words))?.[0];
 }
 
-/** Shows that an unknown call was a read after all: only a process has `stdout`, a response `json()`, and a table `to_csv()`. */
+/** Only a process has `stdout`, a response `json()`, and a table `to_csv()`. */
 export function kindByUse(fields: string[]): SourceKind | undefined {
   if (fields.some((field) => /^std(out|err)$/.test(field))) return "command";
   if (
@@ -99,7 +99,8 @@ export function kindByUse(fields: string[]): SourceKind | undefined {
 const CLIENT = /client|api|service|sdk|conn|session|driver|provider|adapter|^(this|self)\./i;
 const SENDS = /^(send|call|invoke|request|exec|run)/;
 /** It makes a client, or asks the user. */
-const SETS_UP = /.client$|connect|login|auth|^(build|resource|session|init\w*|input|prompt\w*)$/i;
+const SETS_UP =
+  /(.client|connect(ion)?|login|authenticate|authorize)$|^(build|resource|session|init\w*|input|prompt\w*)$/i;
 
 /** Whether a call may leave the process: it is awaited, named like a read, or made on a package's object. */
 export function reachesOutside({ name, node, callee, receiver }: Call): boolean {
@@ -132,7 +133,7 @@ export function weakKindOf(call: Call, { fields, frame }: Want, tool: Declared):
   const named =
     kindInWords(words) ?? (/^(exec|run|accessibility)/.test(path) ? kindInWords(path) : undefined);
   if (named) return named;
-  if (holdsContent(fields)) return purpose ?? "document";
+  if (holdsContent(fields) || words === "read") return purpose ?? "document";
   const taken = insideWrappers(fields);
   const isLooped = taken.length > 0 && taken.every((it) => it === EVERY_ITEM || ITEMS.test(it));
   if (isLooped) return purpose ?? "list";

@@ -13,28 +13,23 @@ export type Declared = Pick<Handler, "tool" | "extent" | "isGated"> | undefined;
 export const isReadOnly = (tool: Declared): boolean =>
   /read_?only_?hint\W+true/i.test(tool?.extent.text ?? "");
 
+const SCHEMA_NAME = /^(?!.*(output|result|response))\w*(schemas?|[a-z](Args|Params|Input))$/i;
+
 /** A tool's own code, and the schemas that it names, wherever they are written. */
 function withSchemas(node: Node, depth = 2): Node[] {
   const own = node.descendants();
-  const names = own.filter((it) => depth > 0 && isName(it) && SCHEMA_NAME.test(it.text));
-  const schemas = new Set(
-    names.map((it) =>
-      follow(
-        it.field === "object" &&
-          it.parent &&
-          !/^(shape|\w*parse\w*|extend)$/i.test(it.parent.child("property")?.text ?? "")
-          ? it.parent
-          : it,
-      ),
-    ),
-  );
-  const others = [...schemas].filter(
+  const names = depth > 0 ? own.filter((it) => isName(it) && SCHEMA_NAME.test(it.text)) : [];
+  const schemas = [...new Set(names.map(schemaAt))].filter(
     (it) => !isName(it) && !isFunction(it) && !it.is("root") && !node.contains(it),
   );
-  return [...own, ...others.flatMap((it) => withSchemas(it, depth - 1))];
+  return [...own, ...schemas.flatMap((it) => withSchemas(it, depth - 1))];
 }
 
-const SCHEMA_NAME = /^(?!.*(output|result|response))\w*(schemas?|[a-z](Args|Params|Input))$/i;
+/** `schemas.read` is one of many, and `ReadSchema.parse` uses the whole. */
+function schemaAt(name: Node): Node {
+  const value = follow(name);
+  return name.field === "object" && name.parent && !asCall(value) ? follow(name.parent) : value;
+}
 
 /** The inputs that the model may leave out: those that then have no value, and those that have one. */
 const inputsOf = perNode((extent): Record<"optional" | "defaulted", Set<string>> => {

@@ -1,6 +1,6 @@
 // What a call gives whose code is not the project's own: its input in another form, something small, or a read.
-import { asMember, isName, isStringLiteral, type Call } from "../syntax/expressions";
 import { importOf } from "../syntax/constants";
+import { asMember, isName, isStringLiteral, type Call } from "../syntax/expressions";
 import { isFunction, returnedBy } from "../syntax/functions";
 import type { Node } from "../syntax/tree";
 import { CALLS, isAwaited, isBuiltIn, isStandard, verbOf, wordsOf } from "./calls";
@@ -19,7 +19,7 @@ import {
   TABLE,
 } from "./parts";
 import { namesFew } from "./purposes";
-import { hasOwnLimit, RECEIPT, requestOf } from "./requests";
+import { hasOwnLimit, RECEIPT, requestOf, takesNumber } from "./requests";
 import { sourceKindOf, WHAT_IS_READ, type SourceKind } from "./sources";
 import { inLoop, itemsOf, runsForEachItem, type Walker, type Want } from "./walk";
 
@@ -142,17 +142,15 @@ function visitUnknown(walker: Walker, call: Call, want: Want): void {
     !asksModel &&
     !isWrapper &&
     !want.fields.some((it) => staysBulky([it]) && it !== "data")
-  ) {
-    found.hasReceipt = true;
-    return found.addBound(node, RECEIPT.why);
-  }
+  )
+    return found.addReceipt(node, RECEIPT.why);
   const isOutside = !asksModel && reachesOutside(call);
   const passesOn =
     !asksModel && (isWrapper || (/^[A-Z]/.test(name) && want.fields.length === 0 && !want.isOwner));
   const shown = isWrapper && !asksModel ? undefined : kindByUse(want.fields);
   if (shown) return visitRead(walker, shown, call, want);
   const guessed = isOutside && !want.isOwner ? weakKindOf(call, want, tool) : undefined;
-  if (isOutside && !want.isOwner && hasOwnLimit(call))
+  if (isOutside && !want.isOwner && (hasOwnLimit(call) || (guessed === "list" && takesNumber(call))))
     return visitRead(walker, guessed === "command" ? "document" : (guessed ?? "list"), call, want);
 
   // What it is given or called on may be a read that is known for sure.
@@ -195,8 +193,9 @@ export function visitRead(
       ? found.addRead({ kind, node, isGuess }, frame)
       : found.addEnd(node, `a part of ${WHAT_IS_READ[kind]}`);
   }
-  found[asked.size === "receipt" ? "hasReceipt" : "hasData"] = true;
-  found[asked.size === "receipt" ? "addBound" : "addLimit"](node, asked.why);
+  if (asked.size === "receipt") return found.addReceipt(node, asked.why);
+  found.hasData = true;
+  found.addLimit(node, asked.why);
 }
 
 /** A list at the top of an answer, as in `{"files": […]}`. */

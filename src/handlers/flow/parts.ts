@@ -15,7 +15,7 @@ export const shortened = (fields: string[]): string[] =>
   fields.length > MAX_FIELDS ? [...fields.slice(0, 3), ...fields.slice(-2)] : fields;
 
 const BULKY_FIELD =
-  /(text|content|body|html|markdown|stdout|stderr|output|data|result|items|rows|records|recordset|entries|documents|diff|logs|transcript|extract|lines|pages|values|hits|page_?source)s?$|^#\d|^\*$/i;
+  /(text|content|body|html|markdown|stdout|stderr|output|data|result|items|rows|records|recordset|entries|documents|diff|logs|transcript|extract|lines|pages|values|hits|patch|xml|history|page_?source)s?$|^#\d|^\*$/i;
 const SMALL_FIELD =
   /(^|_|(?<=[a-z])(?=[A-Z]))([iI]d|ID|[uU]r[il]|[nN]ame|[tT]itle|[pP]ath|[cC]ount|[lL]ength|[sS]ize|[sS]tatus(Text)?|[tT]ype|[vV]ersion|[tT]ime|[dD]ate|[aA]t|[tT]otal|[nN]umber|[wW]idth|[hH]eight)$|^((status|exit|return)_?[cC]ode|ok|success|signal|pid|killed|args|error|sha|hexsha)$/;
 
@@ -42,6 +42,6 @@ export const isSmall = (fields: string[]): boolean => SMALL_FIELD.test(fields.at
 /** One item, or a field that is named like a list or like prose, may have any size. */
 export const mayBeLarge = (fields: string[]): boolean =>
   !isSmall(fields) &&
-  /s$|^\[\]$|value|response|message|answer|description|children|tree|schema|source|code|payload/i.test(
+  /s$|^\[\]$|value|response|message|answer|description|children|tree|schema|source|code|payload|document|script|report|spec|manifest|definition|trace|graph|plan|json|yaml|raw|file$/i.test(
     fields.at(-1) ?? "",
   );

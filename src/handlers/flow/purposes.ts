@@ -7,7 +7,7 @@ import type { SourceKind } from "./sources";
 const GETS = "(get|fetch|load|read|retrieve|show|view|extract|pull|iter)";
 /** Plurals that name one small record, or a short fixed list. */
 const FEW =
-  /(ss|us|is|alias|canvas|detail|setting|stat|statistic|credential|option|propertie|param|parameter|preference|limit|bound|coordinate|dimension|capabilitie|header|type|key|root|region|condition|count|total|url|id|direction|instruction)s?$/;
+  /(ss|us|is)$|\b(alias|canvas|detail|setting|stat|statistic|credential|option|propertie|param|parameter|preference|limit|bound|coordinate|dimension|capabilitie|header|type|key|root|region|condition|count|total|url|id|direction|instruction)s?$/;
 
 /** Tested on a name's words, up to any "by" or "for". */
 const KINDS: Array<[SourceKind, RegExp]> = [
@@ -21,12 +21,12 @@ const KINDS: Array<[SourceKind, RegExp]> = [
   ],
   [
     "page",
-    /\b(scrape|crawl|browse|visit)\b|\b(fetch|read|load) (url|web ?page|website|page)$|\bweb fetch$|^fetch$/,
+    /\b(scrape|crawl)\b|\b(browse|visit)$|\b(browse|visit|fetch|read|load) (url|web ?page|website|page)$|\bweb fetch$|^fetch$/,
   ],
   [
     "document",
     new RegExp(
-      `\\b${GETS} (\\w+ )*(contents?|text|body|html|markdown|source|transcript|diff|document|doc|article|thread|tree|history|log|output|dom|data|snapshot)$|^(\\w+ )?((read|dump|cat) \\w|read$|decompile|disassemble)|^get (db |database |full )?schema$|(page|accessibility) snapshot`,
+      `\\b${GETS} (\\w+ )*(contents?|text|body|html|markdown|source|transcript|diff|document|doc|article|thread|tree|history|log|output|dom|data|snapshot)$|^\\w+ read$|^(\\w+ )?((read|dump|cat) \\w|decompile|disassemble)|^get (db |database |full )?schema$|(page|accessibility) snapshot`,
     ),
   ],
   ["list", new RegExp(`\\blist\\b|\\b${GETS} (all\\b|(\\w+ )*(\\w+s|children)$)|^(all|history)$`)],
@@ -47,12 +47,15 @@ const CHANGES =
 const FACT =
   /\b(status|health|count|version|price|balance|whoami|ping|time|exists|config|settings)$|^(get )?current /;
 
+/** A client sends every request through a function of such a name. */
+const PLUMBING = /^(fetch|get|read|load)( (data|json|text|body|content|url|response))?$/;
+
 /** By the tool's name, and failing that by the outermost function on the way whose name says anything. */
 export function purposeOf(
   frame: Frame | undefined,
   tool: Declared,
 ): SourceKind | "change" | "fact" | undefined {
-  const callers = framesOf(frame).map(({ call }) => call.name);
+  const callers = framesOf(frame).flatMap(({ call }) => (PLUMBING.test(wordsOf(call.name)) ? [] : call.name));
   for (const name of [tool?.tool ?? "", ...callers.toReversed()]) {
     const words = wordsOf(name);
     const verb = verbOf(name);

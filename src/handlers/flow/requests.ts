@@ -23,13 +23,14 @@ const SEARCH = unknown("a search whose size the service decides");
 const FULL_TEXT = /\b(text|include_?raw_?content)["']?\s*[:=]\s*true|search_?and_?contents/i;
 const COUNT_LIMIT =
   /(?<!rate.?)limit\b|per_?page|page_?size|(max|num|n)_?(results|items|count|records|keys|entries|rows)|tail(_?lines)?\b|\b(count|num|size|rows|retmax|top_?[kn]?)["']?\s*[:=,]|\b(first|take|k)["']?\s*[:=]/i;
+const LARGE_COUNT = /(limit|per_?page|page_?size|max_?(results|items))\W{1,4}([5-9]\d\d|\d{4,})\b/i;
 const LENGTH_LIMIT = /max_?(char|length|tokens)/i;
 const LIMITS: Record<SourceKind, RegExp> = {
   file: /["']base64["']|\bnrows\b/,
   folder: COUNT_LIMIT,
   http: new RegExp(`${COUNT_LIMIT.source}|max_?char|["']HEAD["']`, "i"),
   page: LENGTH_LIMIT,
-  document: new RegExp(`${COUNT_LIMIT.source}|${LENGTH_LIMIT.source}`, "i"),
+  document: LENGTH_LIMIT,
   command:
     /\|\s*(head|tail|wc)\b|--(max-count|tail|limit)|\btail(_?[lL]ines)?\s*[:=]|\bmax_?[cC]ount\b|-(First|Last|Tail)\b|["'\s]-n["',\s]*(\d|\$?\{|str\(|String\()|log\b.*["'\s]-\d|\bLIMIT\b|--version|\b(rev-parse|whoami|pwd|which|uname|hostname|uptime)\b/,
   query:
@@ -50,6 +51,10 @@ export const hasOwnLimit = ({ args, keywords }: Call): boolean =>
   [...args.flatMap((it) => (it.is("object") && entriesOf(it)) || []), ...keywords].some(
     ({ key }) => key !== undefined && COUNT_LIMIT.test(`${key}=`),
   );
+
+/** `messages(chat, 20)` */
+export const takesNumber = ({ args }: Call): boolean =>
+  args.slice(1).some((it) => (numberValue(it) ?? 0) > 1);
 
 const SETTINGS_FILE =
   /config|settings|package\.json|pyproject|credential|token|template|prompt|\.env\b|^\/(proc|etc|sys|mnt|dev)\b/i;
@@ -81,8 +86,9 @@ export function requestOf(kind: SourceKind, call: Call, want: Want, tool: Declar
   const isFullText =
     kind === "search" || request === SEARCH ? FULL_TEXT.test(text) : kind === "http" && purpose === "page";
   if (isFullText && !LENGTH_LIMIT.test(text)) return WHOLE;
-  const endsInCount = kind === "list" && call.args.some((it, at) => at > 0 && (numberValue(it) ?? 0) > 1);
-  if (endsInCount || LIMITS[kind].test(text)) {
+  const isCounted = kind === "list" ? takesNumber(call) : kind !== "page" && hasOwnLimit(call);
+  if (isCounted || LIMITS[kind].test(text)) {
+    if (LARGE_COUNT.test(text)) return unknown("a request for 500 items or more");
     if (!isLeftOpen(parts, tool, isCountLimit))
       return { size: "limited", why: "a read that asks for a limited amount" };
     // A service has a page size of its own. A database has none.
