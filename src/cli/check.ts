@@ -54,7 +54,7 @@ function verdictText({ passed, findings, checked, unknown }: Verdict): string {
   const summary = [
     passed
       ? "Passed: no broken budget"
-      : `Failed: ${plural(failures, checked.servers ? "fault" : "broken budget")}`,
+      : `Failed: ${plural(failures, checked.servers || findings.some(({ rule }) => rule === "transcript-not-read") ? "fault" : "broken budget")}`,
     ` in ${checked.servers ? `${plural(checked.servers, "server")}, ` : ""}`,
     `${plural(checked.transcripts, "transcript")} and ${plural(checked.handlers, "handler")}`,
     others > 0 ? `, with ${plural(others, "other finding")}.` : ".",

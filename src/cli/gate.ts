@@ -15,6 +15,8 @@ import { loadInput } from "./input";
 import { budgetFileIn, budgetsFor } from "./options";
 import { NOT_MEASURED, serverFindings } from "./server-gate";
 
+const NOT_READ = "transcript-not-read";
+
 const BROKEN_BUDGETS = new Set([
   "over-budget",
   "context-over-budget",
@@ -23,6 +25,7 @@ const BROKEN_BUDGETS = new Set([
   "unbounded-result",
   "lossy-truncation",
   NOT_MEASURED,
+  NOT_READ,
 ]);
 
 const UNKNOWN_WINDOW =
@@ -103,8 +106,12 @@ class Gate {
       if (!this.done.has(resolve(file)) && !exceptions.ignores(finding.rule, finding.tool, file, own))
         this.add(finding, file);
     }
-    for (const { message, line } of transcript.warnings)
-      this.warnings.push({ file: own, message: (line ? `Line ${line}: ` : "") + message });
+    for (const { message, line, isMostlyUnread } of transcript.warnings) {
+      if (isMostlyUnread && !exceptions.ignores(NOT_READ, undefined, own)) {
+        const remedy = "Save the transcript again, or exclude the file if it is none.";
+        this.add({ rule: NOT_READ, severity: "error", message, remedy, place: {} }, own);
+      } else this.warnings.push({ file: own, message: (line ? `Line ${line}: ` : "") + message });
+    }
     const turns = transcript.threads.flatMap((thread) => withModelSettings(thread, budgets.models).turns);
     if (turns.some(({ window }) => contextBudget(budgets, window) === null))
       this.warnings.push({ file: own, message: UNKNOWN_WINDOW });

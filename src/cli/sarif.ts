@@ -15,6 +15,7 @@ const SUMMARIES: Record<string, string> = {
   "context-over-budget": "A prompt is over the context budget",
   "system-over-budget": "The system prompt is over its budget",
   "definitions-over-budget": "The tool definitions are over their budget",
+  "transcript-not-read": "Most of a transcript could not be read",
   "server-not-measured": "An MCP server could not be measured",
   "unbounded-result": "A handler returns a result of any size",
   "lossy-truncation": "A handler cuts its result, and the rest is lost",

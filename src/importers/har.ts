@@ -18,7 +18,8 @@ export const har: Format = {
   createImporter: () => new HarImporter(),
 };
 
-const MODEL_PATH = /(\/v1\/messages|\/chat\/completions|\/v1\/responses|:(stream)?generateContent)\/?$/i;
+const MODEL_PATH =
+  /(\/v1\/messages|\/chat\/completions|\/v1\/responses|\/converse|:(stream)?generateContent)\/?$/i;
 const API_PATH = /(\/messages|\/responses|:(stream)?rawPredict)\/?$/i;
 
 interface Call {

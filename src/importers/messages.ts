@@ -47,7 +47,7 @@ class MessagesImporter implements Importer {
     const isRequest = historyOf(record) !== undefined;
     if (isRequest || context.list !== this.list) this.repeated = [];
     this.list = context.list;
-    const model = asString(record.model);
+    const model = asString(record.model ?? record.modelId);
     for (const step of steps) this.readStep(placeStep(step, context), model);
   }
 

@@ -3,6 +3,7 @@ import type { DraftThread } from "../model/draft";
 import { InputError, UnfinishedInputError } from "../model/input-error";
 import { previewOf } from "../model/piece";
 import type { Warning } from "../model/transcript";
+import { Coverage } from "./coverage";
 import { onImpossibleFigure } from "./figures";
 import type { Format, Importer, RecordContext, SideFile } from "./format";
 import { FORMATS } from "./formats";
@@ -25,6 +26,7 @@ export interface DraftTranscript {
 export class TranscriptReader {
   private readonly files: string[];
   private readonly warnings = new Warnings();
+  private readonly coverage = new Coverage();
   private readonly splitter: RecordSplitter;
   private readonly folder: OwnFolder;
   private recognised: { format: Format; importer: Importer; first: JsonObject } | null = null;
@@ -37,6 +39,7 @@ export class TranscriptReader {
       record: (record) => this.readOwnRecord(record),
       problem: (message, line) => {
         this.warnings.add({ message, line });
+        this.coverage.addProblem();
         this.refuseIfHopeless();
       },
     });
@@ -48,6 +51,7 @@ export class TranscriptReader {
   }
 
   write(chunk: Uint8Array): void {
+    this.coverage.addBytes(chunk.length);
     this.splitter.write(chunk);
   }
 
@@ -80,7 +84,8 @@ export class TranscriptReader {
       () => importer.threads(),
     );
     refuseIfTooLarge(threads);
-    return { format, files: [...this.files], threads, warnings: this.allWarnings() };
+    const warnings = [...this.coverage.warnings(format.id), ...this.allWarnings()];
+    return { format, files: [...this.files], threads, warnings };
   }
 
   private allWarnings(): Warning[] {
@@ -109,19 +114,26 @@ export class TranscriptReader {
   ): void {
     const record = { file, line, start, end };
     const ownLine = sideFile ? undefined : line;
-    let pieces = 0;
+    let [pieces, unknownLength, isDoubted] = [0, 0, false];
     const context: RecordContext = {
       sideFile,
       list,
       place: (piece) => {
         for (const type of piece.unknownTypes ?? []) this.warnings.addUnknownType(`block "${type}"`, ownLine);
+        if (piece.unknownTypes?.length) unknownLength += piece.text.length;
         if (piece.label && piece.label.length > MAX_NAME_LENGTH)
           piece = { ...piece, label: `${previewOf(piece.label)}…` };
         if (pieces % MEMORY_CHECK_PIECES === MEMORY_CHECK_PIECES - 1) refuseIfMemoryIsShort();
         return Object.assign({}, piece, { source: { record, piece: pieces++ } });
       },
-      warn: (message) => this.warnAt(message, line, sideFile),
-      skipUnknown: (type) => this.warnings.addUnknownType(`record "${type}"`, ownLine),
+      warn: (message) => {
+        isDoubted = true;
+        this.warnAt(message, line, sideFile);
+      },
+      skipUnknown: (type) => {
+        isDoubted = true;
+        this.warnings.addUnknownType(`record "${type}"`, ownLine);
+      },
     };
     try {
       onImpossibleFigure(
@@ -131,8 +143,9 @@ export class TranscriptReader {
     } catch (error) {
       // A last resort, for a record that is within the limits and still overflows the stack or a string.
       if (!(error instanceof RangeError)) throw error;
-      this.warnAt("The record is too large or too deep to be read.", line, sideFile);
+      context.warn("The record is too large or too deep to be read.");
     }
+    if (!sideFile) this.coverage.addRecord(record, isDoubted && pieces === 0 ? end - start : unknownLength);
   }
 
   private warnAt(message: string, line: number, sideFile: SideFile | null): void {

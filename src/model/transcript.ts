@@ -34,6 +34,8 @@ export interface Transcript {
 export interface Warning {
   message: string;
   line?: number;
+  /** Set on the warning that most of the file could not be read. */
+  isMostlyUnread?: true;
 }
 
 /** One context window over time. */

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { RecordSplitter } from "../../src/importers/record-splitter";
 import { cline, copilot, gemini, piLog } from "../support/agent-logs";
 import * as codex from "../support/codex";
+import { copilotCli, cursorLine, opencode2, qwen } from "../support/event-logs";
 import { call, prose, result, Session, text } from "../support/transcripts";
 
 const [MODEL, OUTPUT, TIME] = ["claude-sonnet-4-5", prose(400), "2026-01-01T00:00:00Z"];
@@ -149,6 +150,85 @@ export const SYNTHETIC = {
           ],
         },
       ],
+    },
+  ],
+  "opencode 2": [
+    {
+      info: { id: "ses_synthetic" },
+      messages: [
+        { type: "user", text: "Go" },
+        opencode2.reply([opencode2.tool("a", OUTPUT)], 1000),
+        { type: "compaction", status: "completed", summary: "Summary" },
+        opencode2.reply([text("Done")], 600),
+      ],
+    },
+  ],
+  "copilot-cli": [
+    copilotCli.start(),
+    copilotCli.user("Go"),
+    copilotCli.usage(1000, { duration: 500 }),
+    copilotCli.calls("a"),
+    copilotCli.event("subagent.started", { toolCallId: "a" }, { agentId: "b" }),
+    copilotCli.says("Found", {}, { agentId: "b" }),
+    copilotCli.result("a", OUTPUT),
+    copilotCli.event("session.compaction_complete", { summaryContent: "Summary" }),
+    copilotCli.says("Done"),
+  ],
+  "qwen-code": qwen.log([
+    qwen.user("Go"),
+    qwen.reply([qwen.call("a")], 1000),
+    qwen.result("a", { output: OUTPUT }),
+    {
+      type: "system",
+      subtype: "chat_compression",
+      systemPayload: { compressedHistory: [qwen.user("Summary").message, qwen.result("a", {}).message] },
+    },
+    qwen.reply([{ text: "Done" }], 600),
+  ]),
+  cursor: [cursorLine("user", "<user_query>Go</user_query>"), cursorLine("assistant", "On it", call())],
+  "google-adk": [
+    {
+      app_name: "synthetic",
+      events: [
+        { author: "user", content: qwen.user("Go").message },
+        {
+          author: "a",
+          content: { role: "model", parts: [qwen.call("a")] },
+          usage_metadata: { prompt_token_count: 1000 },
+        },
+        { author: "a", content: qwen.result("a", { output: OUTPUT }).message },
+        { author: "b", content: { role: "model", parts: [{ text: "Done" }] } },
+      ],
+    },
+  ],
+  langfuse: exchanges.map(({ request, response }, id) => ({
+    id,
+    traceId: "t",
+    type: "GENERATION",
+    startTime: TIME,
+    input: request,
+    output: response.content,
+    usageDetails: response.usage,
+  })),
+  langsmith: exchanges.map(({ request, response }, id) => ({
+    id,
+    run_type: "llm",
+    start_time: TIME,
+    inputs: request,
+    outputs: response,
+  })),
+  "bedrock-log": [
+    {
+      schemaType: "ModelInvocationLog",
+      timestamp: TIME,
+      modelId: MODEL,
+      input: { inputBodyJson: { messages: [{ role: "user", content: [{ text: "Go" }] }] } },
+      output: {
+        outputBodyJson: {
+          output: { message: { content: [{ toolUse: { toolUseId: "a", name: "read", input: {} } }] } },
+          usage: { inputTokens: 1000, outputTokens: 70 },
+        },
+      },
     },
   ],
   atif: [

@@ -112,7 +112,9 @@ test("unknown parts are counted and named", async () => {
     chat([reads("Go", "a", { toolCallResults, renderedUserMessage })]),
   );
   expect(toolResults[0].tokens).toBeGreaterThan(200);
-  expect(warnings).toMatchObject([{ message: expect.stringMatching(/result part 99.*prompt part 9/) }]);
+  expect(warnings.slice(1)).toMatchObject([
+    { message: expect.stringMatching(/result part 99.*prompt part 9/) },
+  ]);
 });
 
 test("a failed round is no turn, a cut one is, and ask mode's reply is its displayed text", async () => {

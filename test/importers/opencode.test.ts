@@ -1,6 +1,7 @@
 // All exports here are synthetic.
 import { expect, test } from "vitest";
 import { draftOf, heldAt, readsEveryPayload } from "../support/drafts";
+import { opencode2 } from "../support/event-logs";
 import { open, png, text } from "../support/transcripts";
 
 const T0 = 1767225600000;
@@ -123,4 +124,58 @@ test("a subagent's export after its parent's is a thread of it", async () => {
     ["main", null],
     ["ses_child", "main"],
   ]);
+});
+
+test.each([
+  "...output truncated...\n\nFull output saved to: /tmp/tool_1\n\nlast lines",
+  "first\n\n... output truncated; full content saved to /tmp/tool_1 ...\n\nlast",
+  "first\n... 120 lines truncated; full content saved to /tmp/tool_1 ...",
+])("a saved output is a capped result: %j", async (output) => {
+  const { findings } = await open(
+    session(reply(step([tool("c1", { status: "completed", output })])), says("A")),
+  );
+  expect(findings.map(({ rule }) => rule)).toContain("result-capped");
+});
+
+test("version 2 has flat messages, reasoning beside the output, and a summary that replaces all", async () => {
+  const failed = {
+    type: "tool",
+    id: "b",
+    name: "read",
+    state: { status: "error", error: { message: "No" } },
+  };
+  const counts = tokens(100, { output: 50, reasoning: 30, cache: { read: 700, write: 200 } });
+  const exported = {
+    info: { id: "ses_synthetic" },
+    messages: [
+      { type: "user", text: "Go", files: [{ mime: "text/plain", name: "a.txt", data: btoa("File") }] },
+      { type: "model-switched" },
+      opencode2.reply([opencode2.tool("a", "A"), failed], 0, { tokens: counts }),
+      opencode2.reply([], 0, { error: { message: "Overloaded" } }),
+      opencode2.reply([text("Done")], 1100),
+      { type: "compaction", status: "failed" },
+      { type: "compaction", status: "completed", summary: "Summary", recent: "Recent", tokens: tokens(1150) },
+      { type: "idle" },
+      opencode2.reply([text("Again")], 900),
+    ],
+  };
+  const draft = draftOf(exported);
+  expect(draft.turns.map(({ usage }) => [usage.input, usage.output])).toEqual([
+    [1000, 80],
+    [1100, 20],
+    [900, 20],
+  ]);
+  expect(draft.turns[1].usage.billed.map(({ input }) => input)).toEqual([1150, 1100]);
+  expect(heldAt(draft, 2)).toEqual(["Go", "File", "{}", "", "A", "No"]);
+  expect(heldAt(draft, 3)).toEqual(["Summary Recent"]);
+  const opened = await open(exported);
+  expect(opened).toMatchObject({ warnings: [], toolResults: [{ isError: false }, { isError: true }] });
+  await readsEveryPayload(opened);
+});
+
+test("a fork's copy of its parent is context", () => {
+  const at = (created) => opencode2.reply([text("A")], 100, { time: { created } });
+  const info = { id: "ses_fork", fork: { sessionID: "ses_parent" }, time: { created: T0 } };
+  const draft = draftOf({ info, messages: [at(T0 - 1), at(T0 + 1)] });
+  expect([draft.turns.length, heldAt(draft, 1)]).toEqual([1, ["A"]]);
 });

@@ -47,7 +47,10 @@ describe("a file as people save it", () => {
   test("a record nested beyond reason is a warning", async () => {
     const deep = JSON.stringify(records[1]).replace('"C:\\\\notes.md"', "[".repeat(1e5) + "]".repeat(1e5));
     const { warnings } = await open(`${jsonl([records[0]])}${deep}\n`);
-    expect(warnings).toEqual([{ line: 2, message: expect.stringContaining("nested") }]);
+    expect(warnings).toMatchObject([
+      { isMostlyUnread: true },
+      { line: 2, message: expect.stringContaining("nested") },
+    ]);
   });
 });
 

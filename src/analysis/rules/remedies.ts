@@ -16,6 +16,9 @@ const INSTRUCTIONS: Partial<Record<string, string>> = {
   openhands: "AGENTS.md",
   cline: ".clinerules",
   "copilot-chat": ".github/copilot-instructions.md",
+  "copilot-cli": ".github/copilot-instructions.md",
+  "qwen-code": "QWEN.md",
+  cursor: "AGENTS.md",
   "swe-agent": "the configuration's system_template",
 };
 

@@ -27,7 +27,13 @@ const MARKERS: Marker[] = [
   ["paged", ["start"], /^(?:\{"\w+":")?(?:\s|\\n)*IMPORTANT: The file content has been truncated\.(?:\s|\\n)+Status: Showing lines \d+-\d+ of (?<whole>\d+)/, "lines"],
   // Copilot Chat
   ["moved", ["start"], /^Large tool result \((?<whole>\d+)(?<unit>KB)\) written to file/],
+  // Copilot CLI
+  ["moved", ["start"], /^Output too large to read at once \((?<whole>[\d.]+) ?(?<unit>\w+)\)\. Saved to/],
+  // Qwen Code
+  ["moved", ["start"], /^Tool output was too large and has been truncated\.\s+The full output has been saved/],
   // OpenCode
+  ["moved", ["start"], /^\.\.\.output truncated\.\.\.\s+Full output saved to/],
+  ["moved", ["start", "middle", "end"], /^(?:\.\.\. |\[)(?:output|(?<omitted>\d+) (?<unit>lines|bytes)|1 line) truncated; full (?:content|output) saved to/m],
   ["moved", ["start", "end"], /^(?:\.\.\.(?<omitted>\d+) (?<unit>bytes|lines) truncated\.\.\.\s+)?The tool call succeeded but the output was truncated\. Full output saved/m],
   ["paged", ["end"], /^\(Output capped at \d+ KB\. Showing lines/m],
   // pi

@@ -12,7 +12,8 @@ export const claudeCode: Format = {
   id: "claude-code",
   description: "a Claude Code session log, or its stream-json output",
   recognises: (record) =>
-    ("parentUuid" in record && "sessionId" in record) ||
+    // Other agents use the same envelope for messages of another shape.
+    ("parentUuid" in record && "sessionId" in record && "isSidechain" in record && !("message" in record)) ||
     (record.type === "system" && record.subtype === "init" && "session_id" in record) ||
     ((record.type === "user" || record.type === "assistant") && "content" in asObject(record.message)),
   pieces: (record) => piecesOf(echoedRecord(record) ?? record),

@@ -86,12 +86,12 @@ function readStream(events: JsonObject[]): Reply | undefined {
       } else parts.push({ ...part });
     }
   }
-  const usages = chunks.map((chunk) => readUsage(asObject(field(chunk, "usageMetadata"))));
+  const usages = chunks.map((chunk) => readGeminiUsage(asObject(field(chunk, "usageMetadata"))));
   return {
     id: asString(field(last, "responseId")) ?? null,
     model: asString(field(last, "modelVersion")) ?? null,
     pieces: readMessage({ role: "model", parts })?.pieces ?? [],
-    usage: usages.findLast(({ input }) => input) ?? readUsage({}),
+    usage: usages.findLast(({ input }) => input) ?? readGeminiUsage({}),
     outputIsFinal: true,
     outputWasCut: chunks.some(
       ({ candidates }) => field(asObject(asArray(candidates)[0]), "finishReason") === "MAX_TOKENS",
@@ -99,12 +99,15 @@ function readStream(events: JsonObject[]): Reply | undefined {
   };
 }
 
-function readUsage(usage: JsonObject): Usage {
+export function readGeminiUsage(usage: JsonObject): Usage {
   const visible = asCount(field(usage, "candidatesTokenCount"));
   const thinking = asCount(field(usage, "thoughtsTokenCount"));
+  const input = asCount(field(usage, "promptTokenCount"));
+  // Adapters for other providers count the thinking among the candidates, as their total shows.
+  const holdsThinking = asCount(field(usage, "totalTokenCount")) === (input ?? 0) + (visible ?? 0);
   return {
-    input: asCount(field(usage, "promptTokenCount")),
-    output: visible === null ? thinking : visible + (thinking ?? 0),
+    input,
+    output: visible === null ? thinking : visible + (holdsThinking ? 0 : (thinking ?? 0)),
     // Gemini leaves out a count of zero.
     thinking: thinking ?? (visible === null ? null : 0),
     cacheRead: asCount(field(usage, "cachedContentTokenCount")),

@@ -46,6 +46,19 @@ export function splitUserText(text: string): Piece[] {
   }
 }
 
+/** A text that holds what the user typed, from `from` on, between what the harness added. */
+export function splitAround(sent: string, typed: string, from = 0): Piece[] {
+  const start = typed ? sent.indexOf(typed, from) : -1;
+  if (start < 0) return sent.trim() ? [{ kind: "user", text: sent }] : [];
+  const added = (text: string): Piece[] =>
+    text.trim() ? [injected(openingTag(text) ?? "context", text)] : [];
+  return [
+    ...added(sent.slice(0, start)),
+    { kind: "user", text: typed },
+    ...added(sent.slice(start + typed.length)),
+  ];
+}
+
 /**
  * A result, then the reminders that the harness appended to it. One that the result only quotes, or that is the
  * tool's whole answer on one line, stays with the tool.

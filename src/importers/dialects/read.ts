@@ -4,6 +4,7 @@ import type { Api, Piece } from "../../model/piece";
 import { asObject, asObjects, asString, asText, isObject, parseJson, type JsonObject } from "../json";
 import { readAiSdkMessage } from "./ai-sdk";
 import { anthropic } from "./anthropic";
+import { bedrock, converseTools, typedBlocks } from "./bedrock";
 import { blocksOf, contentPieces, kindOfRole, readBlock, unknownContent } from "./content";
 import { definitionPieces } from "./definitions";
 import type { Dialect, Message, Reply } from "./dialect";
@@ -13,7 +14,7 @@ import { openAiChat } from "./openai-chat";
 import { openAiResponses } from "./openai-responses";
 
 /** Anthropic is last, since it takes any message with a role. */
-const DIALECTS = [gemini, openAiResponses, openAiChat, anthropic];
+const DIALECTS = [gemini, openAiResponses, bedrock, openAiChat, anthropic];
 
 function firstReading<T>(read: (dialect: Dialect) => T | undefined): T | undefined {
   for (const dialect of DIALECTS) {
@@ -81,11 +82,11 @@ export function readRequest(request: JsonObject): Request {
   const settings = { ...asObject(request.config), ...request };
   const system = settings.system ?? settings.instructions ?? field(settings, "systemInstruction");
   return {
-    model: asString(request.model) ?? null,
+    model: asString(request.model ?? request.modelId) ?? null,
     setup: [
-      ...asObjects(settings.tools ?? settings.functions).flatMap(definitionPieces),
+      ...asObjects(settings.tools ?? settings.functions ?? converseTools(settings)).flatMap(definitionPieces),
       ...(gemini.readMessage({ ...asObject(system), role: "system" })?.pieces ??
-        blocksOf(system).flatMap((block) => contentPieces("system", readBlock(block)))),
+        blocksOf(typedBlocks(system)).flatMap((block) => contentPieces("system", readBlock(block)))),
     ],
     history: (historyOf(request) ?? []).flatMap((raw, position) =>
       (readMessages(raw) ?? [unknownMessage(raw)]).map((message) => ({

@@ -1,3 +1,4 @@
+import { unescape } from "node:querystring";
 import type { Piece } from "../../model/piece";
 import { unclearedTools } from "../dialects/anthropic";
 import type { Reply } from "../dialects/dialect";
@@ -46,11 +47,7 @@ export function readExchange(record: JsonObject): Exchange | undefined {
   const response = record.sse ?? record.response ?? null;
   const reply = response === null && !record.error ? "awaited" : (readReply(response) ?? "failed");
   return {
-    model:
-      (typeof reply === "object" ? reply.model : null) ??
-      model ??
-      /\/models\/([^/:]+):/.exec(url)?.[1] ??
-      null,
+    model: (typeof reply === "object" ? reply.model : null) ?? model ?? modelInPath(url),
     previousResponseId: asString(body.previous_response_id) ?? previousMessageId ?? null,
     keepsSetup: previousMessageId !== undefined && setup.length === 0,
     unclearedTools: unclearedTools(body),
@@ -58,6 +55,12 @@ export function readExchange(record: JsonObject): Exchange | undefined {
     history: history.flatMap((message) => message.pieces),
     reply,
   };
+}
+
+/** Gemini and Bedrock name the model there, Bedrock perhaps by an ARN that ends in its id. */
+function modelInPath(url: string): string | null {
+  const [, gemini, bedrock] = /\/models\/([^/:]+):|\/model\/([^?]+)\/(?:converse|invoke)/.exec(url) ?? [];
+  return gemini ?? (bedrock && unescape(bedrock).split("/").at(-1)) ?? null;
 }
 
 export function mapPieces<P extends Piece>(exchange: Exchange, map: (piece: Piece) => P): Exchange<P> {

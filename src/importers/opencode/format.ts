@@ -5,6 +5,7 @@ import { skipForeign, type Format, type Importer, type RecordContext, type RunFa
 import { asObject, asObjects, asString, asText, isObject, type JsonObject } from "../json";
 import { readSession } from "./session";
 import { stepsOf, systemPieces } from "./steps";
+import { messagePieces, readSession2 } from "./version-2";
 
 export const opencode: Format = {
   id: "opencode",
@@ -23,13 +24,18 @@ function isExport({ info, messages }: JsonObject): boolean {
   );
 }
 
+function isVersion2({ messages }: JsonObject): boolean {
+  return asObjects(messages).some((message) => typeof message.type === "string" && !("info" in message));
+}
+
 function piecesOf(record: JsonObject): Piece[] {
   const messages = asObjects(record.messages);
+  if (isVersion2(record)) return messages.flatMap(messagePieces);
   return [...systemPieces(messages), ...messages.flatMap(stepsOf).flatMap(({ pieces }) => pieces)];
 }
 
 function runFacts(record: JsonObject): RunFacts {
-  const { title, directory, id, parentID } = asObject(record.info);
+  const { title, location, directory = asObject(location).directory, id, parentID } = asObject(record.info);
   return { title: asString(title), cwd: asString(directory), id: asString(id), parentId: asString(parentID) };
 }
 
@@ -45,7 +51,8 @@ class OpenCodeImporter implements Importer {
     const { id, parentId } = runFacts(record);
     const threadId =
       this.sessions.get(id)?.draft.id ?? (this.sessions.size === 0 ? "main" : (id ?? "session"));
-    this.sessions.set(id, { draft: readSession(record, threadId, context), parent: parentId });
+    const read = isVersion2(record) ? readSession2 : readSession;
+    this.sessions.set(id, { draft: read(record, threadId, context), parent: parentId });
   }
 
   threads(): DraftThread[] {

@@ -119,7 +119,7 @@ function resultPieces(part: JsonObject): StepPiece[] {
   ];
 }
 
-function fileContent({ mime, url }: JsonObject): Content {
+export function fileContent({ mime, url }: JsonObject): Content {
   if (asText(mime).startsWith("image/")) return imageContent(url);
   return unsizedContent({ type: asText(mime).startsWith("audio/") ? "audio" : "document" });
 }
@@ -142,7 +142,7 @@ function readCall(info: JsonObject, parts: JsonObject[], isWholeMessage: boolean
   };
 }
 
-function readUsage(tokens: JsonObject, model: string | null): Usage {
+export function readUsage(tokens: JsonObject, model: string | null): Usage {
   const cache = asObject(tokens.cache);
   const [cacheRead, cacheWrite] = [asCount(cache.read), asCount(cache.write)];
   const input = (asCount(tokens.input) ?? 0) + (cacheRead ?? 0) + (cacheWrite ?? 0);

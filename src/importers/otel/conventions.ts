@@ -110,7 +110,7 @@ function openInferenceMessage(fields: Attributes): JsonObject {
   };
 }
 
-function readMessage(message: JsonObject): Piece[] {
+export function readMessage(message: JsonObject): Piece[] {
   if (Array.isArray(message.parts))
     return asObjects(message.parts).flatMap((part) => readPart(part, kindOfRole(message.role)));
   const role = message.role === "model" ? "assistant" : (message.role ?? "user");

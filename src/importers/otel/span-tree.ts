@@ -5,7 +5,7 @@ import type { SpanRole } from "./call";
 import type { Span } from "./spans";
 
 /** What is kept of a span. Its ids are unique across traces. */
-export interface KeptSpan extends Omit<Span, "attributes"> {
+export interface KeptSpan extends Omit<Span, "attributes" | "library"> {
   role: SpanRole;
   call?: { exchange: Exchange<SentPiece>; context: RecordContext };
 }

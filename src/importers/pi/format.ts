@@ -4,7 +4,7 @@ import { ThreadBuilder, type PlacedPiece } from "../builder/thread-builder";
 import type { Format, Importer, RecordContext } from "../format";
 import { asIndex, asObject, asString, asText, type JsonObject } from "../json";
 import { hasFailed, holdsMessage, piecesOf, readCall, runFacts } from "./entries";
-import { EntryTree, type Entry } from "./entry-tree";
+import { EntryTree, type Entry } from "../builder/entry-tree";
 
 export const pi: Format = {
   id: "pi",

@@ -1,5 +1,5 @@
 import type { DraftBlock } from "../../model/draft";
-import type { ThreadBuilder } from "../builder/thread-builder";
+import type { ThreadBuilder } from "./thread-builder";
 import { WalkLimit } from "../limits";
 
 export interface Entry {
@@ -13,7 +13,7 @@ export interface Entry {
   keptFrom?: number;
 }
 
-/** Keeps the window equal to what pi sends: the way from the root to the head, less what was compacted. */
+/** Keeps the window equal to what an agent with a tree of entries sends: the way from root to head, less what was compacted. */
 export class EntryTree {
   readonly root: Entry = { parent: null, depth: 0, blocks: [], isInWindow: true, compaction: null };
   head = this.root;
