@@ -3,7 +3,7 @@ import type { Basis, Thread, Transcript, Turn } from "../model/transcript";
 import { addCosts, blockCosts } from "./block-costs";
 import type { Budgets } from "./budgets";
 import { composeTurns } from "./composition";
-import { costIsEstimate, turnCost } from "./cost";
+import { costIsEstimate, turnCost, turnsAtStatedCost } from "./cost";
 import { withModelSettings } from "./model-settings";
 import { profileResults } from "./results";
 
@@ -56,6 +56,7 @@ export interface TurnRow {
   outputTokens: number | null;
   cacheReadTokens: number | null;
   cacheWriteTokens: number | null;
+  /** Without a price it is the file's own figure, or an even share of one for several calls. */
   cost: number | null;
   costIsEstimate: boolean;
   afterCompaction: boolean;
@@ -108,7 +109,10 @@ export function resultRows(transcript: Transcript, budgets: Budgets, copies: Cop
 export function turnRows(transcript: Transcript, budgets: Budgets, copies: Copies[] = []): TurnRow[] {
   return transcript.threads.flatMap((thread, position) => {
     const { turns, openingTurns } = copies[position] ?? NO_COPIES;
-    return composeTurns(withModelSettings(thread, budgets.models)).map((turn): TurnRow => {
+    const composed = composeTurns(withModelSettings(thread, budgets.models));
+    const stated = turnsAtStatedCost(composed);
+    return composed.map((turn): TurnRow => {
+      const statedCost = stated.has(turn) ? turn.statedCost : undefined;
       const { system, tools, toolResults, unlogged } = turn.composition;
       return {
         version: 1,
@@ -130,8 +134,8 @@ export function turnRows(transcript: Transcript, budgets: Budgets, copies: Copie
         outputTokens: turn.outputTokens,
         cacheReadTokens: turn.cacheReadTokens,
         cacheWriteTokens: turn.cacheWriteTokens,
-        cost: turn.cost,
-        costIsEstimate: costIsEstimate(turn),
+        cost: statedCost ? statedCost.dollars / statedCost.calls : turn.cost,
+        costIsEstimate: statedCost ? statedCost.calls > 1 : costIsEstimate(turn),
         afterCompaction: turn.events.includes("compaction"),
         copied: turns.has(turn.index) || openingTurns.has(turn.index),
       };

@@ -72,6 +72,16 @@ test("prices, budgets and copies apply when it is read", () => {
   });
 });
 
+test("a call keeps the price of the service that it was made in", () => {
+  const log = toolLog("a", [["read", 1000]]).replaceAll(
+    '"input_tokens"',
+    '"service_tier":"batch","input_tokens"',
+  );
+  const home = scratchFolder({ "a.jsonl": log });
+  // Half of $3 for a million tokens.
+  for (const { tools } of [ranked(home), ranked(home)]) expect(tools[0].cost).toBeCloseTo(0.0015, 9);
+});
+
 test("a change that keeps the file's size and time is seen", () => {
   const home = scratchFolder({});
   for (const tool of ["read", "grep"]) {

@@ -38,6 +38,7 @@ test("the extension keeps its contract inside the extension host", async ({ skip
     vscodeExecutablePath,
     extensionDevelopmentPath: PROJECT_ROOT,
     extensionTestsPath,
+    extensionTestsEnv: { CONTEXT_BUDGET_INDEX: "off" },
     launchArgs: [
       folder,
       `--user-data-dir=${join(scratch, "data")}`,

@@ -38,6 +38,7 @@ export function environmentWithHome(home) {
   return {
     ...process.env,
     HOME: home,
+    XDG_CACHE_HOME: join(home, ".cache"),
     npm_config_userconfig: setting("userconfig"),
     npm_config_cache: setting("cache"),
     npm_config_prefer_offline: "true",

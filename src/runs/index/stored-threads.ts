@@ -6,9 +6,15 @@ import { pricesOf } from "../../tokens/prices";
 export interface StoredThread {
   id: string;
   parentId: string | null;
-  turns: Array<Omit<Turn, "prices" | "charges"> & { charges: Array<Omit<Charge, "prices">> }>;
+  turns: StoredTurn[];
   blocks: StoredBlock[];
 }
+
+type StoredTurn = Omit<Turn, "prices" | "charges"> & { charges: StoredCharge[] };
+type StoredCharge = Omit<Charge, "prices">;
+
+/** The optional ones too, so that a field that the model gains cannot be left out unnoticed. */
+type EveryField<T> = T & Record<keyof T, unknown>;
 
 /** A list, since blocks are most of an entry, and field names would be most of a block. */
 type StoredBlock = [
@@ -46,7 +52,7 @@ export function fromStored({ id, parentId, turns, blocks }: StoredThread): Threa
   };
 }
 
-function storedTurn(turn: Turn): StoredThread["turns"][number] {
+function storedTurn(turn: Turn): EveryField<StoredTurn> {
   return {
     index: turn.index,
     model: turn.model,
@@ -59,15 +65,7 @@ function storedTurn(turn: Turn): StoredThread["turns"][number] {
     outputWasCut: turn.outputWasCut,
     cacheReadTokens: turn.cacheReadTokens,
     cacheWriteTokens: turn.cacheWriteTokens,
-    charges: turn.charges.map(({ model, input, output, cacheRead, cacheWrite, cacheWriteHour, isSum }) => ({
-      model,
-      input,
-      output,
-      cacheRead,
-      cacheWrite,
-      cacheWriteHour,
-      isSum,
-    })),
+    charges: turn.charges.map(storedCharge),
     statedCost: turn.statedCost,
     webSearches: turn.webSearches,
     time: turn.time,
@@ -75,6 +73,11 @@ function storedTurn(turn: Turn): StoredThread["turns"][number] {
     events: turn.events,
     appliedEdits: turn.appliedEdits,
   };
+}
+
+function storedCharge(charge: Charge): EveryField<StoredCharge> {
+  const { model, input, output, cacheRead, cacheWrite, cacheWriteHour, isSum, service } = charge;
+  return { model, input, output, cacheRead, cacheWrite, cacheWriteHour, isSum, service };
 }
 
 function storedBlock({
