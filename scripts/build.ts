@@ -56,8 +56,7 @@ async function bundlePrograms(): Promise<void> {
     ...FOR_NODE,
     entryPoints: {
       cli: "src/cli/main.ts",
-      worker: "src/extension/worker/main.ts",
-      "live-worker": "src/extension/live/worker/main.ts",
+      worker: "src/extension/reading/worker.ts",
       "handler-worker": "src/extension/handlers/worker/main.ts",
       "runs-worker": "src/extension/runs/worker/main.ts",
       "mcp-worker": "src/extension/mcp/worker.ts",

@@ -15,7 +15,7 @@ import { showWhatIf } from "./what-if/toggle";
 type Props = Omit<Session, "load"> & { document: ViewDocument };
 
 export function TranscriptView({ document, budgets, state, change, setBudget }: Props): VNode {
-  const { threads, warnings } = document.transcript;
+  const { threads } = document.transcript;
   const main = threads[0] as Thread;
   const chosen = threads.find(({ id }) => id === state.threadId) ?? main;
   const thread = useMemo(() => inOneShape(chosen), [chosen]);
@@ -35,7 +35,7 @@ export function TranscriptView({ document, budgets, state, change, setBudget }: 
         whatIfIsOpen={state.whatIfIsOpen}
         onWhatIf={(isOpen) => showWhatIf(isOpen, state, change)}
       />
-      <Notices warnings={warnings} />
+      <Notices document={document} />
       {profile.peak ? (
         <ThreadView
           key={thread.id}

@@ -117,3 +117,11 @@ export function blockLives(thread: Thread, block: Block): Block[] {
   const originId = block.originId ?? block.id;
   return thread.blocks.filter((other) => (other.originId ?? other.id) === originId && promptCount(other) > 0);
 }
+
+/** The first of the largest. Null when there are no turns. */
+export function peakTurn(turns: ComposedTurn[]): ComposedTurn | null {
+  return turns.reduce<ComposedTurn | null>(
+    (peak, turn) => (peak && peak.total >= turn.total ? peak : turn),
+    null,
+  );
+}

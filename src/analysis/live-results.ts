@@ -44,6 +44,11 @@ export class ThreadResults {
     return this.overBudget.length;
   }
 
+  /** How many were asked for by this turn or an earlier one. */
+  countUpTo(turn: number): number {
+    return this.blocks.findLastIndex(({ result }) => result.turn <= turn) + 1;
+  }
+
   at(position: number): LiveResult | undefined {
     const block = this.blocks[position];
     return block && this.describe(block);

@@ -1,7 +1,7 @@
 // What a glance at a growing run needs. Its size does not depend on the length of the run.
 import { PARTS, type Part, type Thread, type Transcript } from "../model/transcript";
 import { contextBudget, type Budgets } from "./budgets";
-import { composeTurns, type ComposedTurn } from "./composition";
+import { composeTurns, peakTurn, type ComposedTurn } from "./composition";
 import { runCost, type RunCost } from "./cost";
 import { costGrounds, type CostGrounds } from "./cost-grounds";
 import { partEstimates } from "./estimates";
@@ -33,8 +33,10 @@ export interface LiveSummary {
   feed: LiveResult[];
   resultCount: number;
   overBudgetCount: number;
-  /** Something over budget that was not in the file when following began. */
-  alert: LiveAlert | null;
+  /** Of the main thread. Null while it has no turn. */
+  peak: { tokens: number; estimated: boolean } | null;
+  /** Of each kind, the first thing to go over budget since following began. */
+  alerts: LiveAlert[];
 }
 
 export type LiveAlert =
@@ -61,7 +63,8 @@ export class LiveSummarizer {
     this.atStart ??= NOTHING;
   }
 
-  summarize(transcript: Transcript, budgets: Budgets): LiveSummary {
+  /** Turns made after `since` are new even in the first transcript: a run is noticed some time after a write. */
+  summarize(transcript: Transcript, budgets: Budgets, since = Infinity): LiveSummary {
     const threads = transcript.threads.map((thread) => withModelSettings(thread, budgets.models));
     const runTurns = threads.flatMap((thread) => thread.turns);
     const main = threads[0] as Thread;
@@ -69,21 +72,28 @@ export class LiveSummarizer {
     const results = new Map(
       threads.toReversed().map((thread) => [thread.id, new ThreadResults(thread, thread === main, budgets)]),
     );
-    const atStart = this.noteArrivals(main.turns.length, results);
     const all = [...results.values()];
+    this.atStart ??= {
+      turns: turnsBefore(main, since),
+      results: new Map(all.map((of) => [of.thread.id, of.countUpTo(turnsBefore(of.thread, since))])),
+    };
+    const atStart = this.noteArrivals(main.turns.length, results, this.atStart);
     const fresh = all
       .map((ofThread) => ofThread.firstOverBudgetFrom(atStart.results.get(ofThread.thread.id) ?? 0))
       .find((result) => result !== undefined);
 
-    // One more than is shown, to tell whether the first of those passed the budget.
-    const turns = composeTurns(lastTurns(main, CHART_TURNS + 1));
+    const composed = composeTurns(main);
+    const turns = composed.slice(-CHART_TURNS);
+    const peak = peakTurn(composed);
+    const passing = contextAlert(composed, atStart.turns, budgets);
     const budget = contextBudget(budgets, turns.at(-1)?.window ?? null);
     const marks = results.get(main.id)?.marksFrom(turns[0]?.index ?? 1);
+    const partIsEstimate = partEstimates(main);
     return {
-      turns: turns.slice(-CHART_TURNS).map((turn) => ({ ...turn, mark: marks?.get(turn.index) ?? null })),
-      estimatedParts: estimatedParts(main),
+      turns: turns.map((turn) => ({ ...turn, mark: marks?.get(turn.index) ?? null })),
+      estimatedParts: PARTS.filter((part) => partIsEstimate(part, turns.slice(-1))),
       contextBudget: budget,
-      forecast: forecast(turns, budget),
+      forecast: forecast(composed.slice(-CHART_TURNS - 1), budget),
       cost: runCost(runTurns),
       costGrounds: costGrounds(runTurns),
       feed: this.arrivals
@@ -91,19 +101,20 @@ export class LiveSummarizer {
         .flatMap(({ threadId, position }) => results.get(threadId)?.at(position) ?? []),
       resultCount: all.reduce((sum, { count }) => sum + count, 0),
       overBudgetCount: all.reduce((sum, { overBudgetCount }) => sum + overBudgetCount, 0),
-      alert: fresh ? { kind: "result", result: fresh } : contextAlert(turns, atStart.turns, budgets),
+      peak: peak && { tokens: peak.total, estimated: peak.reportedInputTokens === null },
+      alerts: [...(fresh ? [{ kind: "result", result: fresh } as const] : []), ...(passing ? [passing] : [])],
     };
   }
 
   /** Gives how much of the run was there at the start. */
-  private noteArrivals(turns: number, results: Map<string, ThreadResults>): Extent {
+  private noteArrivals(turns: number, results: Map<string, ThreadResults>, atStart: Extent): Extent {
     const now: Extent = { turns, results: new Map([...results].map(([id, { count }]) => [id, count])) };
     const hasShrunk =
       turns < this.seen.turns ||
       [...this.seen.results].some(([id, count]) => (now.results.get(id) ?? 0) < count);
     if (hasShrunk) [this.seen, this.arrivals] = [NOTHING, []];
     // A file that got shorter holds another run, or less of this one. What it holds was not seen to happen.
-    if (hasShrunk || !this.atStart) this.atStart = now;
+    this.atStart = hasShrunk ? now : atStart;
 
     for (const [threadId, count] of now.results) {
       const first = Math.max(this.seen.results.get(threadId) ?? 0, count - FEED_LENGTH);
@@ -115,24 +126,8 @@ export class LiveSummarizer {
   }
 }
 
-/** The end of a thread, for `composeTurns`: blocks count their turns from its start, and turns keep their index. */
-function lastTurns(thread: Thread, count: number): Thread {
-  const skipped = Math.max(0, thread.turns.length - count);
-  const blocks = thread.blocks
-    .filter(({ lastTurn }) => lastTurn > skipped)
-    .map((block) => ({
-      ...block,
-      firstTurn: Math.max(1, block.firstTurn - skipped),
-      lastTurn: block.lastTurn - skipped,
-    }));
-  return { ...thread, turns: thread.turns.slice(skipped), blocks };
-}
-
-function estimatedParts(thread: Thread): Part[] {
-  const last = lastTurns(thread, 1);
-  const partIsEstimate = partEstimates(last);
-  const turns = composeTurns(last).map((turn) => ({ ...turn, index: 1 }));
-  return PARTS.filter((part) => partIsEstimate(part, turns));
+function turnsBefore({ turns }: Thread, since: number): number {
+  return turns.findLastIndex(({ time }) => time === null || time < since) + 1;
 }
 
 /** The first new turn that is past the budget when the one before was not. */
@@ -140,12 +135,7 @@ function contextAlert(turns: ComposedTurn[], oldTurns: number, budgets: Budgets)
   const budgetOf = (turn: ComposedTurn): number => contextBudget(budgets, turn.window) ?? Infinity;
   const isPast = (turn: ComposedTurn | undefined): boolean =>
     turn !== undefined && turn.total > budgetOf(turn);
-  const passing = turns
-    .filter(
-      (turn, position) =>
-        isPast(turn) && (turn.index === 1 || (position > 0 && !isPast(turns[position - 1]))),
-    )
-    .find(({ index }) => index > oldTurns);
+  const passing = turns.slice(oldTurns).find((turn) => isPast(turn) && !isPast(turns[turn.index - 2]));
   if (!passing) return null;
   const estimated = passing.reportedInputTokens === null;
   return { kind: "context", tokens: passing.total, estimated, budget: budgetOf(passing) };

@@ -2,7 +2,7 @@ import type { Thread } from "../model/transcript";
 import { blockCosts, type BlockCost } from "./block-costs";
 import type { Budgets } from "./budgets";
 import { cacheBreaks, type CacheBreak } from "./cache-breaks";
-import { composeTurns, type ComposedTurn } from "./composition";
+import { composeTurns, peakTurn, type ComposedTurn } from "./composition";
 import { runCost, type RunCost } from "./cost";
 import { profileDefinitions, type DefinitionProfile } from "./definitions";
 import { withModelSettings } from "./model-settings";
@@ -42,10 +42,7 @@ export function profileThread(logged: Thread, budgets: Budgets): ThreadProfile {
     cacheBreaks: cacheBreaks(thread),
     cost: runCost(turns),
     costOf,
-    peak: turns.reduce<ComposedTurn | null>(
-      (peak, turn) => (peak && peak.total >= turn.total ? peak : turn),
-      null,
-    ),
+    peak: peakTurn(turns),
     sentTokens: turns.reduce((sum, turn) => sum + turn.total, 0),
     sentIsEstimate: turns.some((turn) => turn.reportedInputTokens === null),
     overBudgetCount: results.filter((result) => result.overBudget).length,

@@ -5,6 +5,7 @@ import { BUDGET_FILE_NAME, parseBudgetLayer, readBudgetFile } from "../config/bu
 import { Exceptions, type ExceptionLists } from "../config/exceptions";
 import { failureMessage } from "./failures";
 import { withoutLinks } from "./plain-text";
+import type { RunList } from "./runs/run-list";
 
 const SECTION = "contextBudget";
 const SETTINGS = ["toolResult", "perTool", "context", "models"];
@@ -25,9 +26,22 @@ export class BudgetSource implements vscode.Disposable {
     }),
   ];
 
+  /** Files that got the first folder's budgets for want of their own. The list may yet find them. */
+  private readonly homeless = new Set<string>();
+
+  constructor(private readonly runList: RunList) {
+    this.subscriptions.push(
+      runList.onDidLook(() => {
+        const found = [...this.homeless].filter((path) => runList.find(path)?.folder);
+        for (const path of found) this.homeless.delete(path);
+        if (found.length > 0) this.changed.fire();
+      }),
+    );
+  }
+
   /** Weakest first. A broken layer is reported and left out. */
   async layersFor(resource: vscode.Uri): Promise<BudgetLayer[]> {
-    const folder = vscode.workspace.getWorkspaceFolder(resource) ?? vscode.workspace.workspaceFolders?.[0];
+    const folder = this.folderOf(resource);
     const settings = SETTINGS.map((key) => this.readSetting(key, folder));
     return folder ? [...settings, await this.readFile(folder)] : settings;
   }
@@ -43,6 +57,15 @@ export class BudgetSource implements vscode.Disposable {
 
   dispose(): void {
     vscode.Disposable.from(...this.subscriptions).dispose();
+  }
+
+  /** An agent keeps its logs outside the workspace, so a run belongs to the folder that it worked in. */
+  private folderOf(resource: vscode.Uri): vscode.WorkspaceFolder | undefined {
+    const { workspaceFolders = [] } = vscode.workspace;
+    const worked = this.runList.find(resource.fsPath)?.folder;
+    const folder = vscode.workspace.getWorkspaceFolder(worked ? vscode.Uri.file(worked) : resource);
+    if (!folder && workspaceFolders.length > 1) this.homeless.add(resource.fsPath);
+    return folder ?? workspaceFolders[0];
   }
 
   private readSetting(key: string, folder: vscode.WorkspaceFolder | undefined): BudgetLayer {

@@ -2,11 +2,10 @@ import * as vscode from "vscode";
 import type { BlockAddress, RevealMessage } from "../view/protocol";
 import { ChartPanel } from "./chart-panel";
 import type { HandlerLocator } from "./handlers/locator";
-import type { OpenTranscripts } from "./open-transcripts";
 import type { PayloadDocuments } from "./payload-documents";
 import { isResultLink } from "./result-links";
 import { showPage } from "./workbench";
-import { TranscriptDocument } from "./transcript-document";
+import { TranscriptDocument, type OpenTranscripts } from "./transcript-document";
 
 export const CHART_VIEW_TYPE = "contextBudget.transcript";
 

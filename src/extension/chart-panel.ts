@@ -5,14 +5,22 @@ import { failureMessage, failureTrace } from "./failures";
 import type { HandlerLocator } from "./handlers/locator";
 import type { PayloadDocuments } from "./payload-documents";
 import { openModelSetting, showFailure } from "./workbench";
+import { paced } from "./reading/paced";
 import type { TranscriptDocument } from "./transcript-document";
 import { parseViewMessage, requestIdOf } from "../view/view-messages";
 
+/** A burst of writes becomes one update. */
+const UPDATE_PACE = { pauseMs: 50, timesCost: 0 };
+
+let pageCount = 0;
+
 /** Passes messages between one webview and its document. */
 export class ChartPanel {
-  /** From when the page reports ready until its panel closes. */
-  private isListening = false;
+  /** From when the page reports ready until its panel closes. The worker knows by it what the page has. */
+  private page: number | undefined;
+  private hasTranscript = false;
   private pendingReveal: RevealMessage | undefined;
+  private readonly sendChangesSoon = paced(UPDATE_PACE, () => this.sendChanges());
 
   constructor(
     readonly panel: vscode.WebviewPanel,
@@ -25,12 +33,12 @@ export class ChartPanel {
       panel.webview.onDidReceiveMessage((message: unknown) => void this.receive(message)),
       document.onDidChange((change) => {
         if (change === "state") this.sendState();
-        if (change === "budgets" && document.snapshot)
+        if (change === "budgets" && this.hasTranscript)
           this.post({ type: "budgets", budgets: document.budgets });
       }),
     );
     panel.onDidDispose(() => {
-      this.isListening = false;
+      this.setPage(undefined);
       subscriptions.dispose();
     });
   }
@@ -42,7 +50,7 @@ export class ChartPanel {
   }
 
   private post(message: EditorMessage): void {
-    if (this.isListening) void this.panel.webview.postMessage(message);
+    if (this.page !== undefined) void this.panel.webview.postMessage(message);
   }
 
   private async receive(raw: unknown): Promise<void> {
@@ -62,14 +70,15 @@ export class ChartPanel {
     const { document } = this;
     switch (message.type) {
       case "ready":
-        this.isListening = true;
+        this.setPage(++pageCount);
         this.sendState();
         return;
       case "cancel":
         document.cancel();
         return;
       case "reload":
-        return document.load();
+        document.load();
+        return;
       case "openAsText":
         return vscode.commands.executeCommand(
           "vscode.openWith",
@@ -95,7 +104,8 @@ export class ChartPanel {
         return vscode.commands.executeCommand("contextBudget.exportRequest", document.uri, request);
       }
       case "setBudget":
-        return document.overrideBudget(message.tokens);
+        document.overrideBudget(message.tokens);
+        return;
       case "openPayload":
         return this.payloads.show(document, message);
       case "openHandler":
@@ -107,40 +117,50 @@ export class ChartPanel {
         return;
       }
       case "getPayload": {
-        const text = await document.payload(message);
+        const text = await document.reading.call("payload", message.threadId, message.blockId);
         const payload = { text: text.slice(0, EXCERPT_LENGTH), length: text.length };
         this.post({ type: "payload", requestId: message.requestId, payload });
         return;
       }
       case "search": {
-        const blockIds = await document.search(message.threadId, message.query);
+        const blockIds = await document.reading.call("search", message.threadId, message.query);
         this.post({ type: "matches", requestId: message.requestId, blockIds });
         return;
       }
     }
   }
 
+  private setPage(page: number | undefined): void {
+    const gone = this.page;
+    [this.page, this.hasTranscript] = [page, false];
+    if (gone !== undefined && this.document.state.status === "loaded")
+      void this.document.reading.ask((call) => call("forgetChart", gone));
+  }
+
   private sendState(): void {
-    this.post(stateMessage(this.document));
+    const { state } = this.document;
+    this.hasTranscript &&= state.status === "loaded";
+    if (state.status === "loaded") this.sendChangesSoon();
+    else if (state.status === "loading") this.post({ type: "progress", fraction: state.fraction });
+    else if (state.status === "cancelled") this.post({ type: "cancelled" });
+    else this.post({ type: "failed", message: state.message });
+  }
+
+  private async sendChanges(): Promise<void> {
+    const { document, page } = this;
+    await document.budgetsRead;
+    if (page === undefined || document.state.status !== "loaded") return;
+    const { outOfDate } = document.state;
+    const packed = await document.reading.ask((call) => call("changesFor", page));
+    if (!packed || page !== this.page) return;
+    this.post({ type: "changes", name: document.name, outOfDate, packed, budgets: document.budgets });
+    this.hasTranscript = true;
     this.sendPendingReveal();
   }
 
   private sendPendingReveal(): void {
-    if (!this.pendingReveal || !this.isListening || !this.document.snapshot) return;
+    if (!this.pendingReveal || !this.hasTranscript) return;
     this.post(this.pendingReveal);
     this.pendingReveal = undefined;
-  }
-}
-
-function stateMessage({ state, name, budgets }: TranscriptDocument): EditorMessage {
-  switch (state.status) {
-    case "loading":
-      return { type: "progress", fraction: state.fraction };
-    case "loaded":
-      return { type: "packedDocument", name, packed: state.snapshot.packed, budgets };
-    case "failed":
-      return { type: "failed", message: state.message };
-    case "cancelled":
-      return { type: "cancelled" };
   }
 }

@@ -12,18 +12,21 @@ import { HandlerInspector } from "./handlers/inspector";
 import { HandlerLocator } from "./handlers/locator";
 import { registerHandlerFeatures } from "./handlers/register";
 import { RunHistory } from "./handlers/run-history";
+import { LiveSession } from "./live/live-session";
 import { registerLiveView } from "./live/register";
 import { McpConfigs } from "./mcp/configs";
 import { registerMcpFeatures } from "./mcp/register";
 import { openTranscript } from "./open-command";
-import { OpenTranscripts } from "./open-transcripts";
+import { OpenTranscripts } from "./transcript-document";
 import { PayloadDocuments } from "./payload-documents";
 import { reportProblems } from "./problems";
+import { Readings } from "./reading/readings";
 import { followResultLinks } from "./result-links";
 import { registerRanking } from "./runs/ranking";
 import { LastCommand } from "./runs/last-command";
-import { registerRuns } from "./runs/register";
+import { recordRun } from "./runs/record-command";
 import { RunList } from "./runs/run-list";
+import { RunTree } from "./runs/run-tree";
 
 /** Only registers. Runs are listed, and files are parsed, in worker threads. */
 export function activate(context: vscode.ExtensionContext): void {
@@ -36,8 +39,10 @@ export function activate(context: vscode.ExtensionContext): void {
   const example = vscode.Uri.joinPath(extensionUri, "examples/research-agent/transcript.json");
 
   const log = vscode.window.createOutputChannel("Context Budget", { log: true });
-  const budgetSource = new BudgetSource();
-  const transcripts = new OpenTranscripts({ workerScript, budgetSource, log });
+  const runList = new RunList(runsScript, log, context);
+  const budgetSource = new BudgetSource(runList);
+  const readings = new Readings(workerScript, log);
+  const transcripts = new OpenTranscripts({ readings, budgetSource, log });
   const payloads = new PayloadDocuments();
   const inspector = new HandlerInspector(vscode.Uri.joinPath(dist, "node/handler-worker.mjs").fsPath, log);
   const runs = new RunHistory(transcripts, example);
@@ -46,7 +51,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const locator = new HandlerLocator(inspector, configs);
   const charts = new ChartEditor(dist, transcripts, payloads, locator, log);
   const chosenStrategy = new ChosenStrategy();
-  const runList = new RunList(runsScript, log, context);
+  const live = new LiveSession(runList, { readings, budgetSource });
+  const lastCommand = new LastCommand(context);
 
   subscriptions.push(
     log,
@@ -56,6 +62,9 @@ export function activate(context: vscode.ExtensionContext): void {
     configs,
     runs,
     runList,
+    live,
+    readings,
+    new RunTree(runList, live, runsScript),
     payloads.register(),
     charts.register(),
     chosenStrategy.register(),
@@ -64,12 +73,12 @@ export function activate(context: vscode.ExtensionContext): void {
     registerHandlerFeatures({ inspector, runs, budgetSource, charts }),
     registerMcpFeatures({ configs, bundles, runs, budgetSource, log }),
     registerContextEditing(inspector, chosenStrategy),
-    registerRuns({ runList, workerScript: runsScript, recordScript, lastCommand: new LastCommand(context) }),
     registerCounting({ charts, secrets, cacheFolder: globalStorageUri.fsPath, log }),
     registerRanking({ runList, workerScript: runsScript, budgetSource, charts }),
     registerCompare({ dist, workerScript, runList, budgetSource, charts, log }),
     registerExport({ charts, chosenStrategy, secrets, log }),
-    registerLiveView({ dist, runList, budgetSource, charts, locator, log }),
+    registerLiveView(live, { dist, runList, charts, locator, log }),
+    vscode.commands.registerCommand("contextBudget.record", () => recordRun(recordScript, lastCommand)),
     vscode.commands.registerCommand("contextBudget.open", (uri: unknown) =>
       openTranscript(uri, charts, workerScript),
     ),

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { ChartEditor } from "./chart-editor";
 import { tabUri } from "./workbench";
+import type { ReadingMethods } from "./reading/worker";
 import { WorkerClient } from "./worker/client";
 
 /** Opens the given file, else the active editor's if that is a transcript, else the one the user picks. */
@@ -17,7 +18,7 @@ export async function openTranscript(
 async function activeTranscript(workerScript: string): Promise<vscode.Uri | undefined> {
   const uri = tabUri(vscode.window.tabGroups.activeTabGroup.activeTab);
   if (uri?.scheme !== "file") return undefined;
-  const worker = new WorkerClient(workerScript);
+  const worker = new WorkerClient<ReadingMethods>(workerScript);
   const isTranscript = await worker.call("looksLikeTranscript", uri.fsPath).catch(() => false);
   worker.stop();
   return isTranscript ? uri : undefined;

@@ -17,8 +17,8 @@ export class PayloadDocuments implements vscode.TextDocumentContentProvider {
     );
   }
 
-  async show(document: TranscriptDocument, address: BlockAddress): Promise<void> {
-    const { name, text } = await document.payloadFile(address);
+  async show(document: TranscriptDocument, { threadId, blockId }: BlockAddress): Promise<void> {
+    const { name, text } = await document.reading.call("payloadFile", threadId, blockId);
     // The editor caches by URI, so different texts under one title need different URIs.
     const query = createHash("sha256").update(text).digest("hex");
     const uri = vscode.Uri.from({ scheme: SCHEME, path: name, query });

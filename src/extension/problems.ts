@@ -1,10 +1,9 @@
 import { setImmediate } from "node:timers/promises";
 import * as vscode from "vscode";
 import { diagnosticFor } from "./diagnostic";
-import type { OpenTranscripts } from "./open-transcripts";
 import { resultLink } from "./result-links";
-import type { TranscriptDocument } from "./transcript-document";
-import type { Problem } from "./worker/snapshot";
+import { type OpenTranscripts, type TranscriptDocument } from "./transcript-document";
+import type { Problem } from "./reading/problem-rows";
 
 /** The editor encodes each row's URI several times, so a thousand at once would hold up the host. */
 const ROWS_AT_ONCE = 50;

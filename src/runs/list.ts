@@ -16,6 +16,7 @@ import {
   claudeCodeFiles,
   codexFiles,
   isWindowsPath,
+  isWithin,
   piFiles,
   recordingFiles,
   workspaceFiles,
@@ -68,7 +69,15 @@ export async function listRuns(query: RunQuery): Promise<RunList> {
   ]);
   const files = searches.flatMap((search) => search.files);
   lastLooks = await lookAtAll(files);
-  return { runs: nest(files, lastLooks), places: [...new Set(searches.flatMap(({ places }) => places))] };
+  const innermostFirst = folders
+    .flatMap((folder, position) => [folder, real[position] ?? folder].map((path) => ({ folder, path })))
+    .sort((a, b) => b.path.length - a.path.length);
+  const folderOf = (cwd: string | undefined): string | undefined =>
+    innermostFirst.find(({ path }) => cwd !== undefined && isWithin(path, cwd))?.folder;
+  return {
+    runs: nest(files, lastLooks, folderOf),
+    places: [...new Set(searches.flatMap(({ places }) => places))],
+  };
 }
 
 async function agentSearches(where: Whereabouts, query: RunQuery): Promise<Array<Promise<Search>>> {
@@ -119,7 +128,11 @@ async function lookAtAll(files: RunFile[]): Promise<Map<string, Look>> {
   return looks;
 }
 
-function nest(files: RunFile[], looks: Map<string, Look>): Run[] {
+function nest(
+  files: RunFile[],
+  looks: Map<string, Look>,
+  folderOf: (cwd: string | undefined) => string | undefined,
+): Run[] {
   const found = new Map<string, { run: Run; parentId: string | undefined }>();
   const byId = new Map<string, Run>();
   for (const file of files) {
@@ -129,7 +142,8 @@ function nest(files: RunFile[], looks: Map<string, Look>): Run[] {
     const parentId = file.parentId ?? start.parentId;
     // A chat is stored when it is opened, before anything is asked.
     if (file.needs && !start.title && parentId === undefined) continue;
-    const run = { path, agent: start.agent, title: start.title ?? null, modified, subagents: [] };
+    const folder = folderOf(file.folder ?? start.cwd);
+    const run = { path, agent: start.agent, title: start.title ?? null, modified, folder, subagents: [] };
     found.set(path, { run, parentId });
     if (start.id !== undefined && start.id !== parentId && !byId.has(start.id)) byId.set(start.id, run);
     // A resumed log opens with the records of an earlier session, so its name says more than they do.

@@ -18,6 +18,8 @@ export interface Run {
   title: string | null;
   /** When it or one of its subagents was last written, in milliseconds since 1970. */
   modified: number;
+  /** The innermost of the listed folders that it worked in or was saved in. None for a chat of the whole window. */
+  folder?: string | undefined;
   /** Subagents that have files of their own. */
   subagents: Run[];
 }
@@ -34,4 +36,8 @@ export const ACTIVE_FOR_MS = 2 * 60_000;
 
 export function isActive({ modified }: Pick<Run, "modified">, now = Date.now()): boolean {
   return now - modified < ACTIVE_FOR_MS;
+}
+
+export function withSubagents(runs: Run[]): Run[] {
+  return runs.flatMap((run) => [run, ...withSubagents(run.subagents)]);
 }

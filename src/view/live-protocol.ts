@@ -1,5 +1,6 @@
 // The messages between the live view and the editor. Both sides compile against this file.
 import type { LiveSummary } from "../analysis/live-summary";
+import { percent, shortTokens } from "../analysis/wording";
 import type { ToolHome } from "./protocol";
 
 export interface LiveRun {
@@ -17,9 +18,28 @@ export type LiveReading =
   | { status: "failed"; message: string }
   | { status: "ready"; summary: LiveSummary };
 
+/** A live run that is not the one on show, at its last turn. */
+export interface OtherRun {
+  path: string;
+  title: string;
+  total: number;
+  window: number | null;
+  estimated: boolean;
+  isPastBudget: boolean;
+}
+
+export function fillText({
+  total,
+  window,
+  estimated,
+}: Pick<OtherRun, "total" | "window" | "estimated">): string {
+  return shortTokens(total, estimated) + (window === null ? "" : ` (${percent(total, window, estimated)})`);
+}
+
 export interface LiveState {
   run: LiveRun;
   reading: LiveReading;
+  others?: OtherRun[];
   /** Of the tools over budget, those whose handler has been found in the workspace. */
   toolHomes?: Array<[tool: string, home: ToolHome]>;
 }

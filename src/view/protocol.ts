@@ -6,6 +6,8 @@ export interface ViewDocument {
   /** The file's name, without its folder. */
   name: string;
   transcript: Transcript;
+  /** Why the file cannot be read now. The transcript is as it was last read. */
+  outOfDate?: string | undefined;
 }
 
 export interface BlockAddress {
@@ -47,9 +49,14 @@ export type HostMessage =
   | { type: "handlerFound"; requestId: number; home: ToolHome | null }
   | { type: "requestFailed"; requestId: number; message: string };
 
-/** In the editor a document travels as its transcript's gzipped JSON, which the extension host only passes on. */
-export type EditorMessage =
-  HostMessage | { type: "packedDocument"; name: string; packed: Uint8Array; budgets: Budgets };
+/** In the editor a document travels as `TranscriptChanges` in gzipped JSON, which the extension host only passes on. */
+export interface ChangesMessage extends Omit<ViewDocument, "transcript"> {
+  type: "changes";
+  packed: Uint8Array;
+  budgets: Budgets;
+}
+
+export type EditorMessage = HostMessage | ChangesMessage;
 
 export type { ViewMessage } from "./view-messages";
 

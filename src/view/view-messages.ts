@@ -47,6 +47,7 @@ const liveMessage = z.discriminatedUnion("type", [
   openModelSetting,
   openHandler,
   message("retry", {}),
+  message("pin", { path: z.string() }),
   message("unpin", {}),
   message("openChart", {}),
   message("openResult", { threadId, blockId }),

@@ -36,7 +36,7 @@ test("gives the turns, their marks and the results, newest first", () => {
     forecast: { kind: "tooEarly" },
     resultCount: 4,
     overBudgetCount: 3,
-    alert: null,
+    alerts: [],
   });
 });
 
@@ -54,13 +54,13 @@ test("the last turns of a long run hold what came before them, and can pass the 
   const { turns } = summarize(summarizer, small(99), { context: 11_000 });
   expect([turns[0].index, turns[0].total, turns[59].total]).toEqual([41, 5000, 10_900]);
   expect(turns[59].composition).toMatchObject({ toolResults: 7920, toolCalls: 1980, unlogged: 1000 });
-  expect(summarize(summarizer, small(105), { context: 11_000 }).alert).toMatchObject({ tokens: 11_100 });
-  expect(summarize(summarizer, small(300), { context: 2000 }).alert).toBeNull();
+  expect(summarize(summarizer, small(105), { context: 11_000 }).alerts[0]).toMatchObject({ tokens: 11_100 });
+  expect(summarize(summarizer, small(300), { context: 2000 }).alerts).toEqual([]);
 });
 
 test("has nothing to show before the first turn", () => {
   const summary = summarize(new LiveSummarizer(), [new ThreadSketch("main", 0)]);
-  expect(summary).toMatchObject({ turns: [], feed: [], contextBudget: null, alert: null });
+  expect(summary).toMatchObject({ turns: [], feed: [], contextBudget: null, alerts: [] });
 });
 
 test("lists the results of all threads in the order they were seen to come", () => {
@@ -68,21 +68,21 @@ test("lists the results of all threads in the order they were seen to come", () 
   summarize(summarizer, [reads([10])]);
   summarize(summarizer, [reads([10]), reads([20], "helper")]);
   summarize(summarizer, [reads([10, 30]), reads([20], "helper")]);
-  const { feed, alert } = summarize(summarizer, [reads([10, 30]), reads([20, 4000], "helper")]);
+  const { feed, alerts } = summarize(summarizer, [reads([10, 30]), reads([20, 4000], "helper")]);
   expect(feed.map(({ tokens, inMainThread }) => [tokens, inMainThread])).toEqual([
     [4000, false],
     [30, true],
     [20, false],
     [10, true],
   ]);
-  expect(alert).toMatchObject({ kind: "result", result: { threadId: "helper", blockId: 3 } });
+  expect(alerts[0]).toMatchObject({ kind: "result", result: { threadId: "helper", blockId: 3 } });
 });
 
 test("alerts for a new result over budget, and never for one that was there", () => {
   const summarizer = new LiveSummarizer();
-  expect(summarize(summarizer, [reads([5000, 900])]).alert).toBeNull();
-  expect(summarize(summarizer, [reads([5000, 900, 100])], { toolResult: 500 }).alert).toBeNull();
-  expect(summarize(summarizer, [reads([5000, 900, 100, 2001, 9000])]).alert).toMatchObject({
+  expect(summarize(summarizer, [reads([5000, 900])]).alerts).toEqual([]);
+  expect(summarize(summarizer, [reads([5000, 900, 100])], { toolResult: 500 }).alerts).toEqual([]);
+  expect(summarize(summarizer, [reads([5000, 900, 100, 2001, 9000])]).alerts[0]).toMatchObject({
     result: { tokens: 2001, budget: 2000 },
   });
 });
@@ -91,22 +91,39 @@ test("alerts when the context passes its budget, and not when it was past alread
   const [below, past] = [new LiveSummarizer(), new LiveSummarizer()];
   const budgets = { context: 3000 };
   summarize(below, [reads([980])], budgets);
-  expect(summarize(below, [reads([980, 980])], budgets).alert).toBeNull();
-  expect(summarize(below, [reads([980, 980, 80])], budgets).alert).toEqual({
+  expect(summarize(below, [reads([980, 980])], budgets).alerts).toEqual([]);
+  expect(summarize(below, [reads([980, 980, 80])], budgets).alerts[0]).toEqual({
     kind: "context",
     tokens: 3100,
     estimated: false,
     budget: 3000,
   });
   summarize(past, [reads([980, 980, 80])], budgets);
-  expect(summarize(past, [reads([980, 980, 80, 80])], budgets).alert).toBeNull();
+  expect(summarize(past, [reads([980, 980, 80, 80])], budgets).alerts).toEqual([]);
+});
+
+test("a result over budget does not hide that the context passed its own", () => {
+  const summarizer = new LiveSummarizer();
+  summarize(summarizer, [reads([10])], { context: 3000 });
+  expect(summarize(summarizer, [reads([10, 4000])], { context: 3000 }).alerts).toMatchObject([
+    { kind: "result", result: { tokens: 4000 } },
+    { kind: "context", tokens: 5050 },
+  ]);
+});
+
+test("what happened after a given time is new even in the first reading", () => {
+  const { transcript } = pageData(reads([5000, 3000, 10])).document;
+  for (const turn of transcript.threads[0].turns) turn.time = 1000 * turn.index;
+  const alertsSince = (since) => new LiveSummarizer().summarize(transcript, DEFAULT_BUDGETS, since).alerts;
+  expect(alertsSince(1500)).toMatchObject([{ result: { tokens: 3000 } }]);
+  expect(alertsSince(2500)).toEqual([]);
 });
 
 test("takes all as new in a file that was empty at first, and nothing in one that got shorter", () => {
   const summarizer = new LiveSummarizer();
   summarizer.startEmpty();
-  expect(summarize(summarizer, [reads([3000, 10])]).alert).toMatchObject({ result: { tokens: 3000 } });
-  expect(summarize(summarizer, [reads([7000])])).toMatchObject({ alert: null, feed: [{ tokens: 7000 }] });
+  expect(summarize(summarizer, [reads([3000, 10])]).alerts[0]).toMatchObject({ result: { tokens: 3000 } });
+  expect(summarize(summarizer, [reads([7000])])).toMatchObject({ alerts: [], feed: [{ tokens: 7000 }] });
 });
 
 test("prices the whole run, the last turn and each result", () => {

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { appendFile, readFile, rm, writeFile } from "node:fs/promises";
+import { appendFile, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Locator } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
@@ -7,7 +7,7 @@ import { clickMark, marksOf, type Mark } from "./harness/chart";
 import { Editor } from "./harness/editor";
 import { canRunCodeServer } from "./harness/programs";
 import { EXAMPLE_TRANSCRIPT, PROJECT_ROOT } from "./harness/vsix";
-import { CALLS, resultLine, syntheticLog } from "./synthetic-log";
+import { CALLS, progressMessage, resultLine, syntheticLog } from "./synthetic-log";
 
 const CORPUS = join(PROJECT_ROOT, "../shared/corpus");
 /** A CSP violation, or a stack trace through the extension. */
@@ -49,11 +49,16 @@ describe.runIf(canRunCodeServer())("the installed extension", () => {
         "run.associated.jsonl": syntheticLog(),
         "no-extension": syntheticLog(),
         "growing.jsonl": "",
+        "idle.jsonl": syntheticLog(),
         "recipe.json": '{ "flour": 500 }',
       },
       // Viewing needs no trust, so all of this runs in Restricted Mode.
       trusted: false,
-      settings: { "workbench.editorAssociations": { "*.associated.jsonl": "contextBudget.transcript" } },
+      settings: {
+        "workbench.editorAssociations": { "*.associated.jsonl": "contextBudget.transcript" },
+        // Keeps Live from reading it, so that its chart starts a worker.
+        "search.exclude": { "idle.jsonl": true },
+      },
     });
   });
   afterEach(async () => {
@@ -75,6 +80,21 @@ describe.runIf(canRunCodeServer())("the installed extension", () => {
     await appendFile(editor.path("growing.jsonl"), lines.slice(12).join(""));
     await expect.poll(() => chart.getAttribute("data-turns")).toBe("11");
     expect([await detailTitle(), await zoom()]).toEqual(["fetch_report", expect.stringContaining(range)]);
+  });
+
+  test("says when its log is renamed, emptied or deleted, and takes it up again", async () => {
+    const path = editor.path("growing.jsonl");
+    await writeFile(path, syntheticLog());
+    const chart = await editor.openTranscript(path);
+    const notice = editor.view.getByTestId("out-of-date");
+    const mishaps = [() => rename(path, `${path}.old`), () => writeFile(path, ""), () => rm(path)];
+    for (const [step, mishap] of mishaps.entries()) {
+      await mishap();
+      await expect.poll(() => notice.innerText()).toMatch(/These figures are out of date\..*growing\.jsonl/);
+      await writeFile(path, syntheticLog(CALLS.slice(0, step + 1)));
+      await expect.poll(() => chart.getAttribute("data-turns")).toBe(String(step + 2));
+      expect(await notice.count()).toBe(0);
+    }
   });
 
   test("draws the chart, marks the results over budget, and selects one on a click", async () => {
@@ -127,10 +147,9 @@ describe.runIf(canRunCodeServer())("the installed extension", () => {
   });
 
   test("cancels a parse that would never end, and reads the file again on request", async () => {
-    const progress =
-      '(await import("node:worker_threads")).parentPort.postMessage({ type: "progress", fraction: 0.25 });';
+    const progress = `(await import("node:worker_threads")).parentPort.postMessage(${progressMessage(0.25)});`;
     await withWorker(`${progress} for (;;);`, async () => {
-      await editor.runExplorerMenuItem("run.jsonl", "Open Transcript");
+      await editor.runExplorerMenuItem("idle.jsonl", "Open Transcript");
       await editor.view.getByText("25%").waitFor();
       await editor.view.getByText("Cancel", { exact: true }).click();
     });
@@ -140,7 +159,7 @@ describe.runIf(canRunCodeServer())("the installed extension", () => {
 
   test("reports a worker that crashed, and opens the next file", async () => {
     await withWorker("process.exit(9);", async () => {
-      await editor.runExplorerMenuItem("run.jsonl", "Open Transcript");
+      await editor.runExplorerMenuItem("idle.jsonl", "Open Transcript");
       await editor.view.getByText("exited with status 9").waitFor();
     });
     await editor.runExplorerMenuItem("example.json", "Open Transcript");

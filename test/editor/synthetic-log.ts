@@ -57,3 +57,7 @@ export function syntheticLog(calls = CALLS): string {
   reply({ type: "text", text: "The tides are regular." });
   return `${lines.join("\n")}\n`;
 }
+
+/** A worker's `onProgress` event as birpc writes it, for a stand-in worker to post. */
+export const progressMessage = (fraction: number) =>
+  JSON.stringify({ t: "q", m: "onProgress", a: [fraction] });

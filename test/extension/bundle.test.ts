@@ -7,9 +7,10 @@ const read = (name: string) => readFileSync(join(import.meta.dirname, "../../dis
 test("activation loads no importer, source parser, tokenizer, price table or SDK", () => {
   const sources: string[] = JSON.parse(read("extension.js.map")).sources;
   const packages = sources.flatMap((path) => /.*node_modules\/((@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? []);
-  // These check messages, read the budget file and lock and write files.
+  // These call workers, check messages, read the budget file and lock and write files.
   expect([...new Set(packages)].sort()).toEqual([
     "@exodus/bytes",
+    "birpc",
     "graceful-fs",
     "jsonc-parser",
     "picomatch",

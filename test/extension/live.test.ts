@@ -7,7 +7,8 @@ import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
 import { EventEmitter, window, workspace } from "vscode";
 import { LiveSession } from "../../src/extension/live/live-session";
 import { alertMessage, fillStatus } from "../../src/extension/live/messages";
-import { notifyOncePerRun } from "../../src/extension/live/notifications";
+import { notifyOverBudget } from "../../src/extension/live/notifications";
+import { Readings } from "../../src/extension/reading/readings";
 import { parseLiveViewMessage } from "../../src/view/view-messages";
 
 vi.mock("vscode", () => {
@@ -31,12 +32,12 @@ vi.mock("vscode", () => {
 });
 vi.setConfig({ testTimeout: 60_000 });
 
-let folder, session;
+let folder, session, readings;
 let runCount = 0;
 beforeAll(async () => {
   folder = await mkdtemp(join(tmpdir(), "context-budget-live-"));
   await build({
-    entryPoints: [join(__dirname, "../../src/extension/live/worker/main.ts")],
+    entryPoints: [join(__dirname, "../../src/extension/reading/worker.ts")],
     outfile: join(folder, "worker.cjs"),
     bundle: true,
     platform: "node",
@@ -71,14 +72,11 @@ async function follow(text, modified = Date.now()) {
   let layer = {};
   const budgetSource = { onDidChange: budgetsChanged.event, layersFor: async () => [layer] };
   const run = { path, agent: "Claude Code", title: "Otters", modified, subagents: [] };
-  const runList = { followed: { run, pinned: false }, onDidChangeFollowed: new EventEmitter().event };
-  session = new LiveSession(runList, {
-    workerScript: join(folder, "worker.cjs"),
-    budgetSource,
-    log: console,
-  });
+  const runList = { listing: { runs: [run] }, find: () => run, onDidLook: new EventEmitter().event };
+  readings = new Readings(join(folder, "worker.cjs"), { info: vi.fn(), error: console.error });
+  session = new LiveSession(runList, { readings, budgetSource });
   const charts = { showRun: vi.fn() };
-  notifyOncePerRun(session, charts, console);
+  notifyOverBudget(session, charts, console);
   return { path, charts, setBudgets: (changed) => ((layer = changed), budgetsChanged.fire()) };
 }
 
@@ -105,7 +103,7 @@ test("the status bar follows the file and the budgets, and outlives the file", a
   await soon(statusText).toBe("$(pulse) Context 30k (15%)");
 });
 
-test("notifies once, of a result that came while following, and opens the chart at it", async () => {
+test("notifies once of a result that came while following, opens the chart at it, and once of the context", async () => {
   window.showWarningMessage.mockResolvedValue("Open Chart");
   const { path, charts } = await follow(step(1, 1000, 4000) + step(2, 6000, 5));
   await soon(turnCount).toBe(2);
@@ -118,9 +116,28 @@ test("notifies once, of a result that came while following, and opens the chart 
   const [{ threadId, blockId, turn }] = session.state.reading.summary.feed;
   expect(turn).toBe(4);
   expect(charts.showRun).toHaveBeenCalledWith(path, expect.objectContaining({ threadId, blockId }));
-  await appendFile(path, step(5, 150_000, 4000));
+  await appendFile(path, step(5, 10_200, 4000));
   await soon(turnCount).toBe(5);
   expect(window.showWarningMessage).toHaveBeenCalledTimes(1);
+
+  await appendFile(path, step(6, 190_000, 5) + step(7, 191_000, 5));
+  await soon(turnCount).toBe(7);
+  expect(window.showWarningMessage).toHaveBeenCalledTimes(2);
+  expect(window.showWarningMessage.mock.lastCall[0]).toContain(
+    "reached 190,000 tokens, past its context budget",
+  );
+});
+
+test("a chart joins the live view's reading, which outlasts it", async () => {
+  const { path } = await follow(step(1, 1000, 5));
+  await soon(turnCount).toBe(1);
+  const chart = readings.subscribe(path, vi.fn());
+  expect(chart.reading.state.status).toBe("loaded");
+  chart.dispose();
+  await appendFile(path, step(2, 1050, 5));
+  await soon(turnCount).toBe(2);
+  session.dispose();
+  await expect(chart.reading.call("evidence")).rejects.toThrow("no longer open");
 });
 
 test("keeps quiet while notifications are off, and its button turns them off", async () => {
@@ -140,12 +157,12 @@ test("keeps quiet while notifications are off, and its button turns them off", a
 
 test("reads an idle run only while the view is on show, and keeps it out of the status bar", async () => {
   const { path } = await follow(step(1, 1000, 5), 0);
-  expect(session.path).toBeUndefined();
+  expect(session.hasFiguresFor(path)).toBe(false);
   session.setOnShow(true);
   await soon(turnCount).toBe(1);
   expect([session.path, statusText()]).toEqual([path, undefined]);
   session.setOnShow(false);
-  expect(session.path).toBeUndefined();
+  expect(session.hasFiguresFor(path)).toBe(false);
 });
 
 test("a title or a tool's name cannot put a link or an icon in a notification", () => {

@@ -1,7 +1,6 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import manifest from "../../package.json";
 import { FigureCache } from "../../src/extension/runs/figure-cache";
-import { Following } from "../../src/extension/runs/following";
 import { rowDescription, rowTitle, sharingATitle } from "../../src/extension/runs/run-text";
 import { shellCommand } from "../../src/extension/runs/shell-command";
 import { DEFAULT_RUN_GLOB } from "../../src/runs/list";
@@ -14,29 +13,6 @@ const run = (path, secondsAgo = 0, rest = {}) => ({
   modified: NOW - secondsAgo * 1000,
   subagents: [],
   ...rest,
-});
-
-describe("the followed run", () => {
-  test("stays while two agents write in turn, and moves when a run starts or it goes quiet", () => {
-    const following = new Following();
-    const choose = (...runs) => following.choose(runs, NOW)?.run.path;
-    expect(choose()).toBeUndefined();
-    expect(choose(run("a", 500), run("b", 900))).toBe("a");
-    expect(choose(run("b"), run("a", 500))).toBe("b");
-    expect(choose(run("a"), run("b", 5))).toBe("a");
-    expect(choose(run("b"), run("a", 5))).toBe("a");
-    expect(choose(run("b"), run("c", 1), run("a", 5))).toBe("c");
-    expect(choose(run("b"), run("a", 5), run("c", 121))).toBe("b");
-  });
-
-  test("is the pinned one, even a subagent, for as long as that exists", () => {
-    const following = new Following();
-    const helper = run("helper", 900);
-    following.pinnedPath = "helper";
-    const runs = [run("new"), run("old", 900, { subagents: [helper] })];
-    expect(following.choose(runs, NOW)).toEqual({ run: helper, pinned: true });
-    expect(following.choose([run("new")], NOW)).toEqual({ run: run("new"), pinned: false });
-  });
 });
 
 describe("figures", () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { failureTrace } from "../../src/extension/failures";
-import { payloadFileName } from "../../src/extension/payload-name";
+import { payloadFileName } from "../../src/extension/reading/payload-name";
 import { plainLabel, withoutLinks } from "../../src/extension/plain-text";
 import { parseViewMessage, requestIdOf } from "../../src/view/view-messages";
 

@@ -8,7 +8,8 @@ import { failureMessage } from "../../src/extension/failures";
 import { DEFAULT_BUDGETS } from "../../src/analysis/budgets";
 import { WorkerClient } from "../../src/extension/worker/client";
 import { InputError } from "../../src/model/input-error";
-import { CALLS, syntheticLog } from "../editor/synthetic-log";
+import { withChanges } from "../../src/view/transcript-changes";
+import { CALLS, progressMessage, syntheticLog } from "../editor/synthetic-log";
 
 const scratch = mkdtempSync(join(tmpdir(), "context-budget-worker-"));
 afterAll(() => rmSync(scratch, { recursive: true }));
@@ -42,8 +43,7 @@ describe("a worker that ends", () => {
 
   test("because it is stopped in an endless loop fails its call and is no crash", async () => {
     const onCrash = vi.fn();
-    const announce =
-      'require("node:worker_threads").parentPort.postMessage({ type: "progress", fraction: 0.5 });';
+    const announce = `require("node:worker_threads").parentPort.postMessage(${progressMessage(0.5)});`;
     const client = start(workerThatRuns(`${announce} for (;;);`), {
       onCrash,
       onProgress: () => client.stop(),
@@ -56,18 +56,34 @@ describe("a worker that ends", () => {
 describe("the real worker", () => {
   const script = join(scratch, "worker.cjs");
   buildSync({
-    entryPoints: ["src/extension/worker/main.ts"],
+    entryPoints: ["src/extension/reading/worker.ts"],
     outfile: script,
     bundle: true,
     platform: "node",
     mainFields: ["module", "main"],
   });
 
+  /** Rejects with what the worker says of a file that it cannot read. */
+  function follow(path: string, listener = {}, memoryMb?) {
+    return new Promise((resolve, reject) => {
+      const onUpdate = (outline) => resolve({ client, outline });
+      const client = start(
+        script,
+        { ...listener, onUpdate, onUnreadable: reject, onCrash: reject },
+        memoryMb,
+      );
+      client.call("follow", path).catch(reject);
+    });
+  }
+
   test("reads a transcript with progress, then answers for its payloads", async () => {
     const onProgress = vi.fn();
-    const client = start(script, { onProgress });
-    const { packed } = await client.call("load", scratchFile("run", syntheticLog()));
-    const [thread] = JSON.parse(gunzipSync(packed).toString()).threads;
+    const { client } = await follow(scratchFile("run", syntheticLog()), { onProgress });
+    const changes = async (chart) =>
+      JSON.parse(gunzipSync(await client.call("changesFor", chart)).toString());
+    const [thread] = withChanges(undefined, await changes(1)).threads;
+    expect((await changes(1)).threads[0].turns).toEqual({ length: 6, changed: [] });
+    expect((await changes(2)).threads[0].turns.changed).toHaveLength(6);
     const { id } = thread.blocks.find((block) => block.result && block.label === "fetch_report");
 
     expect(thread.turns).toHaveLength(6);
@@ -80,7 +96,9 @@ describe("the real worker", () => {
   test("that runs out of memory says so, and the next file opens", async () => {
     const onCrash = vi.fn();
     const wide = scratchFile("wide", `{"a":[${"{},".repeat(20_000)}{}]}\n`.repeat(900));
-    const failure = await start(script, {}, 64).call("load", wide).catch(failureMessage);
+    const failure = await follow(wide, {}, 64).catch((error) =>
+      error instanceof Error ? failureMessage(error) : error,
+    );
     expect(failure).toMatch(/memory/);
 
     const hoarder = start(
@@ -91,13 +109,12 @@ describe("the real worker", () => {
     expect(await hoarder.call("load", "file").catch(failureMessage)).toContain("not enough memory");
     expect(onCrash).toHaveBeenCalledOnce();
 
-    const { threadCount } = await start(script).call("load", scratchFile("next", syntheticLog()));
-    expect(threadCount).toBe(1);
+    const { outline } = await follow(scratchFile("next", syntheticLog()));
+    expect(outline.threadCount).toBe(1);
   });
 
   test("works out problems, evidence and the turn to count, so that the host needs no transcript", async () => {
-    const client = start(script);
-    await client.call("load", scratchFile("run", syntheticLog()));
+    const { client } = await follow(scratchFile("run", syntheticLog()));
     const turnsOver = async (toolResult) =>
       (await client.call("problems", { ...DEFAULT_BUDGETS, toolResult })).map(({ place }) => place.turn);
     expect([await turnsOver(2000), await turnsOver(8000)]).toEqual([[4, 2], [4]]);
@@ -109,6 +126,7 @@ describe("the real worker", () => {
     const client = start(script);
     const recipe = scratchFile("recipe.json", '{ "flour": 500 }');
     expect(await client.call("looksLikeTranscript", recipe)).toBe(false);
-    await expect(client.call("load", recipe)).rejects.toThrow(InputError);
+    await expect(follow(recipe)).rejects.toMatch(/not a transcript/);
+    await expect(client.call("search", "main", "flour")).rejects.toThrow(InputError);
   });
 });

@@ -1,5 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { changesBetween } from "../../src/view/transcript-changes";
 import { soon, useView } from "./harness";
 import { fiveTurns, pageData } from "./synthetic";
 
@@ -32,8 +33,8 @@ test("shows progress, can be cancelled, and offers a way on", async () => {
 
 test("unpacks a document before the messages that follow it, and says when it cannot", async () => {
   const view = await openInEditor();
-  const packed = new Uint8Array(gzipSync(JSON.stringify(document.transcript)));
-  const message = { type: "packedDocument", name: "packed.jsonl", packed, budgets };
+  const packed = new Uint8Array(gzipSync(JSON.stringify(changesBetween(undefined, document.transcript))));
+  const message = { type: "changes", name: "packed.jsonl", packed, budgets };
   const later = { type: "budgets", budgets: { ...budgets, toolResult: 777 } };
   await view.page.evaluate((all) => all.forEach((data) => window.postMessage(data, "*")), [message, later]);
   await view.page.locator('[data-drawn][data-turns="5"]').waitFor();

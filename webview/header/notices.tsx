@@ -1,15 +1,22 @@
 import type { VNode } from "preact";
 import { exactTokens, plural } from "../../src/analysis/wording";
-import type { Warning } from "../../src/model/transcript";
+import type { ViewDocument } from "../../src/view/protocol";
 import { Icon } from "../common/icon";
 import { useHost } from "../host/host";
 
 const MOST_WARNINGS = 200;
 
 /** What the view does not show of the file. */
-export function Notices({ warnings }: { warnings: Warning[] }): VNode {
+export function Notices({ document }: { document: ViewDocument }): VNode {
+  const { warnings } = document.transcript;
   return (
     <>
+      {document.outOfDate !== undefined && (
+        <p class="notice out-of-date" role="alert" data-testid="out-of-date">
+          <Icon name="warning" /> <strong>These figures are out of date.</strong> {document.outOfDate} The
+          chart updates when the file can be read again.
+        </p>
+      )}
       {!useHost().hasText && (
         <p class="notice muted">
           <Icon name="info" /> This page was written without message text. <code>--include-text</code> adds

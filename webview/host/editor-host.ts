@@ -1,5 +1,6 @@
 import type { Transcript } from "../../src/model/transcript";
-import type { EditorMessage, HostMessage, ViewMessage } from "../../src/view/protocol";
+import type { ChangesMessage, EditorMessage, HostMessage, ViewMessage } from "../../src/view/protocol";
+import { withChanges, type TranscriptChanges } from "../../src/view/transcript-changes";
 import type { Host } from "./host";
 
 declare function acquireVsCodeApi(): {
@@ -11,12 +12,33 @@ declare function acquireVsCodeApi(): {
 export function editorHost(): Host {
   const editor = acquireVsCodeApi();
   const listeners = new Set<(message: HostMessage) => void>();
+  let transcript: Transcript | undefined;
+  let latest: ChangesMessage | undefined;
+
+  /** Undefined when later changes are waiting: a run may grow faster than its chart is drawn. */
+  async function unpack(message: ChangesMessage): Promise<HostMessage | undefined> {
+    const { name, outOfDate, packed, budgets } = message;
+    try {
+      const json = new Blob([packed.slice()]).stream().pipeThrough(new DecompressionStream("gzip"));
+      transcript = withChanges(transcript, (await new Response(json).json()) as TranscriptChanges);
+      return message === latest
+        ? { type: "document", document: { name, outOfDate, transcript }, budgets }
+        : undefined;
+    } catch (error) {
+      transcript = undefined;
+      return { type: "failed", message: `The view could not take in this transcript: ${String(error)}` };
+    }
+  }
+
   // One at a time, so that no message overtakes a document that is being unpacked.
   let delivered = Promise.resolve();
   window.addEventListener("message", ({ data }: MessageEvent<EditorMessage>) => {
+    if (data.type === "changes") latest = data;
     delivered = delivered
-      .then(() => unpack(data))
-      .then((message) => listeners.forEach((listener) => listener(message)))
+      .then(async () => {
+        const message = data.type === "changes" ? await unpack(data) : data;
+        if (message) listeners.forEach((listener) => listener(message));
+      })
       .catch(reportError);
   });
   return {
@@ -31,16 +53,4 @@ export function editorHost(): Host {
     savedState: () => editor.getState(),
     saveState: (state) => editor.setState(state),
   };
-}
-
-async function unpack(message: EditorMessage): Promise<HostMessage> {
-  if (message.type !== "packedDocument") return message;
-  const { name, packed, budgets } = message;
-  try {
-    const json = new Blob([packed.slice()]).stream().pipeThrough(new DecompressionStream("gzip"));
-    const transcript = (await new Response(json).json()) as Transcript;
-    return { type: "document", document: { name, transcript }, budgets };
-  } catch (error) {
-    return { type: "failed", message: `The view could not take in this transcript: ${String(error)}` };
-  }
 }

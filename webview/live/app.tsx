@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { plural } from "../../src/analysis/wording";
-import type { LiveRun, LiveState } from "../../src/view/live-protocol";
+import { fillText, type LiveRun, type LiveState, type OtherRun } from "../../src/view/live-protocol";
+import { Icon } from "../common/icon";
 import { PaletteContext, useLivePalette } from "../theme/palette";
 import { post, useEditorState } from "./editor";
 import { Feed } from "./feed";
@@ -20,6 +21,7 @@ export function LiveApp(): VNode {
           </p>
         )}
         {state && <RunHeader run={state.run} turnCount={turnCount} />}
+        {!!state?.others?.length && <OtherRuns runs={state.others} />}
         {state && <Reading {...state} />}
       </main>
     </PaletteContext.Provider>
@@ -44,11 +46,36 @@ function RunHeader({ run, turnCount }: { run: LiveRun; turnCount: number }): VNo
         <p class="small muted" data-testid="pinned">
           Pinned ·{" "}
           <button class="link" title="Unpin this run" onClick={() => post({ type: "unpin" })}>
-            Follow the newest run
+            Follow the growing run
           </button>
         </p>
       )}
     </header>
+  );
+}
+
+function OtherRuns({ runs }: { runs: OtherRun[] }): VNode {
+  return (
+    <ul class="other-runs small" aria-label="Other live runs">
+      {runs.map((run) => (
+        <li key={run.path} data-testid="other-run">
+          <span class="muted">Also live</span>
+          <button
+            class="link clip"
+            title={`Pin ${run.title}`}
+            onClick={() => post({ type: "pin", path: run.path })}
+          >
+            {run.title}
+          </button>
+          {run.isPastBudget && (
+            <span role="img" aria-label="Past its context budget" title="Past its context budget">
+              <Icon name="warning" />
+            </span>
+          )}
+          <span>{fillText(run)}</span>
+        </li>
+      ))}
+    </ul>
   );
 }
 

@@ -6,6 +6,7 @@ import type { ChartEditor } from "../chart-editor";
 import { failureMessage, failureTrace } from "../failures";
 import { plainLabel } from "../plain-text";
 import { showFailure, showPage } from "../workbench";
+import type { ReadingMethods } from "../reading/worker";
 import type { RunList } from "../runs/run-list";
 import { WorkerClient } from "../worker/client";
 import { chooseRuns, type RunPair } from "./choose-runs";
@@ -32,7 +33,7 @@ type Order = "given" | "swapped";
 /** One comparison's tab. A worker reads both files, and ends when it has answered. */
 class ComparePanel {
   private readonly panel: vscode.WebviewPanel;
-  private worker: WorkerClient | undefined;
+  private worker: WorkerClient<ReadingMethods> | undefined;
   private order: Order = "given";
   private readingIn: (order: Order) => CompareReading = () => ({ status: "loading" });
 
@@ -86,7 +87,7 @@ class ComparePanel {
     const { workerScript, budgetSource, log } = this.services;
     const { before, after } = this.given;
     this.stopWorker();
-    const worker = new WorkerClient(workerScript);
+    const worker = new WorkerClient<ReadingMethods>(workerScript);
     this.worker = worker;
     this.readingIn = () => ({ status: "loading" });
     this.show();

@@ -26,10 +26,11 @@ export async function countExactly(
   target: CountTarget,
   { secrets, cacheFolder, splits }: CountServices,
 ): Promise<void> {
-  const found = await document.findCountTarget(target);
+  const found = await document.reading.call("findCountTarget", target);
   const model = found.model ?? (await pickModel());
   if (!model) return;
-  const preview = await document.planCount(
+  const preview = await document.reading.call(
+    "planCount",
     { ...found, model },
     { baseUrl: configuredBaseUrl(), cacheFolder },
   );
@@ -39,10 +40,9 @@ export async function countExactly(
     apiKey = (await consents(preview)) ? await requireKey(secrets, preview.origin) : undefined;
   if (apiKey === undefined) return;
 
-  const outcome = await withProgress(
-    `Counting turn ${preview.turn}`,
-    (onProgress) => document.count(apiKey, onProgress),
-    () => document.endCount(),
+  const { reading } = document;
+  const outcome = await withProgress(`Counting turn ${preview.turn}`, reading, "count", () =>
+    reading.call("count", apiKey),
   );
   if (outcome.status === "counted") await splits.show(document.uri, outcome.count);
   if (outcome.status === "failed")

@@ -4,7 +4,7 @@ import { InputError } from "../../model/input-error";
 import type { ChartEditor } from "../chart-editor";
 import { failureTrace } from "../failures";
 import { showFailure } from "../workbench";
-import type { TranscriptDocument } from "../transcript-document";
+import { oneAtATime } from "./api-call";
 import { forgetKey } from "./api-key";
 import { countExactly } from "./count-command";
 import { SplitDocuments } from "./split-documents";
@@ -20,20 +20,13 @@ interface Services {
 
 export function registerCounting({ charts, secrets, cacheFolder, log }: Services): vscode.Disposable {
   const splits = new SplitDocuments();
-  /** A worker holds one plan, so that what is sent is what the user agreed to. */
-  const busy = new Set<TranscriptDocument>();
+  const alone = oneAtATime("count", "A turn of this transcript is already being counted.");
 
   async function count(uri: unknown, target: unknown): Promise<void> {
     const document = uri instanceof vscode.Uri ? charts.documentOf(uri) : charts.activeDocument;
     if (!document) throw new InputError("Open a transcript's chart first, then count one of its turns.");
-    if (busy.has(document)) throw new InputError("A turn of this transcript is already being counted.");
-    busy.add(document);
-    try {
-      await countExactly(document, TARGET.safeParse(target).data ?? {}, { secrets, cacheFolder, splits });
-    } finally {
-      document.endCount();
-      busy.delete(document);
-    }
+    const turn = TARGET.safeParse(target).data ?? {};
+    await alone(document, () => countExactly(document, turn, { secrets, cacheFolder, splits }));
   }
 
   return vscode.Disposable.from(

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { isTranscriptFile } from "../../export/same-file";
-import type { ExportTarget } from "../../export/types";
+import type { ExportOutcome, ExportTarget } from "../../export/types";
 import { summaryPreviewText } from "../../export/wording";
 import { writeWhole } from "../../files/write-whole";
 import { askToSend, configuredBaseUrl, SEND, showApiFailure, withProgress } from "../count/api-call";
@@ -16,7 +16,7 @@ export async function exportRequest(
   target: ExportTarget,
   secrets: vscode.SecretStorage,
 ): Promise<void> {
-  const preview = await document.planExport(target, configuredBaseUrl());
+  const preview = await document.reading.call("planExport", target, configuredBaseUrl());
   let apiKey: string | undefined;
   if (preview) {
     const question = `Send the history to ${new URL(preview.origin).host} for a real summary?`;
@@ -25,13 +25,9 @@ export async function exportRequest(
     if (choice === SEND) apiKey = await requireKey(secrets, preview.origin);
   }
 
-  const outcome = await (apiKey
-    ? withProgress(
-        "Writing the summary",
-        (onProgress) => document.export(apiKey, onProgress),
-        () => document.endExport(),
-      )
-    : document.export());
+  const { reading } = document;
+  const write = (): Promise<ExportOutcome> => reading.call("export", apiKey);
+  const outcome = await (apiKey ? withProgress("Writing the summary", reading, "export", write) : write());
   if (outcome.status === "failed")
     showApiFailure(`The summary failed: ${outcome.message} Nothing was exported.`, outcome, secrets);
   if (outcome.status !== "exported") return;
@@ -53,9 +49,9 @@ async function save(document: TranscriptDocument, json: string, turn: number): P
       defaultUri: folder && vscode.Uri.joinPath(folder, `request-turn-${turn}.json`),
       filters: { JSON: ["json"] },
     });
-    const { snapshot } = document;
-    if (!uri || !snapshot) return false;
-    if (!isTranscriptFile(uri.fsPath, snapshot)) {
+    const { state } = document;
+    if (!uri || state.status !== "loaded") return false;
+    if (!isTranscriptFile(uri.fsPath, state.outline)) {
       // Only the editor can reach another file system, such as the local disk of a remote window.
       if (uri.scheme === "file") writeWhole({ path: uri.fsPath, content: json, mode: 0o600 });
       else await vscode.workspace.fs.writeFile(uri, Buffer.from(json));

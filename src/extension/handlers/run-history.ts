@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import * as vscode from "vscode";
 import type { ToolEvidence } from "../../analysis/evidence";
 import { namesTool } from "../../analysis/tool-names";
-import type { OpenTranscripts } from "../open-transcripts";
+import type { OpenTranscripts } from "../transcript-document";
 
 interface Run {
   uri: vscode.Uri;

@@ -1,44 +1,52 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import type { LiveAlert } from "../../analysis/live-summary";
-import { ACTIVE_FOR_MS, isActive } from "../../runs/run";
-import type { LiveState } from "../../view/live-protocol";
+import type { LiveSummary } from "../../analysis/live-summary";
+import { Following } from "../../runs/following";
+import { isActive, type Run } from "../../runs/run";
+import type { LiveState, OtherRun } from "../../view/live-protocol";
 import type { RunList } from "../runs/run-list";
-import { RunFollower, type FollowerServices } from "./run-follower";
+import { WatchedRun, type WatchServices } from "./watched-run";
 
-export interface RunAlert {
+/** Each takes a thread, and a checkout can give a new time to any number of saved runs. */
+const MOST_WATCHED = 12;
+
+export interface RunSummary {
   path: string;
   title: string;
-  alert: LiveAlert;
+  summary: LiveSummary;
+  fileChanged: boolean;
 }
 
-/** The state of the run that the list says to follow. A run is read only while it is active, pinned or on show. */
+/** Watches every active run, and has the state of the one to show. An idle run is read only while pinned or on show. */
 export class LiveSession implements vscode.Disposable {
   state: LiveState | null = null;
+  /** Of the run in `state`. */
+  path: string | undefined;
 
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
-  private readonly alerted = new vscode.EventEmitter<RunAlert>();
-  /** Fires on every change of a file in which something has gone over budget since following began. */
-  readonly onDidAlert = this.alerted.event;
+  private readonly summarized = new vscode.EventEmitter<RunSummary>();
+  /** Fires for every watched run. */
+  readonly onDidSummarize = this.summarized.event;
 
-  private follower: RunFollower | undefined;
-  /** The follower may see a write before the list does. */
-  private lastWrite: { path: string; at: number } | undefined;
+  private readonly following = new Following();
+  private readonly watched = new Map<string, WatchedRun>();
+  private readonly started = Date.now();
   private isOnShow = false;
-  private idleTimer: NodeJS.Timeout | undefined;
   private readonly listSubscription: vscode.Disposable;
 
   constructor(
     private readonly runList: RunList,
-    private readonly services: FollowerServices,
+    private readonly services: WatchServices,
   ) {
-    this.listSubscription = runList.onDidChangeFollowed(() => this.refresh());
+    this.listSubscription = runList.onDidLook(() => this.refresh());
     this.refresh();
   }
 
-  get path(): string | undefined {
-    return this.follower?.path;
+  /** Whether `onDidSummarize` gives this run's figures, or soon will. */
+  hasFiguresFor(path: string): boolean {
+    const status = this.watched.get(path)?.reading.status;
+    return status === "loading" || status === "ready";
   }
 
   setOnShow(isOnShow: boolean): void {
@@ -48,52 +56,85 @@ export class LiveSession implements vscode.Disposable {
 
   /** Reads the run again from its start. */
   retry(): void {
-    this.follow(undefined);
-    this.refresh();
+    if (this.path) this.watched.get(this.path)?.restart();
   }
 
   dispose(): void {
-    clearTimeout(this.idleTimer);
-    this.follow(undefined);
-    vscode.Disposable.from(this.listSubscription, this.changed, this.alerted).dispose();
+    this.watchOnly([]);
+    vscode.Disposable.from(this.listSubscription, this.changed, this.summarized).dispose();
   }
 
   private refresh(): void {
-    clearTimeout(this.idleTimer);
-    const { followed } = this.runList;
-    if (followed) {
-      const { run, pinned } = followed;
-      const modified = Math.max(run.modified, this.lastWrite?.path === run.path ? this.lastWrite.at : 0);
-      const active = isActive({ modified });
-      // Capped, because a file's time may lie far in the future.
-      const untilIdle = Math.min(ACTIVE_FOR_MS, modified + ACTIVE_FOR_MS - Date.now());
-      if (active) this.idleTimer = setTimeout(() => this.refresh(), untilIdle);
-      this.follow(active || pinned || this.isOnShow ? run.path : undefined);
-      this.state = {
-        run: { title: run.title ?? basename(run.path), agent: run.agent, active, pinned },
-        reading: this.follower?.reading ?? { status: "loading" },
-      };
-    } else {
-      this.follow(undefined);
-      this.state = null;
+    const { listing, pinned } = this.runList;
+    const runs = listing?.runs ?? [];
+    const chosen = this.following.choose(runs);
+    const shown = pinned ?? chosen;
+    const isGrowing = ({ path }: Run): boolean => this.following.isGrowing(path);
+    const live = [...new Set([...runs.filter(isGrowing), ...runs.filter((run) => isActive(run))])];
+    const watched = live.slice(0, MOST_WATCHED);
+    this.watchOnly(shown && (pinned || this.isOnShow) ? [...watched, shown] : watched);
+
+    const before = JSON.stringify(this.state);
+    this.path = shown?.path;
+    this.state = shown
+      ? {
+          run: {
+            title: titleOf(shown),
+            agent: shown.agent,
+            active: isGrowing(shown) || isActive(shown),
+            pinned: !!pinned,
+          },
+          reading: this.watched.get(shown.path)?.reading ?? { status: "loading" },
+          // In an order that holds while they write in turn.
+          others: watched
+            .filter(({ path }) => path !== shown.path)
+            .flatMap((run) => this.glanceAt(run))
+            .sort((a, b) => a.path.localeCompare(b.path)),
+        }
+      : null;
+    if (JSON.stringify(this.state) !== before) this.changed.fire();
+  }
+
+  private glanceAt(run: Run): OtherRun[] {
+    const reading = this.watched.get(run.path)?.reading;
+    const turn = reading?.status === "ready" && reading.summary.turns.at(-1);
+    if (!turn) return [];
+    const { total, window, reportedInputTokens } = turn;
+    const isPastBudget = reading.summary.forecast.kind === "past";
+    return [
+      {
+        path: run.path,
+        title: titleOf(run),
+        total,
+        window,
+        estimated: reportedInputTokens === null,
+        isPastBudget,
+      },
+    ];
+  }
+
+  private watchOnly(runs: Run[]): void {
+    for (const [path, watched] of this.watched) {
+      if (runs.some((run) => run.path === path)) continue;
+      watched.dispose();
+      this.watched.delete(path);
     }
-    this.changed.fire();
+    for (const run of runs) if (!this.watched.has(run.path)) this.watched.set(run.path, this.watch(run));
   }
 
-  private follow(path: string | undefined): void {
-    if (this.follower?.path === path) return;
-    this.follower?.dispose();
-    this.follower =
-      path === undefined
-        ? undefined
-        : new RunFollower(path, this.services, (fileChanged) => this.receive(path, fileChanged));
+  private watch(run: Run): WatchedRun {
+    const { path } = run;
+    return new WatchedRun(path, this.started, this.services, {
+      onGrowth: () => this.following.noteGrowth(path),
+      onSummary: (summary, fileChanged) => {
+        this.refresh();
+        this.summarized.fire({ path, title: titleOf(this.runList.find(path) ?? run), summary, fileChanged });
+      },
+      onTrouble: () => this.refresh(),
+    });
   }
+}
 
-  private receive(path: string, fileChanged: boolean): void {
-    if (fileChanged) this.lastWrite = { path, at: Date.now() };
-    this.refresh();
-    if (!fileChanged || this.path !== path || this.state?.reading.status !== "ready") return;
-    const { alert } = this.state.reading.summary;
-    if (alert) this.alerted.fire({ path, title: this.state.run.title, alert });
-  }
+function titleOf({ title, path }: Run): string {
+  return title ?? basename(path);
 }

@@ -38,7 +38,10 @@ export class LiveView implements vscode.WebviewViewProvider {
     const handlers = new KnownHandlers((tool) => locator.homeOf(tool), sendState);
     const subscriptions = vscode.Disposable.from(
       this.session.onDidChange(sendState),
-      view.onDidChangeVisibility(() => this.session.setOnShow(view.visible)),
+      view.onDidChangeVisibility(() => {
+        this.session.setOnShow(view.visible);
+        sendState();
+      }),
       webview.onDidReceiveMessage((message: unknown) => void this.receive(message, sendState)),
     );
     view.onDidDispose(() => {
@@ -72,8 +75,11 @@ export class LiveView implements vscode.WebviewViewProvider {
       case "retry":
         this.session.retry();
         return;
+      case "pin":
+        runList.pin(message.path);
+        return;
       case "unpin":
-        runList.unpin();
+        runList.pin(undefined);
         return;
       case "openChart":
         if (path) await charts.showRun(path);

@@ -1,8 +1,8 @@
 // What the status bar and the notification say.
 import { forecastWords } from "../../analysis/forecast";
 import type { LiveAlert } from "../../analysis/live-summary";
-import { exactTokens, percent, shortTokens } from "../../analysis/wording";
-import type { LiveState } from "../../view/live-protocol";
+import { exactTokens } from "../../analysis/wording";
+import { fillText, type LiveState } from "../../view/live-protocol";
 import { plainLabel } from "../plain-text";
 
 export interface FillStatus {
@@ -21,16 +21,16 @@ export function fillStatus(state: LiveState | null): FillStatus | null {
   const { index, total, window } = turn;
   const estimated = turn.reportedInputTokens === null;
   const isPastBudget = forecast.kind === "past";
-  const share = window === null ? "" : ` (${percent(total, window, estimated)})`;
   const ofWindow = window === null ? "tokens (window unknown)" : `of ${exactTokens(window)} tokens`;
   const { outlook, grounds } = forecastWords(forecast);
   return {
-    text: `$(${isPastBudget ? "warning" : "pulse"}) Context ${shortTokens(total, estimated)}${share}`,
+    text: `$(${isPastBudget ? "warning" : "pulse"}) Context ${fillText({ total, window, estimated })}`,
     tooltip: [
       plainLabel(state.run.title),
       `Turn ${exactTokens(index)}: ${exactTokens(total, estimated)} ${ofWindow}`,
       ...(contextBudget === null ? [] : [`Context budget: ${exactTokens(contextBudget)} tokens`]),
       `${outlook}. ${grounds}`,
+      ...(state.others ?? []).map((run) => `Also live: ${plainLabel(run.title)}, ${fillText(run)}`),
     ].join("\n"),
     isPastBudget,
   };

@@ -1,31 +1,35 @@
 import * as vscode from "vscode";
+import type { LiveAlert } from "../../analysis/live-summary";
 import type { ChartEditor } from "../chart-editor";
 import { failureTrace } from "../failures";
 import { showFailure } from "../workbench";
-import type { LiveSession, RunAlert } from "./live-session";
+import type { LiveSession, RunSummary } from "./live-session";
 import { alertMessage } from "./messages";
 
 const SETTING = "contextBudget.live.notify";
 const OPEN = "Open Chart";
 const TURN_OFF = "Turn Off Notifications";
 
-export function notifyOncePerRun(
+/** Once for each run when a result goes over budget, and once when its context does. */
+export function notifyOverBudget(
   session: LiveSession,
   charts: ChartEditor,
   log: vscode.LogOutputChannel,
 ): vscode.Disposable {
   const notified = new Set<string>();
 
-  async function notify({ path, title, alert }: RunAlert): Promise<void> {
-    if (notified.has(path) || vscode.workspace.getConfiguration().get(SETTING) === false) return;
-    notified.add(path);
+  async function notify({ path, title }: RunSummary, alert: LiveAlert): Promise<void> {
+    const key = `${alert.kind} ${path}`;
+    if (notified.has(key) || vscode.workspace.getConfiguration().get(SETTING) === false) return;
+    notified.add(key);
     const choice = await vscode.window.showWarningMessage(alertMessage(title, alert), OPEN, TURN_OFF);
     if (choice === OPEN) await charts.showRun(path, alert.kind === "result" ? alert.result : undefined);
     if (choice === TURN_OFF) await turnOff();
   }
 
-  return session.onDidAlert((alert) => {
-    notify(alert).catch((error: unknown) => {
+  return session.onDidSummarize((run) => {
+    if (!run.fileChanged) return;
+    Promise.all(run.summary.alerts.map((alert) => notify(run, alert))).catch((error: unknown) => {
       log.warn(`A notification's button failed: ${failureTrace(error)}`);
       showFailure(error);
     });

@@ -23,6 +23,13 @@ export class FigureCache {
     return this.known.get(path)?.reading;
   }
 
+  /** Takes figures from whoever follows the run. They are checked when the run is next wanted. */
+  set(path: string, figures: RunFigures): void {
+    const isNews = JSON.stringify(figures) !== JSON.stringify(this.get(path));
+    this.known.set(path, { reading: figures, modified: NaN, notBefore: 0 });
+    if (isNews) this.onRead(path);
+  }
+
   /** Replaces what is waiting to be read. Earlier runs are read first. */
   want(runs: Run[]): void {
     this.wanted = runs;

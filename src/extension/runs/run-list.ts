@@ -1,9 +1,8 @@
 import { dirname } from "node:path";
 import * as vscode from "vscode";
-import { isActive } from "../../runs/run";
+import { withSubagents, type Run } from "../../runs/run";
 import { failureMessage, failureTrace } from "../failures";
 import { FolderHints } from "./folder-hints";
-import { Following, type Followed } from "./following";
 import { RunLister } from "./run-lister";
 import { runScopes, SCOPE_SETTINGS } from "./scopes";
 import type { RunListing } from "./worker/protocol";
@@ -21,24 +20,19 @@ const PACE = {
 /** The folders of this many runs are watched. An older run that goes on again is found by the poll. */
 const WATCHED_RUNS = 10;
 
-/** The workspace's runs, kept up to date, and the one that the live view follows. */
+/** The workspace's runs, kept up to date. */
 export class RunList implements vscode.Disposable {
   /** Undefined until the first look has ended. */
   listing: RunListing | undefined;
   /** Why the last look failed. */
   failure: string | undefined;
-  followed: Followed | undefined;
 
   private readonly changed = new vscode.EventEmitter<void>();
-  private readonly followedChanged = new vscode.EventEmitter<void>();
-  /** Fires after every look, because time alone ends a run. */
+  /** Fires after every look, because time alone ends a run, and when the pin moves. */
   readonly onDidLook = this.changed.event;
-  /** Also fires when the followed run is written to, or stops being active. */
-  readonly onDidChangeFollowed = this.followedChanged.event;
 
-  private readonly following = new Following();
   private readonly hints = new FolderHints(() => this.hint());
-  private readonly subscriptions: { dispose(): unknown }[] = [this.changed, this.followedChanged, this.hints];
+  private readonly subscriptions: { dispose(): unknown }[] = [this.changed, this.hints];
   private readonly lister: RunLister;
   private state: "waiting" | "looking" | "disposed" = "waiting";
   private timer: NodeJS.Timeout | undefined;
@@ -46,7 +40,8 @@ export class RunList implements vscode.Disposable {
   private isShown = false;
   private lastLookEnded = 0;
   private recentCostsMs = [0];
-  private followedState: string | undefined;
+  private pinnedPath: string | undefined;
+  private byPath = new Map<string, Run>();
 
   constructor(
     workerScript: string,
@@ -82,14 +77,20 @@ export class RunList implements vscode.Disposable {
     this.schedule();
   }
 
-  pin(path: string): void {
-    this.following.pinnedPath = path;
-    this.announce();
+  /** A listed run or subagent. */
+  find(path: string): Run | undefined {
+    return this.byPath.get(vscode.Uri.file(path).fsPath);
   }
 
-  unpin(): void {
-    this.following.pinnedPath = undefined;
-    this.announce();
+  /** The run that the user holds the live view on, for as long as it exists. */
+  get pinned(): Run | undefined {
+    return this.pinnedPath === undefined ? undefined : this.find(this.pinnedPath);
+  }
+
+  /** Undefined unpins. */
+  pin(path: string | undefined): void {
+    this.pinnedPath = path;
+    this.changed.fire();
   }
 
   dispose(): void {
@@ -123,6 +124,9 @@ export class RunList implements vscode.Disposable {
     const started = performance.now();
     try {
       this.listing = await this.lister.list(scopes);
+      this.byPath = new Map(
+        withSubagents(this.listing.runs).map((run) => [vscode.Uri.file(run.path).fsPath, run]),
+      );
       this.failure = undefined;
     } catch (error) {
       if (this.isDisposed) return;
@@ -136,7 +140,7 @@ export class RunList implements vscode.Disposable {
     this.state = "waiting";
     this.watch(scopes.flatMap(({ folders }) => folders));
     this.schedule();
-    this.announce();
+    this.changed.fire();
   }
 
   private watch(workspaceFolders: string[]): void {
@@ -146,15 +150,6 @@ export class RunList implements vscode.Disposable {
       ...places.filter((place) => !place.includes("*")),
       ...runs.slice(0, WATCHED_RUNS).map(({ path }) => dirname(path)),
     ]);
-  }
-
-  private announce(): void {
-    this.followed = this.following.choose(this.listing?.runs ?? []);
-    const state = this.followed && JSON.stringify([this.followed, isActive(this.followed.run)]);
-    const hasChanged = state !== this.followedState;
-    this.followedState = state;
-    this.changed.fire();
-    if (hasChanged) this.followedChanged.fire();
   }
 
   private get isDisposed(): boolean {

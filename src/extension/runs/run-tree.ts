@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { isActive, type Run } from "../../runs/run";
+import { isActive, withSubagents, type Run } from "../../runs/run";
+import type { LiveSession } from "../live/live-session";
 import { FigureCache } from "./figure-cache";
 import { FigureReader } from "./figure-reader";
-import { withSubagents } from "./following";
 import { emptyItems, runItem, runTooltip } from "./run-items";
 import type { RunList } from "./run-list";
 import { sharingATitle } from "./run-text";
@@ -32,6 +32,7 @@ export class RunTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
 
   constructor(
     private readonly list: RunList,
+    private readonly live: LiveSession,
     workerScript: string,
   ) {
     const reader = new FigureReader(workerScript);
@@ -44,6 +45,10 @@ export class RunTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
       this.changed,
       reader,
       list.onDidLook(() => this.update()),
+      live.onDidSummarize(({ path, summary: { turns, peak } }) =>
+        this.figures.set(path, { turns: turns.at(-1)?.index ?? 0, peak }),
+      ),
+      vscode.commands.registerCommand("contextBudget.refreshRuns", () => this.refresh()),
       this.view.onDidChangeVisibility(() => this.followVisibility()),
       this.view.onDidExpandElement(({ element }) => this.readAlso(this.expanded, element)),
     );
@@ -60,7 +65,7 @@ export class RunTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   getTreeItem(row: Row): vscode.TreeItem {
     if (typeof row !== "string") return row;
     const run = this.runs.get(row);
-    const state = { isPinned: row === this.pinnedPath, sharesTitle: this.sharingATitle.has(row) };
+    const state = { isPinned: row === this.list.pinned?.path, sharesTitle: this.sharingATitle.has(row) };
     return run ? runItem(run, this.figures.get(row), state) : new vscode.TreeItem("");
   }
 
@@ -72,7 +77,7 @@ export class RunTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     return item;
   }
 
-  refresh(): void {
+  private refresh(): void {
     this.figures.forgetFailures();
     this.list.refresh();
   }
@@ -80,10 +85,6 @@ export class RunTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   dispose(): void {
     this.figures.want([]);
     this.subscriptions.dispose();
-  }
-
-  private get pinnedPath(): string | undefined {
-    return this.list.followed?.pinned ? this.list.followed.run.path : undefined;
   }
 
   private followVisibility(): void {
@@ -99,7 +100,7 @@ export class RunTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     this.readFigures();
 
     const rows = runs.map((run) => [run.path, run.title, run.agent, run.subagents.length, isActive(run)]);
-    const state = JSON.stringify([rows, this.pinnedPath, this.list.listing?.places]);
+    const state = JSON.stringify([rows, this.list.pinned?.path, this.list.listing?.places]);
     if (state !== this.shownState) this.changed.fire(undefined);
     this.shownState = state;
   }
@@ -123,6 +124,7 @@ export class RunTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     const named = (paths: Set<string>): Run[] => [...paths].flatMap((path) => this.runs.get(path) ?? []);
     const lists = [this.list.listing?.runs ?? [], ...named(this.expanded).map(({ subagents }) => subagents)];
     const unasked = lists.flatMap((runs) => runs.slice(0, READ_UNASKED));
-    this.figures.want(this.view.visible ? [...named(this.hovered), ...unasked] : []);
+    const wanted = this.view.visible ? [...named(this.hovered), ...unasked] : [];
+    this.figures.want(wanted.filter(({ path }) => !this.live.hasFiguresFor(path)));
   }
 }

@@ -1,20 +1,32 @@
 // A worker thread's end of the line.
 import { parentPort } from "node:worker_threads";
+import { createBirpc, type BirpcReturn } from "birpc";
 import { InputError } from "../../model/input-error";
-import type { Api, WorkerMessage, WorkerRequest } from "./protocol";
 
-export function post(message: WorkerMessage): void {
-  parentPort?.postMessage(message);
+/** What a worker may tell its host unasked. */
+export interface ProgressEvents {
+  onProgress: (fraction: number) => void;
 }
 
-export function serve<Methods extends Api<Methods>>(methods: Methods): void {
-  async function answer({ id, method, args }: WorkerRequest<Methods>): Promise<void> {
-    try {
-      const value: unknown = await Reflect.apply(methods[method], undefined, args);
-      post({ type: "answer", id, value });
-    } catch (error) {
-      post({ type: "error", id, error, isInputError: error instanceof InputError });
-    }
-  }
-  parentPort?.on("message", (request: WorkerRequest<Methods>) => void answer(request));
+/** An error loses its class between threads, so an InputError travels as this. */
+export interface Refusal {
+  refusal: string;
+}
+
+/** Answers the host's calls. Gives the way to send it events: `$callEvent`. */
+export function serve<Methods extends object, Events extends object = ProgressEvents>(
+  methods: Methods,
+): BirpcReturn<Events, Methods, false> {
+  return createBirpc<Events, Methods, false>(methods, {
+    proxify: false,
+    post: (message) => parentPort?.postMessage(message),
+    on: (receive) => void parentPort?.on("message", receive),
+    resolver:
+      (_name, method) =>
+      (...args: unknown[]) =>
+        new Promise((resolve) => resolve(method(...args))).catch((error: unknown) => {
+          const thrown: unknown = error instanceof InputError ? { refusal: error.message } : error;
+          throw thrown;
+        }),
+  });
 }

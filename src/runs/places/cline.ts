@@ -23,7 +23,9 @@ export async function clineFiles({ folders, env, home }: Whereabouts, users: Use
   // Where a list of tasks names a log's folder, the log of another folder is never opened.
   const filesOf = (paths: string[], cwd: string | undefined): RunFile[] => {
     if (cwd === undefined) return paths.map((path) => ({ path, belongs: isOurs, needs: "title and folder" }));
-    return isOurs(cwd) ? paths.map((path) => ({ path, belongs: () => true, needs: "title" })) : [];
+    return isOurs(cwd)
+      ? paths.map((path) => ({ path, belongs: () => true, folder: cwd, needs: "title" }))
+      : [];
   };
 
   const tasks = await pMap(

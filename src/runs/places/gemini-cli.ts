@@ -1,6 +1,6 @@
 // Gemini CLI keeps a folder for each project, named by a short name or, formerly, by the hash of its path.
 import { hash } from "node:crypto";
-import { basename, join, parse, resolve } from "node:path";
+import { basename, dirname, join, parse, resolve } from "node:path";
 import pMap from "p-map";
 import { asObject, parseJson } from "../../importers/json";
 import { cachedReader, FEW_AT_ONCE } from "./small-files";
@@ -30,13 +30,18 @@ export async function geminiCliFiles({ folders, env, home }: Whereabouts): Promi
   );
   const isOurs = withinAny(folders);
   const hashes = folders.flatMap(spellingsOf).map((folder) => hash("sha256", folder));
+  const rootOf = (name: string): string | undefined =>
+    roots[names.indexOf(name)] ??
+    folders.find((folder) => spellingsOf(folder).some((spelling) => hash("sha256", spelling) === name));
   const places = [
     ...names.filter((name) => hashes.includes(name)),
     ...names.filter((_name, position) => isOurs(roots[position])),
   ].map((name) => join(projects, name, "chats"));
 
   // The move to short names copied the logs. The later copy is the one that goes on.
-  const files = (await Promise.all(places.map(sessionsIn))).flat();
+  const files = (
+    await Promise.all(places.map((place) => sessionsIn(place, rootOf(basename(dirname(place))))))
+  ).flat();
   return {
     places: places.length > 0 ? places : [join(projects, "*", "chats")],
     files: [
@@ -64,7 +69,7 @@ function spellingsOf(folder: string): string[] {
 }
 
 /** Subagents are in a folder named by their parent's id. */
-async function sessionsIn(chats: string): Promise<RunFile[]> {
+async function sessionsIn(chats: string, root: string | undefined): Promise<RunFile[]> {
   const parents = (await namesIn(chats))
     .filter((name) => !name.includes("."))
     .map((name) => join(chats, name));
@@ -75,6 +80,7 @@ async function sessionsIn(chats: string): Promise<RunFile[]> {
       return (await logsIn(folder)).map((path): RunFile => ({
         path,
         belongs: () => true,
+        folder: root,
         needs: "title",
         parentId,
       }));

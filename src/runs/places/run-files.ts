@@ -1,6 +1,6 @@
 // Where the files of runs are kept.
 import { readdir } from "node:fs/promises";
-import { join, posix, resolve, win32 } from "node:path";
+import { dirname, join, posix, resolve, win32 } from "node:path";
 import { glob } from "tinyglobby";
 import { IGNORED_GLOBS } from "../../sources/source-globs";
 import { RUNS_FOLDER } from "../run";
@@ -9,6 +9,8 @@ export interface RunFile {
   path: string;
   /** Whether a run that says it was started in `cwd` is one of this workspace. */
   belongs(cwd: string | undefined): boolean;
+  /** The folder that it is for, where its place says so. */
+  folder?: string | undefined;
   /** What the list needs from the file, however far in that is. Without it, only the file's start is read. */
   needs?: Needs;
   /** The id of the run whose subagent this is, where the path says so. */
@@ -43,7 +45,7 @@ async function find(cwd: string, patterns: string[], ignore: string[] = []): Pro
   return found.map((file) => resolve(cwd, file));
 }
 
-const anywhere = (path: string): RunFile => ({ path, belongs: () => true });
+const anywhere = (path: string): RunFile => ({ path, belongs: () => true, folder: dirname(path) });
 
 /** A trajectory has its history, which shows what it is, after all its steps. */
 function workspaceFile(path: string): RunFile {
@@ -137,7 +139,7 @@ export function isWindowsPath(path: string): boolean {
   return /^([a-z]:[\\/]|\\\\)/i.test(path);
 }
 
-function isWithin(folder: string, cwd: string): boolean {
+export function isWithin(folder: string, cwd: string): boolean {
   const outer = comparable(folder);
   return comparable(cwd).startsWith(outer);
 }

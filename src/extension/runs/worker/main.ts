@@ -4,4 +4,12 @@ import { serve } from "../../worker/serve";
 import type { RunMethods } from "./protocol";
 import { rank } from "./rank";
 
-serve<RunMethods>({ list: listRuns, figures: runFigures, rank });
+const host = serve<RunMethods>({
+  list: listRuns,
+  figures: runFigures,
+  rank: (source, budgets) => rank(source, budgets, onProgress),
+});
+
+function onProgress(fraction: number): void {
+  void host.$callEvent("onProgress", fraction);
+}

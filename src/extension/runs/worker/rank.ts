@@ -2,10 +2,13 @@ import { Readable } from "node:stream";
 import type { Budgets } from "../../../analysis/budgets";
 import { rankTools, type ManyRuns } from "../../../runs/ranking";
 import { filesUnder } from "../../../runs/read-each";
-import { post } from "../../worker/serve";
 import type { RankingSource } from "./protocol";
 
-export async function rank(source: RankingSource, budgets: Budgets): Promise<ManyRuns> {
+export async function rank(
+  source: RankingSource,
+  budgets: Budgets,
+  onProgress: (fraction: number) => void,
+): Promise<ManyRuns> {
   const paths = (): AsyncIterable<string> | string[] =>
     "files" in source ? source.files : filesUnder(source.folder);
   const total = await Readable.from(paths()).reduce((count: number) => count + 1, 0);
@@ -14,6 +17,6 @@ export async function rank(source: RankingSource, budgets: Budgets): Promise<Man
   return rankTools(paths(), budgets, () => {
     const before = percent();
     done += 1;
-    if (percent() > before) post({ type: "progress", fraction: percent() / 100 });
+    if (percent() > before) onProgress(percent() / 100);
   });
 }

@@ -1,5 +1,5 @@
-import { PART_NAMES } from "../analysis/wording";
-import type { Block } from "../model/transcript";
+import { PART_NAMES } from "../../analysis/wording";
+import type { Block } from "../../model/transcript";
 
 const MAX_LABEL_LENGTH = 60;
 
