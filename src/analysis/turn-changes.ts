@@ -9,26 +9,39 @@ export interface TurnChange {
 
 /** Tells which turns are new or changed from one state of a growing transcript to the next. */
 export class TurnChanges {
-  /** Each thread's turns, as JSON. */
-  private known = new Map<string, string[]>();
+  /** By thread id. */
+  private known = new Map<string, Array<{ json: string; isReported: boolean }>>();
 
-  /** The result's `reset` is also set when a turn that was reported is gone. All turns are then listed again. */
-  since(transcript: Transcript, wasReset: boolean): { reset: boolean; changes: TurnChange[] } {
-    const counts = new Map(transcript.threads.map(({ id, turns }) => [id, turns.length]));
-    const reset = wasReset || [...this.known].some(([id, turns]) => turns.length > (counts.get(id) ?? 0));
-    if (reset) this.known = new Map();
-
-    const changes = transcript.threads.flatMap((thread) => {
-      const known = this.known.get(thread.id) ?? [];
-      this.known.set(thread.id, known);
-      return composeTurns(thread).flatMap((composed, position) => {
-        const turn = reportTurn(composed);
-        const json = JSON.stringify(turn);
-        if (known[position] === json) return [];
-        known[position] = json;
-        return { thread: thread.id, turn };
-      });
-    });
+  /**
+   * After a `reset` all turns are listed again. That is when a listed turn is gone, or the file `wasRewritten` with
+   * other turns. A file that is only touched, or saved whole at each step, goes on.
+   */
+  since(transcript: Transcript, wasRewritten: boolean): { reset: boolean; changes: TurnChange[] } {
+    const now = new Map(
+      transcript.threads.map((thread) => [
+        thread.id,
+        composeTurns(thread)
+          .map(reportTurn)
+          .map((turn) => ({
+            turn,
+            json: JSON.stringify(turn),
+            isReported: turn.reportedInputTokens !== null,
+          })),
+      ]),
+    );
+    const reset = [...this.known].some(([id, turns]) =>
+      turns.some(({ json, isReported }, position) => {
+        const later = now.get(id)?.[position];
+        const wasUnderWay = position === turns.length - 1 && !isReported;
+        return !later || (wasRewritten && later.json !== json && !wasUnderWay);
+      }),
+    );
+    const changes = [...now].flatMap(([thread, turns]) =>
+      turns
+        .filter(({ json }, position) => reset || json !== this.known.get(thread)?.[position]?.json)
+        .map(({ turn }) => ({ thread, turn })),
+    );
+    this.known = now;
     return { reset, changes };
   }
 }

@@ -31,7 +31,7 @@ export async function newestRun(): Promise<string> {
   throw new InputError(["No run was found for this folder. Name a file.", ...placeLines(places)].join("\n"));
 }
 
-function runsHere(): Promise<RunList> {
+export function runsHere(): Promise<RunList> {
   return listRuns({ folders: [process.cwd()] });
 }
 
@@ -109,6 +109,6 @@ function localTime(time: string): string {
   return new Date(time).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });
 }
 
-function placeLines(places: string[]): string[] {
+export function placeLines(places: string[]): string[] {
   return ["Looked in:", ...places.map((place) => `  ${inert(place)}`)];
 }
