@@ -20,8 +20,8 @@ export function LiveApp(): VNode {
             No run to follow yet. Start an agent in this folder, and its context appears here as it grows.
           </p>
         )}
-        {state && <RunHeader run={state.run} turnCount={turnCount} />}
         {!!state?.others?.length && <OtherRuns runs={state.others} />}
+        {state && <RunHeader run={state.run} turnCount={turnCount} />}
         {state && <Reading {...state} />}
       </main>
     </PaletteContext.Provider>

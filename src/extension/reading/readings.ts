@@ -15,8 +15,9 @@ export type ReadingState =
   /** The worker has ended. */
   | { status: "failed"; message: string };
 
-export interface Subscription extends vscode.Disposable {
+export interface Subscription {
   reading: RunReading;
+  dispose(): void;
 }
 
 /** One reading for each run, however many charts and views show it. It ends with its last subscriber. */
