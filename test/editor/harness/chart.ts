@@ -13,6 +13,8 @@ export async function marksOf(chart: Locator): Promise<Mark[]> {
 }
 
 export async function clickMark(chart: Locator, turn: number): Promise<void> {
+  // This waits for the layout, which moves the marks for a few frames after the first drawing.
+  await chart.hover();
   const mark = (await marksOf(chart)).find((candidate) => candidate.turn === turn);
   if (!mark) throw new Error(`The chart has no mark at turn ${turn}.`);
   await chart.click({ position: { x: mark.x, y: mark.y } });
