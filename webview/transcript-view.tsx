@@ -40,7 +40,7 @@ export function TranscriptView({ document, budgets, state, change, setBudget }: 
         <ThreadView
           key={thread.id}
           {...{ profile, runTurns, budgets, state, change }}
-          format={document.transcript.format}
+          format={document.transcript.agent ?? document.transcript.format}
           peak={profile.peak}
         />
       ) : (

@@ -31,7 +31,7 @@ interface Ranked {
   weight: number;
 }
 
-type Origin = Pick<Transcript, "format" | "files">;
+type Origin = Pick<Transcript, "format" | "agent" | "files">;
 
 /** Warnings and errors, then notes, each ranked by what is at stake. */
 export function findFaults(transcript: Transcript, budgets: Budgets): RunFinding[] {
@@ -48,7 +48,7 @@ export function findingsOf(profiles: ThreadProfile[], budgets: Budgets, origin: 
     .map(({ finding }) => finding);
 }
 
-function applyRules(profile: ThreadProfile, budgets: Budgets, { format, files }: Origin): Ranked[] {
+function applyRules(profile: ThreadProfile, budgets: Budgets, { format, agent, files }: Origin): Ranked[] {
   const { thread } = profile;
   const newestBlocks = new Map<number, Block>(thread.blocks.map((block) => [block.firstTurn, block]));
 
@@ -67,6 +67,6 @@ function applyRules(profile: ThreadProfile, budgets: Budgets, { format, files }:
     return { finding, weight: weight ?? rest.atStake.tokens };
   };
   return RULES.flatMap((rule) =>
-    rule.find({ ...profile, budgets, format }).map((fault) => toFinding(rule, fault)),
+    rule.find({ ...profile, budgets, format: agent ?? format }).map((fault) => toFinding(rule, fault)),
   );
 }

@@ -1,5 +1,5 @@
 // The JSON that `analyze --json` prints. Programs rely on it: add fields, never change or remove one.
-import type { Basis, Transcript, Warning } from "../model/transcript";
+import type { Basis, Recorded, Transcript, Warning } from "../model/transcript";
 import type { Budgets } from "./budgets";
 import type { CacheBreak } from "./cache-breaks";
 import type { ComposedTurn } from "./composition";
@@ -9,7 +9,7 @@ import { findingsOf, type Finding } from "./findings";
 import { profileThread, type ThreadProfile } from "./profile";
 import type { ResultProfile, ToolProfile } from "./results";
 
-export interface Report {
+export interface Report extends Recorded {
   version: 1;
   format: string;
   /** Of all threads together. */
@@ -55,6 +55,8 @@ export function buildReport(transcript: Transcript, budgets: Budgets): Report {
   return {
     version: 1,
     format: transcript.format,
+    agent: transcript.agent,
+    failedCalls: transcript.failedCalls,
     cost: runCost(profiles.flatMap(({ turns }) => turns)),
     threads: profiles.map(reportThread),
     findings: findingsOf(profiles, budgets, transcript),

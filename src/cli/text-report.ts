@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import type { Budgets } from "../analysis/budgets";
 import { runCost, turnCost, turnsAtStatedCost, type RunCost } from "../analysis/cost";
 import { partEstimates } from "../analysis/estimates";
+import { failedCallsText } from "../analysis/failed-calls";
 import { findingsOf } from "../analysis/findings";
 import { headline } from "../analysis/headline";
 import { profileThread, type ThreadProfile } from "../analysis/profile";
@@ -41,6 +42,7 @@ export function textReport(transcript: Transcript, budgets: Budgets): { text: st
     [
       styled("dim", inert(facts.join(" · "))),
       styled("bold", inert(headline(main).text)),
+      ...(transcript.failedCalls ? [styled("yellow", failedCallsText(transcript.failedCalls))] : []),
       keyFigures(main, budgets),
       ...costNotes(main, others).map((note) => styled("dim", inert(note))),
     ],

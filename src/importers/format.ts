@@ -1,5 +1,6 @@
 import type { DraftThread } from "../model/draft";
 import type { Piece } from "../model/piece";
+import type { Recorded } from "../model/transcript";
 import type { PlacedPiece } from "./builder/thread-builder";
 import type { JsonObject } from "./json";
 import type { OwnFolder } from "./own-folder";
@@ -44,6 +45,7 @@ export interface Importer {
   read(record: JsonObject, context: RecordContext): void;
   /** The threads so far, the main one first. More records may follow. */
   threads(): DraftThread[];
+  readonly recorded?: Recorded;
 }
 
 export interface RecordContext {

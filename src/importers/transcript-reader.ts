@@ -2,7 +2,7 @@ import { basename, dirname } from "node:path";
 import type { DraftThread } from "../model/draft";
 import { InputError, UnfinishedInputError } from "../model/input-error";
 import { previewOf } from "../model/piece";
-import type { Warning } from "../model/transcript";
+import type { Recorded, Warning } from "../model/transcript";
 import { Coverage } from "./coverage";
 import { onImpossibleFigure } from "./figures";
 import type { Format, Importer, RecordContext, SideFile } from "./format";
@@ -20,6 +20,7 @@ export interface DraftTranscript {
   files: string[];
   threads: DraftThread[];
   warnings: Warning[];
+  recorded: Recorded | undefined;
 }
 
 /** Turns the bytes of a transcript into draft threads, as they come. The content decides the format. */
@@ -85,7 +86,7 @@ export class TranscriptReader {
     );
     refuseIfTooLarge(threads);
     const warnings = [...this.coverage.warnings(format.id), ...this.allWarnings()];
-    return { format, files: [...this.files], threads, warnings };
+    return { format, files: [...this.files], threads, warnings, recorded: importer.recorded };
   }
 
   private allWarnings(): Warning[] {

@@ -19,7 +19,7 @@ export type Part = (typeof PARTS)[number];
 export type BlockKind = Exclude<Part, "unlogged">;
 export type Basis = "counted" | "measured" | "estimated";
 
-export interface Transcript {
+export interface Transcript extends Recorded {
   /** The id of the format, such as "claude-code". */
   format: string;
   /** The transcript's own file first, then any side files. */
@@ -29,6 +29,20 @@ export interface Transcript {
   warnings: Warning[];
   /** The file says that it is made up. */
   isSynthetic?: true;
+}
+
+/** What only a recording knows. */
+export interface Recorded {
+  /** The agent that was recorded, by the id of its own log's format, such as "claude-code". */
+  agent?: string | undefined;
+  failedCalls?: FailedCalls | undefined;
+}
+
+/** Model calls that got an error or lost their connection. None of them is a turn. */
+export interface FailedCalls {
+  count: number;
+  /** Why the latest failed: an HTTP status, or an error inside a reply that began well, or no whole reply. */
+  cause: number | "error" | "dropped";
 }
 
 export interface Warning {

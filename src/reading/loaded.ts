@@ -23,7 +23,7 @@ export interface LoadedTranscript {
 }
 
 export function loadedFrom(
-  { format, files, threads: drafts, warnings }: ReturnType<TranscriptReader["draft"]>,
+  { format, files, threads: drafts, warnings, recorded }: ReturnType<TranscriptReader["draft"]>,
   payloads: Payloads,
   counts: Counts,
   size: (draft: DraftThread) => Thread,
@@ -49,6 +49,7 @@ export function loadedFrom(
       transcript: {
         ...(isSynthetic && { isSynthetic }),
         format: format.id,
+        ...recorded,
         files,
         threads,
         warnings: [...warnings, ...cacheWarning(drafts), ...inferenceWarnings(threads)],

@@ -45,10 +45,13 @@ function withoutSourceMap(bundle: string): string {
 /** Any other label, such as the name of an injected file, is the transcript's own text. */
 const LABELLED_BY_TOOL: BlockKind[] = ["tools", "toolCalls", "toolResults"];
 
-function withoutText({ format, files, threads, warnings, isSynthetic }: Transcript): Transcript {
+function withoutText(transcript: Transcript): Transcript {
+  const { format, agent, failedCalls, files, threads, warnings, isSynthetic } = transcript;
   return {
     ...(isSynthetic && { isSynthetic }),
     format,
+    agent,
+    failedCalls,
     files: files.map((file) => file.split(/[\\/]/).at(-1) ?? ""),
     threads: threads.map(({ id, parentId, turns, blocks, deferredTools }) => ({
       id,

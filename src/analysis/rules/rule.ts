@@ -18,7 +18,7 @@ export interface Rule {
 
 export interface Run extends ThreadProfile {
   budgets: Budgets;
-  /** Only for the wording of a remedy. */
+  /** Only for the wording of a remedy. For a recording of a known agent, that of the agent's own log. */
   format: string;
 }
 

@@ -3,6 +3,7 @@ import { ThreadBuilder } from "../builder/thread-builder";
 import type { DraftThread } from "../../model/draft";
 import { InputError } from "../../model/input-error";
 import type { Piece } from "../../model/piece";
+import type { Recorded } from "../../model/transcript";
 import { readReply, readRequest } from "../dialects/read";
 import type { Conversation } from "../exchanges/conversation";
 import { Conversations, sentPiece } from "../exchanges/conversations";
@@ -12,10 +13,11 @@ import type { Format, Importer, RecordContext } from "../format";
 import { asTime } from "../figures";
 import { asArray, asIndex, asObject, asObjects, asString, type JsonObject } from "../json";
 import { refuseIfTooMany } from "../limits";
-import { RECORDING_FORMAT, RECORDING_VERSION } from "./lines";
+import { failedAfter, isErrorStatus, RECORDING_FORMAT, RECORDING_VERSION } from "./lines";
 
 /** Far above any request. Repeats of repeats could otherwise double a list with each line. */
 const MAX_ITEMS = 200_000;
+const AGENT_ID = /^[a-z][a-z\d-]{0,39}$/;
 
 export const recording: Format = {
   id: "recording",
@@ -45,6 +47,7 @@ interface SentItem {
 }
 
 class RecordingImporter implements Importer {
+  readonly recorded: Recorded = {};
   private readonly conversations = new Conversations();
   private readonly sent = new Map<unknown, SentItem[]>();
   private readonly inFlight = new Map<
@@ -53,6 +56,7 @@ class RecordingImporter implements Importer {
   >();
 
   read(record: JsonObject, context: RecordContext): void {
+    if (typeof record.agent === "string" && AGENT_ID.test(record.agent)) this.recorded.agent ??= record.agent;
     if (isHeader(record)) this.readHeader(record);
     else if (record.type === "request") this.readRequest(record, context);
     else if (record.type === "response") this.readResponse(record, context);
@@ -128,6 +132,7 @@ class RecordingImporter implements Importer {
     this.inFlight.delete(record.call);
     const { exchange, conversation } = request;
     const reply = readReply(record.body);
+    this.recorded.failedCalls = failedAfter(this.recorded.failedCalls, record);
     if (!reply) context.warn(`${failureOf(record)} It is not counted as a turn.`);
     this.conversations.add(
       {
@@ -150,7 +155,5 @@ function failureOf({ failure, status }: JsonObject): string {
   if (failure === "aborted") return "The agent gave up on the call.";
   if (failure === "dropped") return "The call's connection was lost.";
   if (failure !== "error") return "The call's response cannot be read.";
-  return typeof status === "number" && status >= 300
-    ? `The call failed with status ${status}.`
-    : "The call failed.";
+  return isErrorStatus(status) ? `The call failed with status ${status}.` : "The call failed.";
 }
