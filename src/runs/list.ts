@@ -10,14 +10,18 @@ import { clineFiles } from "./places/cline";
 import { copilotChatFiles } from "./places/copilot-chat";
 import { userFolders, type EditorStorage } from "./places/editor-folders";
 import { geminiCliFiles } from "./places/gemini-cli";
+import { opencodeFiles } from "./places/opencode";
 import { FEW_AT_ONCE } from "./places/small-files";
 import { isActive, type Run, type RunFigures } from "./run";
 import {
   claudeCodeFiles,
   codexFiles,
+  copilotCliFiles,
+  cursorFiles,
   isWindowsPath,
   isWithin,
   piFiles,
+  qwenCodeFiles,
   recordingFiles,
   workspaceFiles,
   type RunFile,
@@ -85,6 +89,7 @@ async function agentSearches(where: Whereabouts, query: RunQuery): Promise<Array
   const { platform = process.platform, editor } = query;
   const users = await userFolders(where, platform, editor);
   const claudeHome = resolve(env.CLAUDE_CONFIG_DIR || join(home, ".claude"));
+  const qwenHome = resolve(env.QWEN_RUNTIME_DIR || env.QWEN_HOME || join(home, ".qwen"));
   return [
     ...folders.map((folder) => claudeCodeFiles(claudeHome, folder)),
     codexFiles(resolve(env.CODEX_HOME || join(home, ".codex")), folders),
@@ -92,6 +97,9 @@ async function agentSearches(where: Whereabouts, query: RunQuery): Promise<Array
     geminiCliFiles(where),
     clineFiles(where, users),
     piFiles(where),
+    copilotCliFiles(where),
+    ...folders.flatMap((folder) => [qwenCodeFiles(qwenHome, folder), cursorFiles(home, folder)]),
+    opencodeFiles(where),
   ];
 }
 

@@ -1,5 +1,5 @@
 // Runs each built helper in a process of its own, with a scratch home, behind one interface.
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -9,7 +9,7 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, onTestFinished } from "vitest";
 import { shapeOf } from "../../src/importers/builder/shape";
 import { estimateText } from "../../src/tokens/estimate";
-import { canRun } from "../editor/harness/programs";
+import { hasPython, PYTHON } from "../support/python";
 
 export const RUNTIME = join(import.meta.dirname, "../../dist/runtime");
 export const HEADER =
@@ -17,11 +17,7 @@ export const HEADER =
 export const UNKNOWN =
   "[Unknown or expired page_ref. Repeat the original call without page_ref if it is safe to run again.]";
 
-const PYTHON = process.platform === "win32" ? "python" : "python3";
 const COMMANDS = { JavaScript: [process.execPath, "driver.mjs"], Python: [PYTHON, "driver.py"] };
-const hasPython = canRun("Python", () => {
-  if (spawnSync(PYTHON, ["--version"]).error) throw new Error(`${PYTHON} is not on PATH.`);
-});
 export const LANGUAGES = hasPython ? ["JavaScript", "Python"] : ["JavaScript"];
 
 export function scratchFolder() {

@@ -112,7 +112,7 @@ export class RunTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     if (!listing) return "Looking for runs…";
     return listing.runs.length > 0
       ? undefined
-      : "No runs yet. Start Claude Code, Codex, Copilot Chat, Gemini CLI, Cline or pi in this folder, or record any other agent.";
+      : "No runs yet. Start Claude Code, Codex, Copilot, Cursor, Gemini CLI, Qwen Code, opencode, Cline or pi in this folder, or record any other agent.";
   }
 
   private readAlso(paths: Set<string>, row: Row): void {

@@ -30,6 +30,7 @@ const MARKERS: Marker[] = [
   // Copilot CLI
   ["moved", ["start"], /^Output too large to read at once \((?<whole>[\d.]+) ?(?<unit>\w+)\)\. Saved to/],
   // Qwen Code
+  ["paged", ["start"], /^Showing lines \d+-\d+ of (?<whole>\d+) total lines\./, "lines"],
   ["moved", ["start"], /^Tool output was too large and has been truncated\.\s+The full output has been saved/],
   // OpenCode
   ["moved", ["start"], /^\.\.\.output truncated\.\.\.\s+Full output saved to/],

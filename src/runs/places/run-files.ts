@@ -1,6 +1,6 @@
 // Where the files of runs are kept.
 import { readdir } from "node:fs/promises";
-import { dirname, join, posix, resolve, win32 } from "node:path";
+import { dirname, join, posix, resolve, sep, win32 } from "node:path";
 import { glob } from "tinyglobby";
 import { IGNORED_GLOBS } from "../../sources/source-globs";
 import { RUNS_FOLDER } from "../run";
@@ -71,8 +71,17 @@ export async function recordingFiles(folder: string): Promise<Search> {
   return { places: [place], files: (await find(place, ["*.jsonl"])).map(anywhere) };
 }
 
-export async function claudeCodeFiles(configFolder: string, folder: string): Promise<Search> {
-  const projects = join(configFolder, "projects");
+export function claudeCodeFiles(configFolder: string, folder: string): Promise<Search> {
+  return projectFiles(join(configFolder, "projects"), folder, ["*.jsonl", "*/subagents/**/agent-*.jsonl"]);
+}
+
+export function qwenCodeFiles(dataFolder: string, folder: string): Promise<Search> {
+  const patterns = ["chats/*.jsonl", "chats/archive/*.jsonl", "subagents/*/agent-*.jsonl"];
+  return projectFiles(join(dataFolder, "projects"), folder, patterns);
+}
+
+/** For agents that name a project by its path, with a dash for all but letters and digits. */
+async function projectFiles(projects: string, folder: string, patterns: string[]): Promise<Search> {
   const name = folder
     .normalize()
     .replace(/[\\/]+$/, "")
@@ -86,7 +95,7 @@ export async function claudeCodeFiles(configFolder: string, folder: string): Pro
     // Different folders can have one name, so the log has the last word.
     const belongs = (cwd: string | undefined): boolean =>
       cwd === undefined ? project.length === name.length : isWithin(folder, cwd);
-    const paths = await find(join(projects, project), ["*.jsonl", "*/subagents/**/agent-*.jsonl"]);
+    const paths = await find(join(projects, project), patterns);
     for (const path of paths) files.push({ path, belongs });
   }
   return { places: [join(projects, isCut ? `${name.slice(0, MAX_PROJECT_NAME)}-*` : name)], files };
@@ -101,6 +110,33 @@ export async function codexFiles(codexHome: string, folders: string[]): Promise<
     // Both exist while a log is being compressed.
     .filter((path) => !(path.endsWith(".zst") && paths.has(path.slice(0, -".zst".length))))
     .map((path) => ({ path, belongs }));
+  return { places, files };
+}
+
+export async function copilotCliFiles({ folders, env, home }: Whereabouts): Promise<Search> {
+  const sessions = resolve(env.COPILOT_HOME || join(home, ".copilot"), "session-state");
+  const paths = await find(sessions, ["*/events.jsonl", "*.jsonl"]);
+  const belongs = withinAny(folders);
+  return { places: [sessions], files: paths.map((path) => ({ path, belongs, needs: "title and folder" })) };
+}
+
+/** A transcript does not name its folder, so one that was started in a subfolder cannot be told from a neighbour's. */
+export async function cursorFiles(home: string, folder: string): Promise<Search> {
+  const projects = join(home, ".cursor", "projects");
+  const slugOf = (path: string): string => path.replace(/[^a-z\d]+/gi, "-").replace(/^-|-$/g, "");
+  const names = (await namesIn(projects)).filter(
+    (name) => slugOf(name).toLowerCase() === slugOf(folder).toLowerCase(),
+  );
+  const places = (names.length > 0 ? names : [slugOf(folder)]).map((name) =>
+    join(projects, name, "agent-transcripts"),
+  );
+  const paths = await Promise.all(
+    places.map((place) => find(place, ["*.jsonl", "*/*.jsonl", "*/subagents/*.jsonl"])),
+  );
+  const files = paths.flat().map((path): RunFile => {
+    const [session, holder] = path.split(sep).slice(-3);
+    return { path, belongs: () => true, folder, parentId: holder === "subagents" ? session : undefined };
+  });
   return { places, files };
 }
 
