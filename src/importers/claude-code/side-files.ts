@@ -1,4 +1,5 @@
 import type { Dirent } from "node:fs";
+import { stat } from "node:fs/promises";
 import { basename, join, parse } from "node:path";
 import { previewOf } from "../../model/piece";
 import type { SideFile } from "../format";
@@ -8,6 +9,8 @@ import type { OwnFolder } from "../own-folder";
 const AGENT_FILE = /^agent-(.+)\.jsonl$/;
 /** Enough to hold the session id of a 2.0 record, which comes before its message. */
 const HEAD_BYTES = 4096;
+/** The coarsest clock of any file system. */
+const CLOCK_STEP_MS = 2000;
 const META_BYTES = 1024 * 1024;
 
 /** Claude Code 2.1 keeps subagents in `<session>/subagents/`; 2.0 kept them beside the session. */
@@ -25,10 +28,8 @@ export async function findSubagentFiles(
       agentFiles(await folder.list(join(folder.path, name, "subagents"), { recursive: true })),
     );
   }
-  for (const sibling of sessionId ? agentFiles(await folder.list(folder.path)) : []) {
-    if (basename(sibling) !== basename(path) && (await sessionIdOf(sibling, folder)) === sessionId)
-      paths.push(sibling);
-  }
+  for (const sibling of sessionId ? await siblingsOf(sessionId, folder) : [])
+    if (basename(sibling) !== basename(path)) paths.push(sibling);
   const files: SideFile[] = [];
   for (const file of paths.sort()) {
     files.push({
@@ -38,6 +39,43 @@ export async function findSubagentFiles(
     });
   }
   return files;
+}
+
+interface Siblings {
+  folder: string;
+  /** The folder's time, if a later change is sure to give it another. */
+  modified: number | undefined;
+  /** The agent files, by the session that each names. Undefined stands for none yet. */
+  bySession: Map<string | undefined, string[]>;
+}
+
+/** The sessions of a folder are read one after another, and each would otherwise open every agent's file. */
+let lastSiblings: Promise<Siblings | undefined> = Promise.resolve(undefined);
+
+async function siblingsOf(sessionId: string, folder: OwnFolder): Promise<string[]> {
+  const siblings = lastSiblings.then((last) =>
+    listSiblings(folder, last?.folder === folder.path ? last : undefined),
+  );
+  lastSiblings = siblings.catch(() => undefined);
+  const { bySession } = await siblings;
+  const own: string[] = [];
+  for (const path of [sessionId, undefined].flatMap((id) => bySession.get(id) ?? []))
+    if ((await sessionIdOf(path, folder)) === sessionId) own.push(path);
+  return own;
+}
+
+async function listSiblings(folder: OwnFolder, last: Siblings | undefined): Promise<Siblings> {
+  const modified = (await stat(folder.path).catch(() => undefined))?.mtimeMs;
+  if (modified !== undefined && modified === last?.modified) return last;
+  const isSettled = modified !== undefined && Math.abs(Date.now() - modified) > CLOCK_STEP_MS;
+  const known = new Map<string, string | undefined>();
+  for (const [id, paths] of last?.bySession ?? []) for (const path of paths) known.set(path, id);
+  const bySession: Siblings["bySession"] = new Map();
+  for (const path of agentFiles(await folder.list(folder.path))) {
+    const id = known.get(path) ?? (await sessionIdOf(path, folder));
+    if (!bySession.get(id)?.push(path)) bySession.set(id, [path]);
+  }
+  return { folder: folder.path, modified: isSettled ? modified : undefined, bySession };
 }
 
 function agentFiles(entries: Dirent[]): string[] {

@@ -1,7 +1,7 @@
 import type { DraftThread } from "../../model/draft";
 import { ThreadBuilder, type TurnReport } from "../builder/thread-builder";
 import type { Exchange } from "./exchange";
-import { SPOKEN, TrackedList, type Entry, type SentPiece } from "./tracked-list";
+import { isSpoken, TrackedList, type SentPiece } from "./tracked-list";
 
 /** The exchanges of one thread. */
 export class Conversation {
@@ -14,8 +14,6 @@ export class Conversation {
   private systemPrompt = "";
   private opening = "";
   private awaited: TurnReport | undefined;
-  /** Kept until the history changes, since many short requests may be compared with a long one. */
-  private spoken: { own: Entry[]; known: Set<string> } | undefined;
 
   constructor(id: string) {
     this.builder = new ThreadBuilder(id, true);
@@ -29,7 +27,7 @@ export class Conversation {
 
   /** The message that the next request would answer or follow. */
   get tip(): string | undefined {
-    return this.history.entries.findLast(({ block }) => SPOKEN.includes(block.kind))?.fingerprint;
+    return this.history.entries.findLast(({ block }) => isSpoken(block))?.fingerprint;
   }
 
   /**
@@ -37,28 +35,35 @@ export class Conversation {
    * `branch` is the latest of the model's messages in the request, if this file has shown it before.
    */
   kinship(exchange: Exchange<SentPiece>, branch: string | undefined): number {
-    const { own, known } = (this.spoken ??= this.findSpoken());
-    const spoken = fromLastSummary(exchange.history).filter(({ kind }) => SPOKEN.includes(kind));
+    const { history } = this;
+    const pieces = fromLastSummary(exchange.history);
     // Attempts at one task share their start. Each goes on from its own replies.
-    if (branch !== undefined && !known.has(branch)) return 0;
-    if (this.builder.turns.length > 0 && openingOf(spoken) === this.opening) return 0;
-    const shared = spoken.filter(({ fingerprint }) => known.has(fingerprint));
-    const sameStart = spoken[0] !== undefined && spoken[0].fingerprint === own[0]?.fingerprint;
+    if (branch !== undefined && !history.hasSpoken(branch)) return 0;
+    if (this.builder.turns.length > 0 && openingOf(pieces) === this.opening) return 0;
+    const common = history.commonStart(pieces);
+    let [spoken, shared, sharesReply] = [0, 0, false];
+    for (const [position, piece] of pieces.entries()) {
+      if (!isSpoken(piece)) continue;
+      spoken++;
+      if (position >= common && !history.hasSpoken(piece.fingerprint)) continue;
+      shared++;
+      sharesReply ||= piece.kind !== "user";
+    }
     // A handoff or a sliding window changes the start, but sends most of the history back.
-    const sameHistory =
-      shared.some(({ kind }) => kind !== "user") && 2 * shared.length >= Math.min(own.length, spoken.length);
-    return sameHistory || (sameStart && systemPromptOf(exchange) === this.systemPrompt) ? shared.length : 0;
+    if (sharesReply && 2 * shared >= Math.min(history.spokenLength, spoken)) return shared;
+    const first = history.entries.find(({ block }) => isSpoken(block));
+    const sameStart = pieces.find(isSpoken)?.fingerprint === first?.fingerprint;
+    return sameStart && systemPromptOf(exchange) === this.systemPrompt ? shared : 0;
   }
 
   /** `inherited` is how much of the history the provider keeps for a request that holds only what is new. */
   add(exchange: Exchange<SentPiece>, inherited: number | null): void {
     const { model, reply, startedAt, endedAt } = exchange;
-    this.spoken = undefined;
     if (this.builder.turns.length === 0) this.opening = openingOf(exchange.history);
     const replyPieces = typeof reply === "object" ? reply.pieces : [];
     if (inherited === null) this.loadedTools.clear();
-    for (const tool of exchange.history.flatMap(({ loadsTools }) => loadsTools ?? []))
-      this.loadedTools.add(tool);
+    for (const { loadsTools } of exchange.history)
+      if (loadsTools) for (const tool of loadsTools) this.loadedTools.add(tool);
     if (!exchange.keepsSetup) this.offered = exchange.setup;
     for (const { deferred, label = "" } of exchange.setup)
       if (deferred) this.builder.deferredTools.add(label);
@@ -89,11 +94,6 @@ export class Conversation {
     return this.builder.draft(this.awaited);
   }
 
-  private findSpoken(): { own: Entry[]; known: Set<string> } {
-    const own = this.history.entries.filter(({ block }) => SPOKEN.includes(block.kind));
-    return { own, known: new Set(own.map(({ fingerprint }) => fingerprint)) };
-  }
-
   /** Whether the history already ends in this request, as it does for a retry. */
   private isRepeat(pieces: SentPiece[], inherited: number): boolean {
     const unanswered = this.history.entries.slice(inherited);
@@ -118,7 +118,7 @@ export class Conversation {
 
 /** Tells a request from a later one of its conversation. */
 function openingOf(history: SentPiece[]): string {
-  const spoken = history.filter(({ kind }) => SPOKEN.includes(kind));
+  const spoken = history.filter(isSpoken);
   return `${spoken.length} ${spoken.at(-1)?.fingerprint ?? ""}`;
 }
 
@@ -127,11 +127,10 @@ const isSummary = ({ kind }: SentPiece): boolean => kind === "summary";
 /** Clients go on sending what was compacted, and the provider ignores it. */
 export function fromLastSummary(pieces: SentPiece[]): SentPiece[] {
   const start = pieces.findLastIndex(isSummary);
-  return pieces.filter(({ kind }, position) => position >= start || kind === "system");
+  return start < 0 ? pieces : pieces.filter(({ kind }, position) => position >= start || kind === "system");
 }
 
 function systemPromptOf({ setup, history }: Exchange<SentPiece>): string {
-  return [...setup, ...history]
-    .flatMap(({ kind, fingerprint }) => (kind === "system" ? fingerprint : []))
-    .join();
+  const system = [setup, history].flatMap((pieces) => pieces.filter(({ kind }) => kind === "system"));
+  return system.map(({ fingerprint }) => fingerprint).join();
 }

@@ -4,7 +4,7 @@ import { fingerprintOf } from "../fingerprint";
 import type { RecordContext } from "../format";
 import { Conversation, fromLastSummary } from "./conversation";
 import type { Exchange } from "./exchange";
-import { SPOKEN, type SentPiece } from "./tracked-list";
+import { isSpoken, type SentPiece } from "./tracked-list";
 
 /** Each is compared with the whole request. Those that hold its latest messages are the likeliest. */
 const MAX_CANDIDATES = 50;
@@ -20,6 +20,7 @@ export class Conversations {
   private readonly holders = new Map<string, Conversation>();
   private readonly byTip = new Map<string | undefined, Set<Conversation>>();
   private readonly responses = new Map<string, { conversation: Conversation; length: number }>();
+  private latest: { conversation: Conversation; history: SentPiece[] } | undefined;
 
   /** The conversation that the request goes on with, or a new one. */
   find(exchange: Exchange<SentPiece>, context: RecordContext): Conversation {
@@ -34,18 +35,18 @@ export class Conversations {
       ({ kind }) => kind === "assistant" || kind === "toolCalls",
     )?.fingerprint;
     const branch = said !== undefined && this.holders.has(said) ? said : undefined;
-    const waiting = [...(this.byTip.get(branch) ?? [])];
-    const others = new Set(
-      exchange.history.flatMap(({ fingerprint }) => this.holders.get(fingerprint) ?? []),
-    );
-    // One that ends in the very reply goes first: attempts may be alike for some turns.
-    for (const candidates of [waiting, [...others]]) {
-      const [best] = candidates
+    const closest = (candidates: Iterable<Conversation>): Conversation | undefined => {
+      const [best] = [...candidates]
         .slice(-MAX_CANDIDATES)
         .map((conversation) => ({ conversation, kinship: conversation.kinship(exchange, branch) }))
         .sort((a, b) => b.kinship - a.kinship);
-      if (best?.kinship) return best.conversation;
-    }
+      return best?.kinship ? best.conversation : undefined;
+    };
+    // One that ends in the very reply goes first: attempts may be alike for some turns.
+    const known =
+      closest(this.byTip.get(branch) ?? []) ??
+      closest(new Set(exchange.history.flatMap(({ fingerprint }) => this.holders.get(fingerprint) ?? [])));
+    if (known) return known;
     const conversation = new Conversation(`conversation-${this.all.length + 1}`);
     this.all.push(conversation);
     return conversation;
@@ -61,9 +62,10 @@ export class Conversations {
       this.byTip.set(tip, (this.byTip.get(tip) ?? new Set<Conversation>()).add(conversation));
 
     const replyPieces = typeof reply === "object" ? reply.pieces : [];
-    for (const { kind, fingerprint } of [...exchange.history, ...replyPieces]) {
-      if (SPOKEN.includes(kind)) this.holders.set(fingerprint, conversation);
-    }
+    const known = conversation === this.latest?.conversation ? this.knownStart(exchange.history) : 0;
+    for (const piece of [...exchange.history.slice(known), ...replyPieces])
+      if (isSpoken(piece)) this.holders.set(piece.fingerprint, conversation);
+    this.latest = { conversation, history: exchange.history };
     if (typeof reply === "object" && reply.id)
       this.responses.set(reply.id, { conversation, length: conversation.length });
   }
@@ -74,5 +76,11 @@ export class Conversations {
     // Agents often open with a one-off call, such as for a title.
     const main = called.find(({ turns }) => turns.length > 1) ?? called[0] ?? drafts[0];
     return main ? [{ ...main, id: "main" }, ...called.filter((draft) => draft !== main)] : [];
+  }
+
+  /** How many pieces at the start are those of the latest request, so that their holder is known. */
+  private knownStart(history: SentPiece[]): number {
+    const position = history.findIndex((piece, at) => piece !== this.latest?.history[at]);
+    return position < 0 ? history.length : position;
   }
 }

@@ -88,18 +88,19 @@ class RecordingImporter implements Importer {
 
     const bare = readExchange({ url: record.path, request: { ...asObject(record.settings), messages: [] } });
     if (!bare) return;
-    const known = items.filter((item) => item !== LOST);
-    if (known.length < items.length)
+    if (items.includes(LOST))
       context.warn("The request repeats part of a line that is missing or damaged. That part is unlogged.");
-    const pieceCount = known.reduce((sum, { pieces }) => sum + pieces.length, 0);
-    refuseIfTooMany(pieceCount, MAX_ITEMS, "blocks in one request");
-    const setup = known.flatMap(({ isMessage, pieces }) => (isMessage ? [] : pieces));
+    const [setup, history]: [SentPiece[], SentPiece[]] = [[], []];
+    for (const { isMessage, pieces } of items) {
+      refuseIfTooMany(setup.length + history.length + pieces.length, MAX_ITEMS, "blocks in one request");
+      for (const piece of pieces) (isMessage ? history : setup).push(piece);
+    }
     const exchange: Exchange<SentPiece> = {
       ...bare,
       keepsSetup: bare.keepsSetup && setup.length === 0,
       startedAt: asTime(record.time),
       setup,
-      history: known.flatMap(({ isMessage, pieces }) => (isMessage ? pieces : [])),
+      history,
       reply: "awaited",
     };
     const conversation = this.conversations.find(exchange, context);
