@@ -16,6 +16,8 @@ export interface Format {
   /** The record's pieces, in the order that the importer places them. Payloads are read again through this. */
   pieces(record: JsonObject): Piece[];
   createImporter(): Importer;
+  /** For a document that may be too long to parse at once: the list to divide it by, and a test of it with no items. */
+  longList?: { key: string; isIn(document: JsonObject): boolean };
   /** Other files that belong to the transcript at `path`, given its first recognised record. */
   sideFiles?(path: string, first: JsonObject, folder: OwnFolder): Promise<SideFile[]>;
   /** If this record shows the file to be a side file, opened alone: what it is, and which file to open. */
@@ -53,6 +55,8 @@ export interface RecordContext {
   sideFile: SideFile | null;
   /** Which of the file's arrays holds the record. */
   list: number;
+  /** The record is a part of a long document, and the next record is its next part. */
+  goesOn?: boolean | undefined;
   /** Gives the record's next piece its source. Call it for every piece, in order. */
   place: (piece: Piece) => PlacedPiece;
   warn(message: string): void;

@@ -1,45 +1,72 @@
 // An HTTP archive from a browser or a proxy. Its headers, cookies and URL queries hold keys, and are never read.
 import { gunzipSync } from "node:zlib";
 import { NO_USAGE, type DraftThread } from "../model/draft";
+import type { Piece } from "../model/piece";
 import { Conversations, sentPiece } from "./exchanges/conversations";
 import { mapPieces, piecesOf, readExchange, type Exchange } from "./exchanges/exchange";
+import type { SentPiece } from "./exchanges/tracked-list";
 import { skipForeign, type Format, type Importer, type RecordContext } from "./format";
 import { asTime } from "./figures";
 import { asArray, asObject, asObjects, asString, asText, parseJson, type JsonObject } from "./json";
-import { MAX_RECORD_BYTES } from "./record-splitter";
+import { MAX_RECORD_BYTES } from "./limits";
+import { PiecePool } from "./piece-pool";
 
 export const har: Format = {
   id: "har",
   description: "an HTTP archive (.har) that holds calls to Anthropic, OpenAI or Gemini",
-  recognises: ({ log }) =>
-    Array.isArray(asObject(log).entries) &&
-    ("creator" in asObject(log) || asObjects(asObject(log).entries).some((entry) => "request" in entry)),
+  recognises: isArchive,
+  longList: { key: "entries", isIn: ({ log }) => "entries" in asObject(log) },
   pieces: (record) => callsOf(record).flatMap(({ exchange }) => (exchange ? piecesOf(exchange) : [])),
   createImporter: () => new HarImporter(),
 };
+
+function isArchive({ log }: JsonObject): boolean {
+  const { entries } = asObject(log);
+  return (
+    Array.isArray(entries) &&
+    ("creator" in asObject(log) || asObjects(entries).some((entry) => "request" in entry))
+  );
+}
 
 const MODEL_PATH =
   /(\/v1\/messages|\/chat\/completions|\/v1\/responses|\/converse|:(stream)?generateContent)\/?$/i;
 const API_PATH = /(\/messages|\/responses|:(stream)?rawPredict)\/?$/i;
 
-interface Call {
+interface Call<P extends Piece = Piece> {
   /** Its place among the archive's entries, from 1. */
   entry: number;
   startedAt: number | null;
-  exchange?: Exchange;
+  exchange?: Exchange<P> | undefined;
   problem?: string;
 }
 
 class HarImporter implements Importer {
   private readonly conversations = new Conversations();
+  /** An archive that comes in parts. Its calls wait for the last, to be sorted. */
+  private open: { calls: Call<SentPiece>[]; entries: number; pool: PiecePool | undefined } | undefined;
 
   read(record: JsonObject, context: RecordContext): void {
-    if (!har.recognises(record)) return skipForeign(record, context, "The record is not an HTTP archive.");
-    for (const { entry, exchange, problem } of callsOf(record)) {
+    if (!this.open && !isArchive(record))
+      return skipForeign(record, context, "The record is not an HTTP archive.");
+    const archive = this.open ?? {
+      calls: [],
+      entries: 0,
+      pool: context.goesOn ? new PiecePool() : undefined,
+    };
+    const place = (piece: Piece): SentPiece =>
+      archive.pool?.place(piece, context) ?? sentPiece(piece, context);
+    for (const { exchange, entry, ...call } of callsOf(record))
+      archive.calls.push({
+        ...call,
+        entry: archive.entries + entry,
+        exchange: exchange && mapPieces(exchange, place),
+      });
+    archive.entries += asObjects(asObject(record.log).entries).length;
+    this.open = context.goesOn ? archive : undefined;
+
+    for (const { entry, exchange, problem } of this.open ? [] : inOrderSent(archive.calls)) {
       if (problem) context.warn(`Entry ${entry}: ${problem}`);
-      if (!exchange) continue;
-      const sent = mapPieces(exchange, (piece) => sentPiece(piece, context));
-      this.conversations.add(sent, this.conversations.find(sent, context));
+      if (exchange) this.conversations.add(exchange, this.conversations.find(exchange, context));
     }
   }
 
@@ -48,13 +75,16 @@ class HarImporter implements Importer {
   }
 }
 
-/** In the order sent, which an archive need not keep. */
 function callsOf({ log }: JsonObject): Call[] {
-  const calls = asObjects(asObject(log).entries).flatMap((entry, position): Call[] => {
+  return asObjects(asObject(log).entries).flatMap((entry, position): Call[] => {
     const startedAt = asTime(entry.startedDateTime);
     const call = readCall(entry, startedAt);
     return call ? [{ entry: position + 1, startedAt, ...call }] : [];
   });
+}
+
+/** An archive need not keep that order. */
+function inOrderSent(calls: Call<SentPiece>[]): Call<SentPiece>[] {
   const areTimed = calls.every(({ startedAt }) => startedAt !== null);
   return areTimed ? calls.sort((a, b) => (a.startedAt ?? 0) - (b.startedAt ?? 0)) : calls;
 }

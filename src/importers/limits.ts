@@ -6,6 +6,9 @@ import { InputError } from "../model/input-error";
 const MAX_THREADS = 100_000;
 const MAX_TURNS = 500_000;
 const MAX_BLOCKS = 2_000_000;
+export const MAX_RECORD_BYTES = 128 * 2 ** 20;
+/** For a file with a document that is read in parts. */
+export const MAX_DOCUMENT_BYTES = 2 ** 30;
 /** A file is no transcript if none of this many first records, good or bad, belongs to a format. */
 export const MAX_UNRECOGNISED = 1000;
 /** Each finding and row repeats a name. */

@@ -1,17 +1,20 @@
 import { isAscii } from "node:buffer";
+import type { RecordPlace } from "../model/transcript";
 import { isObject, MAX_NESTING, parseJson, syntaxFault, type JsonObject } from "./json";
+import { MAX_RECORD_BYTES } from "./limits";
+import { findLongList, type LongList } from "./long-list";
 
-export const MAX_RECORD_BYTES = 128 * 1024 * 1024;
+/** A longer document is read in parts, if its format allows. */
+const [MAX_WHOLE_BYTES, PART_BYTES] = [32 * 2 ** 20, 2 ** 20];
 /** Parsed, a value takes many times its two or three bytes. */
 const MAX_RECORD_VALUES = 10_000_000;
 /** Broken records may make us read the file this many times over. */
 const MAX_RESCANS = 4;
 
-export interface RawRecord {
+export interface RawRecord extends Omit<RecordPlace, "file"> {
   value: JsonObject;
-  line: number;
-  start: number;
-  end: number;
+  /** The next record is the next part of the same document. */
+  goesOn?: boolean;
   /** Which of the file's arrays holds it, counted from 1; 0 before any. */
   list: number;
 }
@@ -36,6 +39,13 @@ interface OpenRecord {
   inString: boolean;
   escaped: boolean;
   lastSymbol: number;
+  /** Set once it is too long to be read whole; null if it has to be. `start` is then that of the present part. */
+  parts: Parts | null | undefined;
+}
+
+interface Parts extends LongList {
+  within: NonNullable<RecordPlace["within"]>;
+  isInList: boolean;
 }
 
 /**
@@ -137,7 +147,16 @@ export class RecordSplitter {
     if (byte === OPEN_BRACE) {
       if (this.atLineStart && this.readWholeLine()) return;
       const { position: start, line } = this;
-      this.open = { start, line, depth: 0, values: 0, inString: false, escaped: false, lastSymbol: COMMA };
+      this.open = {
+        start,
+        line,
+        depth: 0,
+        values: 0,
+        inString: false,
+        escaped: false,
+        lastSymbol: COMMA,
+        parts: undefined,
+      };
       return;
     }
     if (byte === OPEN_BRACKET) {
@@ -165,14 +184,14 @@ export class RecordSplitter {
 
   private scanRecord(record: OpenRecord): void {
     const { bytes } = this;
+    const { parts } = record;
     while (this.position < bytes.length) {
-      const byte = bytes[this.position++] ?? 0;
       if (record.inString) {
-        if (byte === LF) return this.abandon(record, NOT_JSON);
-        if (byte === QUOTE && !record.escaped) record.inString = false;
-        record.escaped = byte === BACKSLASH && !record.escaped;
+        if (!this.skipString(record)) return this.abandon(record, NOT_JSON);
         continue;
       }
+      const byte = bytes[this.position++] ?? 0;
+      if (parts && byte > SPACE) this.divide(record, parts, byte);
       if (byte === LF) this.line++;
       else if (byte === QUOTE) record.inString = true;
       else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) {
@@ -188,13 +207,88 @@ export class RecordSplitter {
       }
       if (byte > SPACE) record.lastSymbol = byte;
     }
-    if (this.position - record.start > MAX_RECORD_BYTES) {
+    const length = this.position - record.start;
+    if (length > MAX_WHOLE_BYTES && parts === undefined) this.startParts(record);
+    else if (length > MAX_RECORD_BYTES)
       this.abandon(record, `The record is larger than the limit of ${MAX_RECORD_BYTES / 2 ** 20} MB.`);
+  }
+
+  /** Goes to the end of the string or of the bytes. False if a line ends first. */
+  private skipString(record: OpenRecord): boolean {
+    const { bytes } = this;
+    let [at, escaped, byte] = [this.position, record.escaped, 0];
+    while (at < bytes.length) {
+      byte = bytes[at++] ?? 0;
+      if (byte === LF) break;
+      if (byte === QUOTE && !escaped) {
+        record.inString = false;
+        break;
+      }
+      escaped = byte === BACKSLASH && !escaped;
     }
+    [this.position, record.escaped] = [at, escaped];
+    return byte !== LF;
+  }
+
+  /** Scans the document again, from the first item of its long list. */
+  private startParts(record: OpenRecord): void {
+    const list = findLongList(this.bytes.subarray(record.start));
+    record.parts = null;
+    if (!list) return;
+    const { opening, closing } = list;
+    const start = this.offset + record.start;
+    const parts = { ...list, isInList: true, within: { start, end: start + opening.length, closing } };
+    this.position = record.start += opening.length;
+    this.line = record.line += opening.filter((byte) => byte === LF).length;
+    Object.assign(record, {
+      parts,
+      depth: closing.length,
+      values: 0,
+      inString: false,
+      escaped: false,
+      lastSymbol: OPEN_BRACKET,
+    });
+  }
+
+  /** Ends a part, or begins another list, at the symbol just read. */
+  private divide(record: OpenRecord, parts: Parts, symbol: number): void {
+    const { position } = this;
+    if (parts.isInList) {
+      const isFull = symbol === COMMA && position - record.start > PART_BYTES;
+      if (record.depth !== parts.closing.length || !(isFull || symbol === CLOSE_BRACKET)) return;
+      this.emitPart(record, parts, position - 1, true);
+      parts.isInList = isFull;
+    } else {
+      if (symbol !== OPEN_BRACKET || record.depth + 1 !== parts.closing.length) return;
+      parts.isInList = parts.key.equals(this.bytes.subarray(position - parts.key.length, position));
+    }
+    [record.start, record.line, record.values] = [position, this.line, 0];
+  }
+
+  private emitPart(
+    { start, line }: OpenRecord,
+    { opening, within }: Parts,
+    end: number,
+    goesOn: boolean,
+  ): void {
+    const text = opening.toString() + this.textOf(start, end) + within.closing;
+    const [value, list] = [parseJson(text), this.lists];
+    if (!isObject(value))
+      return this.sink.problem("Some items of the document are not valid JSON, and are skipped.", line);
+    this.sink.record({
+      value,
+      line,
+      start: this.offset + start,
+      end: this.offset + end,
+      list,
+      within,
+      goesOn,
+    });
   }
 
   private close(record: OpenRecord): void {
     this.open = null;
+    if (record.parts) return this.emitPart(record, record.parts, record.start, false);
     if (this.emit(record.start, this.position, record.line)) return;
     const fault = syntaxFault(this.bytes.toString("utf8", record.start, this.position));
     const message = `The record is not valid JSON: ${fault}.`;
@@ -205,6 +299,7 @@ export class RecordSplitter {
   /** Goes back to the record's second line, since the scan may have run into the records after it. */
   private abandon(record: OpenRecord, message: string): void {
     this.sink.problem(message, record.line);
+    if (record.parts) this.emitPart(record, record.parts, record.start, false);
     this.open = null;
     this.rescannedBytes += this.position - record.start;
     if (this.rescannedBytes <= MAX_RESCANS * (this.offset + this.position)) {
@@ -215,10 +310,14 @@ export class RecordSplitter {
     this.brokenIndent = this.indent;
   }
 
-  private emit(start: number, end: number, line: number): boolean {
+  private textOf(start: number, end: number): string {
     const bytes = this.bytes.subarray(start, end);
     // Most records are all ASCII, which needs no decoding.
-    const value = parseJson(bytes.toString(isAscii(bytes) ? "latin1" : "utf8"));
+    return bytes.toString(isAscii(bytes) ? "latin1" : "utf8");
+  }
+
+  private emit(start: number, end: number, line: number): boolean {
+    const value = parseJson(this.textOf(start, end));
     if (!isObject(value)) return false;
     this.sink.record({ value, line, start: this.offset + start, end: this.offset + end, list: this.lists });
     return true;

@@ -8,7 +8,13 @@ import { onImpossibleFigure } from "./figures";
 import type { Format, Importer, RecordContext, SideFile } from "./format";
 import { FORMATS } from "./formats";
 import type { JsonObject } from "./json";
-import { MAX_NAME_LENGTH, MAX_UNRECOGNISED, refuseIfMemoryIsShort, refuseIfTooLarge } from "./limits";
+import {
+  MAX_DOCUMENT_BYTES,
+  MAX_NAME_LENGTH,
+  MAX_UNRECOGNISED,
+  refuseIfMemoryIsShort,
+  refuseIfTooLarge,
+} from "./limits";
 import { OwnFolder } from "./own-folder";
 import { RecordSplitter, type RawRecord } from "./record-splitter";
 import { MAX_TYPE_NAMES, Warnings } from "./warnings";
@@ -31,6 +37,7 @@ export class TranscriptReader {
   private readonly splitter: RecordSplitter;
   private readonly folder: OwnFolder;
   private recognised: { format: Format; importer: Importer; first: JsonObject } | null = null;
+  private fileSize = 0;
   private waiting: RawRecord[] = [];
 
   constructor(private readonly path: string) {
@@ -51,8 +58,9 @@ export class TranscriptReader {
     return typeof this.recognised?.first.synthetic === "string";
   }
 
-  write(chunk: Uint8Array): void {
+  write(chunk: Uint8Array, fileSize = 0): void {
     this.coverage.addBytes(chunk.length);
+    this.fileSize = fileSize;
     this.splitter.write(chunk);
   }
 
@@ -95,6 +103,12 @@ export class TranscriptReader {
   }
 
   private readOwnRecord(record: RawRecord): void {
+    if (record.within && this.fileSize > MAX_DOCUMENT_BYTES) {
+      const limit = `${MAX_DOCUMENT_BYTES / 2 ** 30} GB`;
+      throw new InputError(
+        `${basename(this.path)} is larger than the limit of ${limit} for one JSON document.`,
+      );
+    }
     this.waiting.push(record);
     if (!this.recognised) {
       const format = FORMATS.find((candidate) => candidate.recognises(record.value));
@@ -109,16 +123,17 @@ export class TranscriptReader {
   }
 
   private importRecord(
-    { value, line, start, end, list }: RawRecord,
+    { value, line, start, end, list, within, goesOn }: RawRecord,
     file: number,
     sideFile: SideFile | null,
   ): void {
-    const record = { file, line, start, end };
+    const record = within ? { file, line, start, end, within } : { file, line, start, end };
     const ownLine = sideFile ? undefined : line;
     let [pieces, unknownLength, isDoubted] = [0, 0, false];
     const context: RecordContext = {
       sideFile,
       list,
+      goesOn,
       place: (piece) => {
         for (const type of piece.unknownTypes ?? []) this.warnings.addUnknownType(`block "${type}"`, ownLine);
         if (piece.unknownTypes?.length) unknownLength += piece.text.length;

@@ -26,7 +26,7 @@ export class Tail {
   }
 
   /** Hands over nothing if the file was rewritten. Throws an InputError if it cannot be read. */
-  async catchUp(consume: (chunk: Uint8Array, fraction: number) => void): Promise<Change> {
+  async catchUp(consume: (chunk: Uint8Array, fileSize: number) => void): Promise<Change> {
     const [before, now] = [this.seen, await this.settledStat()];
     const isSameFile = before !== undefined && before.ino === now?.ino;
     if (isSameFile && before.size === now.size && before.mtimeMs === now.mtimeMs) return "none";
@@ -41,7 +41,7 @@ export class Tail {
       this.end = Buffer.concat([this.end, chunk.subarray(-SAMPLE_BYTES)]).subarray(-SAMPLE_BYTES);
       this.size += chunk.length;
       refuseIfMemoryIsShort();
-      consume(chunk, this.size / bytes.size);
+      consume(chunk, bytes.size);
     }
     return "grown";
   }

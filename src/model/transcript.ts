@@ -161,6 +161,8 @@ export interface RecordPlace {
   line: number;
   start: number;
   end: number;
+  /** Set for some items of a long document's list: where that document's opening is, and what closes it. */
+  within?: { start: number; end: number; closing: string };
 }
 
 /** Where to read a block's text again. */

@@ -50,8 +50,13 @@ export class Payloads {
     return blocks.filter(({ id, result }) => result && matching.has(id)).map(({ id }) => id);
   }
 
-  private async piecesAt({ file, start, end }: RecordPlace): Promise<Piece[]> {
-    const json = await this.files[file]?.slice(start, end).catch(() => "");
-    return this.format.pieces(asObject(parseJson(json?.toString() ?? "")));
+  private async piecesAt(record: RecordPlace): Promise<Piece[]> {
+    const { file, within } = record;
+    const textAt = async ({ start, end }: Pick<RecordPlace, "start" | "end">): Promise<string> =>
+      (await this.files[file]?.slice(start, end).catch(() => ""))?.toString() ?? "";
+    const own = await textAt(record);
+    return this.format.pieces(
+      asObject(parseJson(within ? (await textAt(within)) + own + within.closing : own)),
+    );
   }
 }

@@ -3,8 +3,8 @@ import { parse as parseLeniently } from "jsonc-parser";
 import type { Format } from "../importers/format";
 import { FORMATS } from "../importers/formats";
 import { asObjects, type JsonObject } from "../importers/json";
-import { MAX_UNRECOGNISED } from "../importers/limits";
-import { MAX_RECORD_BYTES, RecordSplitter } from "../importers/record-splitter";
+import { MAX_RECORD_BYTES, MAX_UNRECOGNISED } from "../importers/limits";
+import { RecordSplitter } from "../importers/record-splitter";
 import { startOf } from "../io/bytes";
 
 /** Codex writes about 50 kB of instructions before the first prompt. */

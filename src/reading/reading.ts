@@ -34,9 +34,9 @@ export class Reading {
     onProgress?: (fraction: number) => void;
   }): Promise<Change> {
     const changes = [
-      await this.own.catchUp((chunk, fraction) => {
-        this.reader.write(chunk);
-        options.onProgress?.(fraction);
+      await this.own.catchUp((chunk, fileSize) => {
+        this.reader.write(chunk, fileSize);
+        options.onProgress?.(this.own.size / fileSize);
       }),
     ];
     for (const file of options.findSideFiles ? await this.reader.findSideFiles() : []) {

@@ -3,14 +3,15 @@ import type { DraftThread } from "../../model/draft";
 import type { Piece } from "../../model/piece";
 import { skipForeign, type Format, type Importer, type RecordContext, type RunFacts } from "../format";
 import { asObject, asObjects, asString, asText, isObject, type JsonObject } from "../json";
-import { readSession } from "./session";
+import { SessionReader } from "./session";
 import { stepsOf, systemPieces } from "./steps";
-import { messagePieces, readSession2 } from "./version-2";
+import { messagePieces, Session2Reader } from "./version-2";
 
 export const opencode: Format = {
   id: "opencode",
   description: "the output of `opencode export`",
   recognises: isExport,
+  longList: { key: "messages", isIn: isExport },
   pieces: piecesOf,
   createImporter: () => new OpenCodeImporter(),
   listing: { agent: "OpenCode", facts: runFacts },
@@ -45,14 +46,18 @@ class OpenCodeImporter implements Importer {
     string | undefined,
     { draft: DraftThread; parent: string | undefined }
   >();
+  /** An export that comes in parts. */
+  private open: SessionReader | Session2Reader | undefined;
 
   read(record: JsonObject, context: RecordContext): void {
     if (!isExport(record)) return skipForeign(record, context, "The record is not an exported session.");
     const { id, parentId } = runFacts(record);
     const threadId =
       this.sessions.get(id)?.draft.id ?? (this.sessions.size === 0 ? "main" : (id ?? "session"));
-    const read = isVersion2(record) ? readSession2 : readSession;
-    this.sessions.set(id, { draft: read(record, threadId, context), parent: parentId });
+    const reader =
+      this.open ?? (isVersion2(record) ? new Session2Reader(threadId) : new SessionReader(threadId));
+    this.open = context.goesOn ? reader : undefined;
+    this.sessions.set(id, { draft: reader.readPart(record, context), parent: parentId });
   }
 
   threads(): DraftThread[] {

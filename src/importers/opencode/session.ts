@@ -7,22 +7,16 @@ import { asObject, asObjects, asText, type JsonObject } from "../json";
 import { isSentAgain, stepsOf, systemPieces, type Step } from "./steps";
 
 interface Clearing {
+  time: number;
   stub: PlacedPiece;
   result: DraftBlock;
   /** The blocks of the result's message. */
   peers: DraftBlock[];
 }
 
-export function readSession(session: JsonObject, id: string, context: RecordContext): DraftThread {
-  const messages = asObjects(session.messages);
-  const reader = new SessionReader(new ThreadBuilder(id), context, messages);
-  reader.builder.title = previewOf(asText(asObject(session.info).title)) || null;
-  for (const piece of systemPieces(messages)) reader.builder.add(context.place(piece));
-  for (const message of messages) reader.read(message);
-  return reader.builder.draft();
-}
-
-class SessionReader {
+export class SessionReader {
+  private readonly builder: ThreadBuilder;
+  private hasSystem = false;
   /** The blocks of each message so far. */
   private readonly history: DraftBlock[][] = [];
   private readonly positions = new Map<unknown, number>();
@@ -33,27 +27,38 @@ class SessionReader {
   private lastSummary: DraftBlock[] = [];
   /** By the position of the first message that was written after them. */
   private readonly clearings = new Map<number, Clearing[]>();
-  private readonly times: number[];
+  private readonly times: number[] = [];
 
-  constructor(
-    readonly builder: ThreadBuilder,
-    private readonly context: RecordContext,
-    messages: JsonObject[],
-  ) {
-    this.times = messages.map(({ info }) => asTime(asObject(asObject(info).time).created) ?? 0);
+  constructor(id: string) {
+    this.builder = new ThreadBuilder(id);
   }
 
-  read(message: JsonObject): void {
+  /** The whole export, or the next part of a long one. */
+  readPart(session: JsonObject, context: RecordContext): DraftThread {
+    const messages = asObjects(session.messages);
+    this.builder.title = previewOf(asText(asObject(session.info).title)) || this.builder.title;
+    const system = systemPieces(messages).map(context.place);
+    if (!this.hasSystem) for (const piece of system) this.builder.add(piece);
+    this.hasSystem ||= system.length > 0;
+
+    const pastTheEnd = this.clearings.get(this.times.length)?.splice(0) ?? [];
+    for (const { info } of messages) this.times.push(asTime(asObject(asObject(info).time).created) ?? 0);
+    for (const clearing of pastTheEnd) this.planClearing(clearing);
+    for (const message of messages) this.read(message, context);
+    return this.builder.draft();
+  }
+
+  private read(message: JsonObject, context: RecordContext): void {
     const info = asObject(message.info);
     const position = this.history.length;
     for (const clearing of this.clearings.get(position) ?? []) this.clear(clearing);
     if (info.role !== "user" && info.role !== "assistant")
-      this.context.warn("A message is neither the user's nor the model's. It is counted as the user's.");
+      context.warn("A message is neither the user's nor the model's. It is counted as the user's.");
 
     const blocks: DraftBlock[] = [];
     this.history.push(blocks);
     this.positions.set(info.id, position);
-    for (const step of stepsOf(message)) this.addStep(step, blocks);
+    for (const step of stepsOf(message)) this.addStep(step, blocks, context);
     if (!isSentAgain(message)) for (const block of blocks) this.builder.end(block);
 
     const request = asObjects(message.parts).find(({ type }) => type === "compaction");
@@ -62,21 +67,21 @@ class SessionReader {
     if (info.role === "assistant" && info.summary === true && isFinished) this.compact(position);
   }
 
-  private addStep({ call, pieces }: Step, blocks: DraftBlock[]): void {
+  private addStep({ call, pieces }: Step, blocks: DraftBlock[], context: RecordContext): void {
     if (call) this.builder.addTurn(call);
     for (const piece of pieces) {
-      const [placed, result] = [this.context.place(piece), blocks.at(-1)];
+      const [placed, result] = [context.place(piece), blocks.at(-1)];
       if (piece.clearedAt && result)
-        this.planClearing(piece.clearedAt, { stub: placed, result, peers: blocks });
+        this.planClearing({ time: piece.clearedAt, stub: placed, result, peers: blocks });
       else blocks.push(this.builder.add(placed, { isReply: call !== null && piece.kind !== "toolResults" }));
     }
   }
 
-  private planClearing(time: number, clearing: Clearing): void {
+  private planClearing(clearing: Clearing): void {
     let [low, high] = [this.history.length, this.times.length];
     while (low < high) {
       const middle = (low + high) >> 1;
-      if ((this.times[middle] ?? 0) < time) low = middle + 1;
+      if ((this.times[middle] ?? 0) < clearing.time) low = middle + 1;
       else high = middle;
     }
     const planned = this.clearings.get(low);

@@ -19,31 +19,41 @@ import { fileContent, readUsage } from "./steps";
 
 const SENT = ["user", "assistant", "synthetic", "system", "skill", "shell", "compaction"];
 
-export function readSession2(session: JsonObject, id: string, context: RecordContext): DraftThread {
-  const info = asObject(session.info);
-  const builder = new ThreadBuilder(id);
-  builder.title = previewOf(asText(info.title)) || null;
-  // A fork's copy of its parent was billed there.
-  const forkedAt = (info.fork ? asTime(asObject(info.time).created) : null) ?? 0;
-  let history: DraftBlock[] = [];
-  for (const message of asObjects(session.messages)) {
-    const type = asText(message.type);
-    if (!SENT.includes(type) && (message.text ?? message.content ?? message.parts)) context.skipUnknown(type);
-    const call = readCall(message);
-    const isCall = call !== null && (call.startedAt ?? forkedAt) >= forkedAt;
-    if (isCall && type === "assistant") builder.addTurn(call);
-    else if (isCall && call.usage) billSideCall(builder.turns.at(-1), call.usage, call.model ?? undefined);
-    if (isCompaction(message)) {
-      for (const block of history) builder.end(block);
-      history = [];
-      builder.note("compaction");
-    }
-    for (const piece of messagePieces(message)) {
-      const isReply = isCall && type === "assistant" && !(piece.kind === "toolResults" && "callId" in piece);
-      history.push(builder.add(context.place(piece), { isReply }));
-    }
+export class Session2Reader {
+  private readonly builder: ThreadBuilder;
+  private readonly history: DraftBlock[] = [];
+
+  constructor(id: string) {
+    this.builder = new ThreadBuilder(id);
   }
-  return builder.draft();
+
+  /** The whole export, or the next part of a long one. */
+  readPart(session: JsonObject, context: RecordContext): DraftThread {
+    const info = asObject(session.info);
+    const { builder, history } = this;
+    builder.title = previewOf(asText(info.title)) || null;
+    // A fork's copy of its parent was billed there.
+    const forkedAt = (info.fork ? asTime(asObject(info.time).created) : null) ?? 0;
+    for (const message of asObjects(session.messages)) {
+      const type = asText(message.type);
+      if (!SENT.includes(type) && (message.text ?? message.content ?? message.parts))
+        context.skipUnknown(type);
+      const call = readCall(message);
+      const isCall = call !== null && (call.startedAt ?? forkedAt) >= forkedAt;
+      if (isCall && type === "assistant") builder.addTurn(call);
+      else if (isCall && call.usage) billSideCall(builder.turns.at(-1), call.usage, call.model ?? undefined);
+      if (isCompaction(message)) {
+        for (const block of history.splice(0)) builder.end(block);
+        builder.note("compaction");
+      }
+      for (const piece of messagePieces(message)) {
+        const isReply =
+          isCall && type === "assistant" && !(piece.kind === "toolResults" && "callId" in piece);
+        history.push(builder.add(context.place(piece), { isReply }));
+      }
+    }
+    return builder.draft();
+  }
 }
 
 const isCompaction = ({ type, status = "completed" }: JsonObject): boolean =>

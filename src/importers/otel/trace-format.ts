@@ -17,7 +17,7 @@ export interface TraceStep extends Omit<KeptSpan, "call"> {
   callId?: string | undefined;
 }
 
-interface TraceFormat extends Pick<Format, "id" | "description" | "recognises"> {
+interface TraceFormat extends Pick<Format, "id" | "description" | "recognises" | "longList"> {
   /** Undefined for a record that is not of the format. */
   stepsOf: (record: JsonObject) => TraceStep[] | undefined;
   /** What to do about calls that were logged without their messages. */
@@ -25,11 +25,12 @@ interface TraceFormat extends Pick<Format, "id" | "description" | "recognises"> 
 }
 
 export function traceFormat(format: TraceFormat): Format {
-  const { id, description, recognises, stepsOf } = format;
+  const { id, description, recognises, longList, stepsOf } = format;
   return {
     id,
     description,
     recognises,
+    longList,
     pieces: (record) =>
       (stepsOf(record) ?? []).flatMap(({ readCall }) => (readCall ? piecesOf(readCall()) : [])),
     createImporter: () => new TraceImporter(format),
