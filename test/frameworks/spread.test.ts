@@ -18,6 +18,7 @@ function rewrite(folder, file, fix) {
 
 describe.each([
   ["imported-parts", "server.ts"],
+  ["typed-handler", "server.ts"],
   ["split-dispatch", "tools.ts"],
 ])("%s", (fixture, file) => {
   for (const fix of FIXES) {

@@ -39,6 +39,7 @@ describe("an imported Zod schema", () => {
 
   test.each([
     ["by name", server(), {}],
+    ["as its shape", server(undefined, "Input.shape"), {}],
     ["under an alias", server('import { Input as Read } from "./schemas.js";', "Read"), {}],
     ["from a namespace", server('import * as all from "./schemas.js";', "all.Input"), {}],
     [

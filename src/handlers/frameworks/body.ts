@@ -99,7 +99,8 @@ function arrowFor(reference: Node, fn: Node | undefined, isAwaited: boolean): st
   const all = `Parameters<typeof ${reference.text}>`;
   const first = reference.text.startsWith("args") ? "input" : "args";
   // A declared type may ask for more arguments than the function names.
-  const parameters = fn && !(isTyped && isRetyped(reference)) ? parametersOf(fn) : undefined;
+  const mayTakeMore = isTyped && isRetyped(reference);
+  const parameters = fn && (!mayTakeMore || parametersOf(fn).length > 0) ? parametersOf(fn) : undefined;
   const seesTypes = fn?.file === reference.file && !fn.child("type_parameters");
   let declared = isTyped ? `...${first}: ${all}` : `${first}, ...rest`;
   let passed = isTyped ? `...${first}` : declared;
@@ -119,6 +120,10 @@ function arrowFor(reference: Node, fn: Node | undefined, isAwaited: boolean): st
         return `${names[position] ?? ""}${isTyped ? `${mark}: ${written}` : ""}`;
       })
       .join(", ");
+    if (mayTakeMore && names.length === 1) {
+      declared += `, ...rest: ${all} extends [unknown?, ...infer Rest] ? Rest : []`;
+      passed += ", ...rest";
+    }
   }
   const awaits = isAwaited || (fn && (isAsync(fn) || /^Promise\b/.test(returnTypeOf(fn)?.text ?? "")));
   const call = `${reference.text}(${passed})`;

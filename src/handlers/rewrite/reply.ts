@@ -7,7 +7,7 @@ import { bindingOf } from "../syntax/bindings";
 import { styleOf } from "../syntax/edits";
 import { asCall, outermost, unwrap } from "../syntax/expressions";
 import { returnTypeOf } from "../syntax/functions";
-import type { SourceFile } from "../syntax/tree";
+import type { Node, SourceFile } from "../syntax/tree";
 import { declaredType, isBlockList } from "./declared-type";
 import { carriersOf, leavesOf, type Carrier } from "./targets";
 
@@ -24,7 +24,7 @@ export function replyFor(handler: Handler, body: OwnBody, text: string): string 
   const carriers = carriersOf(body);
   const fn = returnsResults(body) ? body.fn : undefined;
   const declared = fn && declaredType(fn)?.replace(/^Promise<(.*)>$/s, "$1");
-  if (declared && isBlockList(declared) && calleeNamed(file, "TextContent"))
+  if (declared && isBlockList(declared) && textClassIn(file))
     return `[${textBlock(file, body, text)}]`;
   const isFree = handler.shape === "own" ? carriers.some(({ result }) => isText(result)) : true;
   const reply =
@@ -47,6 +47,14 @@ function calleeNamed(file: SourceFile, name: string): string | undefined {
   return calls.find((call) => call.name === name)?.callee.text;
 }
 
+/** A file that only passes blocks on may name their class just in an annotation. */
+function textClassIn(file: SourceFile): string | undefined {
+  const isClassName = (node: Node): boolean =>
+    /^(\w+\.)*TextContent$/.test(node.text) && node.closest((it) => it.is("type")) !== undefined;
+  const names = file.text.includes("TYPE_CHECKING") ? [] : file.nodesOfType("attribute", "identifier");
+  return calleeNamed(file, "TextContent") ?? (file.isPython ? names.find(isClassName)?.text : undefined);
+}
+
 function textBlock(file: SourceFile, { fn }: OwnBody, text: string): string {
   const { quote } = styleOf(file);
   if (!file.isPython) {
@@ -55,7 +63,7 @@ function textBlock(file: SourceFile, { fn }: OwnBody, text: string): string {
     const isWidened = file.language === "typescript" && (!isTyped || /["']text["'] as const/.test(file.text));
     return `{ type: ${quote("text")}${isWidened ? " as const" : ""}, text: ${text} }`;
   }
-  const constructor = calleeNamed(file, "TextContent");
+  const constructor = textClassIn(file);
   if (constructor) return `${constructor}(type=${quote("text")}, text=${text})`;
   return `{${quote("type")}: ${quote("text")}, ${quote("text")}: ${text}}`;
 }

@@ -92,8 +92,16 @@ export const pageRefField = (writer: Writer): Field => ({
 
 /** A schema that others read is extended where the tool names it, so that they see no change. `isShape`: the framework takes nothing else. */
 export function addZodField(schema: Node, field: Field, isNullable: boolean, isShape = false): Edit[] {
-  const place = importedForThisUse(schema, checksByTable) ?? schema;
-  return within(place.file, addFieldAt(place, field, isNullable, isShape));
+  const owner = ownerOfShape(schema);
+  const declared = importedForThisUse(owner ?? schema, checksByTable);
+  if (!declared) return within(schema.file, addFieldAt(schema, field, isNullable, isShape));
+  return within(declared.file, addFieldAt(declared, field, isNullable, isShape && !owner));
+}
+
+/** The `Schema` of `Schema.shape`. */
+function ownerOfShape(node: Node): Node | undefined {
+  const member = asMember(node);
+  return member?.name === "shape" ? member.object : undefined;
 }
 
 /** A table of schemas checks arguments ahead of the tool's code, so it has to know the field too. */
@@ -114,7 +122,7 @@ function addFieldAt(
 ): Edit[] {
   const node = follow(schema);
   requireFreeName(node, name);
-  const { z, edits } = zodOf(node, schema.file);
+  const { z, edits } = zodOf(follow(ownerOfShape(node) ?? node), schema.file);
   const optional = isNullable ? "nullish" : "optional";
   const field = `${name}: ${z}.string().${optional}().describe(${description(schema.file)})`;
   const shape = privateShape(schema);
@@ -122,7 +130,7 @@ function addFieldAt(
 
   const isShorthand = schema.is("shorthand_property_identifier");
   const key = isShorthand ? `${schema.text}: ` : "";
-  if (isShape || node.is("object") || asMember(node)?.name === "shape")
+  if (isShape || node.is("object") || ownerOfShape(node))
     return [...edits, replace(schema, `${key}{ ...${schema.text}, ${field} }`)];
   const chain = chainOf(schema);
   const extensible = [...OBJECTS, ...KEEP_FIELDS, ...RESHAPE];

@@ -22,7 +22,7 @@ const serverWords: PickWords = (text) => [
   ...(/\b(boundServer|bound_server)\(/.test(text) && !/(function|def) bound_?server/i.test(text)
     ? ["binds"]
     : []),
-  ...(/(Server|MCP)\w*(\.\w+)?(<.*>|\[.*])?\(|create_proxy\(/.test(text) ? ["creates"] : []),
+  ...(/(Server|MCP)\w*(\.\w+)?([<[].{0,200}[>\]])?\(|create_proxy\(/.test(text) ? ["creates"] : []),
 ];
 
 /** Answers for the tools of one file. Nothing more is parsed unless some file of its package binds a server. */
