@@ -135,6 +135,15 @@ export async function runTool(name, args) {
     });
   });
 
+  test("answers with text where an imported function returns text", async () => {
+    const after = await fixed({
+      "list.js": LIST,
+      "run.js": `import { load } from "./logs.js";\n${RUN.replace("readFile", "load")}`,
+      "logs.js": 'export const load = (path) => readFile(path, "utf8");',
+    });
+    expect(after["run.js"]).toContain("if (args.page_ref) return readPage(args.page_ref);");
+  });
+
   test("is preferred to a function that is only named like the tool", async () => {
     const after = await fixed({
       "list.js": `${LIST}export const read = (client, { path }) => readFile(path, "utf8");\n`,

@@ -19,8 +19,9 @@ const plain = (text: string): string => text.replace(/^\ufeff|\r/g, "");
 
 /** Has the fix finished once its edit is applied, by whomever. The command only ticks the walkthrough's step. */
 export function finishFixCommand(document: vscode.TextDocument, rewrite: Rewrite): vscode.Command {
-  // The file that names a tool may need no change.
-  const other = rewrite.edits.length === 0 ? rewrite.elsewhere?.[0] : undefined;
+  // The file that names a tool may need no change. Then the one with the most stands for the fix.
+  const others = rewrite.edits.length === 0 ? (rewrite.elsewhere ?? []) : [];
+  const [other] = others.toSorted((a, b) => b.edits.length - a.edits.length);
   const key = (other ? vscode.Uri.file(other.path) : document.uri).toString();
   const textBefore = other?.text ?? document.getText();
   const known = offers.get(key);
@@ -49,7 +50,7 @@ export function followAppliedFixes(): vscode.Disposable {
 async function finishFix(
   document: vscode.TextDocument,
   textBefore: string,
-  { helper, notes, elsewhere = [] }: Rewrite,
+  { edits, helper, notes, elsewhere = [] }: Rewrite,
 ): Promise<void> {
   try {
     if (helper) createHelper(helper);
@@ -61,6 +62,8 @@ async function finishFix(
     void vscode.window.showErrorMessage(withoutLinks(`${outcome} ${(error as Error).message}`));
     return;
   }
+  // Otherwise the user would see no change, and have no file to undo it in.
+  if (edits.length === 0) void vscode.window.showTextDocument(document, { preview: false });
   const created = helper ? [`Created the helper ${basename(helper.path)}, which undo leaves in place.`] : [];
   const message = [...notes, ...created].join(" ");
   if (message) void vscode.window.showInformationMessage(withoutLinks(message));

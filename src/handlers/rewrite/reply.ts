@@ -1,5 +1,6 @@
 // How a handler returns one string, such as a later page, in the type that it has.
 import { isText } from "../flow/kinds";
+import { resultsBehind } from "../frameworks/body";
 import { codeFileOf, Refusal, type Handler, type OwnBody } from "../handler";
 import { everyPlaceOf } from "../find";
 import { objectLiteral } from "../routes/schema";
@@ -26,7 +27,9 @@ export function replyFor(handler: Handler, body: OwnBody, text: string): string 
   const declared = fn && declaredType(fn)?.replace(/^Promise<(.*)>$/s, "$1");
   if (declared && isBlockList(declared) && textClassIn(file))
     return `[${textBlock(file, body, text)}]`;
-  const isFree = handler.shape === "own" ? carriers.some(({ result }) => isText(result)) : true;
+  const results = carriers.map(({ result }) => result);
+  const isFree =
+    handler.shape !== "own" || [...results, ...resultsBehind({ ...body, results })].some((it) => isText(it));
   const reply =
     (declared === undefined ? undefined : replyOfType(file, declared, text)) ??
     carriers.map((carrier) => likeResult(carrier, handler, text)).find(Boolean) ??
