@@ -25,8 +25,7 @@ export function replyFor(handler: Handler, body: OwnBody, text: string): string 
   const carriers = carriersOf(body);
   const fn = returnsResults(body) ? body.fn : undefined;
   const declared = fn && declaredType(fn)?.replace(/^Promise<(.*)>$/s, "$1");
-  if (declared && isBlockList(declared) && textClassIn(file))
-    return `[${textBlock(file, body, text)}]`;
+  if (declared && isBlockList(declared) && textClassIn(file)) return `[${textBlock(file, body, text)}]`;
   const results = carriers.map(({ result }) => result);
   const isFree =
     handler.shape !== "own" || [...results, ...resultsBehind({ ...body, results })].some((it) => isText(it));
