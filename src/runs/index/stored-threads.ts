@@ -1,22 +1,15 @@
-// A thread as the index keeps it. Each field is named here, so that no text can get in by being added to the model.
-import type { Charge } from "../../model/prices";
+// A thread as the index keeps it: with no text, and with no prices, which are looked up when it is read.
 import type { Block, Thread, Turn } from "../../model/transcript";
 import { pricesOf } from "../../tokens/prices";
 
 export interface StoredThread {
   id: string;
   parentId: string | null;
-  turns: StoredTurn[];
+  turns: Turn[];
   blocks: StoredBlock[];
 }
 
-type StoredTurn = Omit<Turn, "prices" | "charges"> & { charges: StoredCharge[] };
-type StoredCharge = Omit<Charge, "prices">;
-
-/** The optional ones too, so that a field that the model gains cannot be left out unnoticed. */
-type EveryField<T> = T & Record<keyof T, unknown>;
-
-/** A list, since blocks are most of an entry, and field names would be most of a block. */
+/** Only the fields that hold no text. It is a list, since their names would be most of an entry. */
 type StoredBlock = [
   kind: Block["kind"],
   tokens: number,
@@ -52,32 +45,8 @@ export function fromStored({ id, parentId, turns, blocks }: StoredThread): Threa
   };
 }
 
-function storedTurn(turn: Turn): EveryField<StoredTurn> {
-  return {
-    index: turn.index,
-    model: turn.model,
-    reportedInputTokens: turn.reportedInputTokens,
-    unlogged: turn.unlogged,
-    window: turn.window,
-    windowSource: turn.windowSource,
-    outputTokens: turn.outputTokens,
-    outputIsLowerBound: turn.outputIsLowerBound,
-    outputWasCut: turn.outputWasCut,
-    cacheReadTokens: turn.cacheReadTokens,
-    cacheWriteTokens: turn.cacheWriteTokens,
-    charges: turn.charges.map(storedCharge),
-    statedCost: turn.statedCost,
-    webSearches: turn.webSearches,
-    time: turn.time,
-    latencyMs: turn.latencyMs,
-    events: turn.events,
-    appliedEdits: turn.appliedEdits,
-  };
-}
-
-function storedCharge(charge: Charge): EveryField<StoredCharge> {
-  const { model, input, output, cacheRead, cacheWrite, cacheWriteHour, isSum, service } = charge;
-  return { model, input, output, cacheRead, cacheWrite, cacheWriteHour, isSum, service };
+function storedTurn(turn: Turn): Turn {
+  return { ...turn, prices: null, charges: turn.charges.map((charge) => ({ ...charge, prices: null })) };
 }
 
 function storedBlock({
