@@ -70,7 +70,6 @@ try {
       console.log(`analyze ${flag}, ${files} files: ${megabytes} MB at the peak`);
     }
   }
-  timeIndex("small", "2,000 logs of 130 kB");
 } finally {
   rmSync(home, { recursive: true, force: true });
 }
