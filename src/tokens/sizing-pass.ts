@@ -13,6 +13,8 @@ import { modelsWithOtherWindows, turnOf } from "./turn-figures";
 
 /** Each change copies the whole window, so a router that switches on every call must not be followed for ever. */
 const MAX_TOKENIZER_CHANGES = 20;
+/** A short call and its result are mostly framing, which differs between providers by up to this much. */
+const FRAMING_DOUBT = 250;
 /** After these the balance of unlogged tokens starts afresh, so growth measures nothing. */
 const FRESH_STARTS: ContextEvent[] = ["compaction", "reset", "modelChange"];
 
@@ -244,8 +246,8 @@ export class SizingPass {
   private fit(fresh: Sized[], total: number, index: number): boolean {
     const needed = sumTokens(fresh);
     const before = this.live.tokens;
-    // A new block may be half its estimate. Beyond that, something old has left without a record.
-    if (total - this.live.tokens < needed / 2) {
+    // New blocks may be half their estimate, and short ones less. Beyond that, something old has left without a record.
+    if (total - before < Math.min(needed / 2, Math.max(fresh.length, needed - FRAMING_DOUBT))) {
       for (const item of this.live.inLeavingOrder()) {
         if (this.live.tokens + needed <= total) break;
         this.end([item], index);
