@@ -1,4 +1,4 @@
-import type { Basis, Thread } from "../model/transcript";
+import type { Basis, Block, Thread } from "../model/transcript";
 import { addCosts, type BlockCost } from "./block-costs";
 import { promptCount } from "./composition";
 
@@ -34,9 +34,11 @@ export function profileDefinitions(thread: Thread, costOf: BlockCost): Definitio
       cost: addCosts(before.blockId === null ? null : before.cost, costOf(block)),
     });
   }
+  const isOfItsCall = (result: Block["result"], tool: string): boolean =>
+    !!result && (thread.blocks[result.callBlockId ?? -1]?.label ?? tool) === tool;
   for (const { kind, label, originId, result } of thread.blocks) {
-    // A tool that the provider runs may show only as its result.
-    const isCall = kind === "toolCalls" || (kind === "toolResults" && !result);
+    // A tool that the provider runs, or that a script calls, may show only as its result.
+    const isCall = kind === "toolCalls" || (kind === "toolResults" && !isOfItsCall(result, label));
     const definition = isCall && originId === undefined ? definitions.get(label) : undefined;
     if (!definition) continue;
     definition.calls++;

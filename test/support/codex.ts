@@ -1,6 +1,6 @@
 // The records of synthetic Codex logs.
-const record = (type, payload) => ({ timestamp: "2026-01-01T00:00:00.000Z", type, payload });
-const item = (payload) => record("response_item", payload);
+export const record = (type, payload) => ({ timestamp: "2026-01-01T00:00:00.000Z", type, payload });
+export const item = (payload) => record("response_item", payload);
 const message = (role, type, text) => item({ type: "message", role, content: [{ type, text }] });
 
 export const meta = (more = {}) => record("session_meta", { id: "synthetic", cwd: "/synthetic", ...more });

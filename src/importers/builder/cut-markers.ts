@@ -1,4 +1,5 @@
 // The words with which agents tell the model that a result is not whole.
+import type { Piece } from "../../model/piece";
 import type { Cut } from "../../model/text-facts";
 
 /** A pattern for the `whole` text is anchored at its start, so it reads on only when that matches. */
@@ -78,6 +79,12 @@ export function findCut(text: string): Cut | undefined {
     }
   }
   return undefined;
+}
+
+/** For a result that an importer has cut as its agent does. The file does not hold that text, so usage outranks it. */
+export function markAsCut(result: Piece, size: Cut["size"]): void {
+  result.cut = { how: "lost", size, shown: result.text.length };
+  result.visibility = "partial";
 }
 
 function sizeOf({ whole, omitted, unit = "" }: Partial<Record<string, string>>): Cut["size"] {

@@ -11,7 +11,7 @@ const RUN_HEADER =
 export function factsOf({ kind, text, media, cut, visibility = "whole" }: Piece): TextFacts | undefined {
   if (kind === "toolCalls") return { hash: hashOf(text), target: callTarget(text) };
   if (kind !== "toolResults") return undefined;
-  const isAllText = !media?.length && visibility === "whole";
+  const isAllText = !media?.length && (visibility === "whole" || cut !== undefined);
   const start = RUN_HEADER.exec(text.slice(0, 200))?.[0].length ?? 0;
   return {
     hash: isAllText ? hashOf(text.slice(start)) : undefined,

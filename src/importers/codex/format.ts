@@ -1,32 +1,46 @@
 // Codex's session logs, which it calls rollouts.
 import type { DraftThread } from "../../model/draft";
-import type { Format, Importer, RecordContext } from "../format";
-import { asCount, asTime } from "../figures";
+import { mayHoldContext, type Format, type Importer, type RecordContext } from "../format";
+import { asCount, asService, asTime } from "../figures";
 import { asIndex, asObject, asString, asText, isObject, type JsonObject } from "../json";
-import { piecesOf, readItem, runFacts } from "./records";
+import { inEnvelope, piecesOf, readItem, runFacts } from "./records";
 import { Replay } from "./replay";
 import { RolloutThread } from "./rollout-thread";
+import { BYTES_PER_TOKEN } from "./sent-output";
+import { RolloutUsage } from "./usage";
 
 const RECORD_TYPES = ["session_meta", "response_item", "event_msg", "turn_context", "compacted"];
+/** They hold text, but what of it reaches the model is logged as an item, too. */
+const BOOKKEEPING = ["world_state", "retained_context", "realtime_item", "security_risk_score"];
+/** Codex allows an output this much over its limit, for the lines that it puts before it. */
+const OUTPUT_ALLOWANCE = 1.2;
 
 export const codex: Format = {
   id: "codex",
   description: "a Codex session log, plain or compressed",
-  recognises: (record) => RECORD_TYPES.includes(asString(record.type) ?? "") && isObject(record.payload),
-  pieces: piecesOf,
+  recognises: (record) =>
+    (RECORD_TYPES.includes(asString(record.type) ?? "") && isObject(record.payload)) ||
+    record.record_type === "state" ||
+    inEnvelope(record).type === "session_meta",
+  pieces: (record) => piecesOf(inEnvelope(record)),
   createImporter: () => new CodexImporter(),
-  listing: { agent: "Codex", facts: runFacts },
+  listing: { agent: "Codex", facts: (record) => runFacts(inEnvelope(record)) },
 };
 
 class CodexImporter implements Importer {
   private readonly thread = new RolloutThread();
+  private readonly usage = new RolloutUsage(this.thread);
   /** Null until the first `session_meta`. */
   private replay: Replay | null = null;
-  private runningTotal = "";
+  /** In tokens, for the versions that state it with the turn and not with each output. */
+  private outputLimit: number | undefined;
 
-  read(record: JsonObject, context: RecordContext): void {
+  read(line: JsonObject, context: RecordContext): void {
+    const record = inEnvelope(line);
     const payload = asObject(record.payload);
+    const wasCopy = !this.isOwnWork;
     this.replay?.see(record);
+    if (wasCopy && this.isOwnWork) this.thread.endCopy();
     this.thread.now = asTime(record.timestamp);
     switch (record.type) {
       case "session_meta":
@@ -35,23 +49,30 @@ class CodexImporter implements Importer {
         this.replay ??= new Replay(record);
         return;
       case "turn_context":
-        this.thread.model = asString(payload.model) ?? this.thread.model;
-        return;
+        return this.readSettings(payload);
       case "response_item": {
-        const { fromModel, pieces } = readItem(payload);
+        const { fromModel, pieces } = readItem(payload, record.metadata, this.outputLimit);
         if (fromModel && this.isOwnWork) this.thread.addReply(pieces.map(context.place));
         else this.thread.addInput(pieces.map(context.place));
         return;
       }
+      case "inter_agent_communication":
+        return this.thread.addInput(piecesOf(record).map(context.place));
       case "compacted":
+        this.usage.settle();
         return this.thread.compact(
           piecesOf(record).map(context.place),
           Array.isArray(payload.replacement_history),
         );
+      case "token_usage_record":
+        if (this.isOwnWork) this.usage.readRecord(payload);
+        return;
       case "event_msg":
         return this.readEvent(payload);
-      default:
-        context.skipUnknown(asText(record.type));
+      default: {
+        const type = asText(record.type);
+        if (!BOOKKEEPING.includes(type) && mayHoldContext(record)) context.skipUnknown(type);
+      }
     }
   }
 
@@ -61,30 +82,33 @@ class CodexImporter implements Importer {
   }
 
   private get isOwnWork(): boolean {
-    return this.replay?.isOver ?? true;
+    return !this.replay?.isCopy;
+  }
+
+  private readSettings(settings: JsonObject): void {
+    this.thread.model = asString(settings.model) ?? this.thread.model;
+    if ("service_tier" in settings) this.usage.service = asService(settings.service_tier);
+    const { mode, limit } = asObject(settings.truncation_policy);
+    const tokens = (asIndex(limit) ?? 0) / (mode === "bytes" ? BYTES_PER_TOKEN : 1);
+    if (tokens > 0) this.outputLimit = Math.ceil(tokens * OUTPUT_ALLOWANCE);
   }
 
   /** Other events repeat the items for the interface. */
   private readEvent(event: JsonObject): void {
     const info = asObject(event.info);
-    this.thread.window =
-      asCount(info.model_context_window ?? event.model_context_window) || this.thread.window;
-    if (event.type === "thread_rolled_back") this.thread.rollBack(asIndex(event.num_turns) ?? 0);
-    if (event.type !== "token_count" || !isObject(info.last_token_usage)) return;
-
-    // The last count is written again whenever rate limits are, and with no input after a compaction.
-    const runningTotal = asText(info.total_token_usage ?? info.last_token_usage);
-    const isRepeat = runningTotal === this.runningTotal;
-    this.runningTotal = runningTotal;
-    const usage = info.last_token_usage;
-    const input = asCount(usage.input_tokens);
-    if (isRepeat || !input || !this.isOwnWork) return;
-    this.thread.addCount({
-      input,
-      output: asCount(usage.output_tokens),
-      thinking: asCount(usage.reasoning_output_tokens),
-      cacheRead: asCount(usage.cached_input_tokens),
-      cacheWrite: asCount(usage.cache_write_input_tokens),
-    });
+    this.thread.stateWindow(asCount(info.model_context_window ?? event.model_context_window));
+    switch (event.type) {
+      case "thread_settings_applied":
+        return this.readSettings({ ...asObject(event.thread_settings), model: undefined });
+      case "thread_rolled_back":
+        return this.thread.rollBack(asIndex(event.num_turns) ?? 0);
+      case "token_count":
+        return this.usage.readCount(info, this.isOwnWork);
+      case "turn_aborted":
+        this.thread.isAnswering = false;
+        return;
+      case "task_complete":
+        return this.usage.settle();
+    }
   }
 }
