@@ -4,7 +4,13 @@ import { readAnthropicMessage } from "../dialects/anthropic";
 import { asObject, asObjects, asString, asText, type JsonObject } from "../json";
 
 /** Attachments that describe what the harness did, and are not sent. */
-const UNSENT = ["hook_system_message", "command_permissions", "hook_cancelled", "edited_image_file"];
+const UNSENT = [
+  "hook_system_message",
+  "command_permissions",
+  "hook_cancelled",
+  "edited_image_file",
+  "model_call",
+];
 /** A hook's output reaches the model only for these events. */
 const SPEAKING_HOOKS = ["SessionStart", "UserPromptSubmit"];
 

@@ -1,11 +1,15 @@
 // Claude Code's session logs, and the output of `claude -p --output-format stream-json`.
 import type { DraftThread } from "../../model/draft";
-import type { Format, Importer, RecordContext } from "../format";
-import { asCount, asTime } from "../figures";
+import { findCut } from "../builder/cut-markers";
+import type { Reply } from "../dialects/dialect";
+import { mayHoldContext, type Format, type Importer, type RecordContext } from "../format";
+import { asTime } from "../figures";
 import { asArray, asObject, asString, asText, isObject, type JsonObject } from "../json";
 import { echoedRecord, piecesOf, readAssistant, runFacts } from "./records";
-import { START, type Point, type SessionThread } from "./session-thread";
-import { findSubagentFiles } from "./side-files";
+import { RunFigures } from "./run-figures";
+import { START, type Kept, type Point, type SessionThread } from "./session-thread";
+import { setupParts } from "./setup-parts";
+import { findSubagentFiles, SIDE_CALLS } from "./side-files";
 import { ThreadDirectory } from "./thread-directory";
 
 export const claudeCode: Format = {
@@ -22,33 +26,30 @@ export const claudeCode: Format = {
   listing: { agent: "Claude Code", facts: runFacts },
 };
 
-/** Records that say nothing about the context. */
+/** Records that say nothing about the context, though they may hold text or a copy of a message. */
 const BOOKKEEPING = new Set(
-  `progress summary file-history-snapshot queue-operation last-prompt mode permission-mode ai-title custom-title
-   bridge-session tag agent-name agent-color agent-setting pr-link worktree-state attribution-snapshot
-   rate_limit_event stream_event tool_progress tool_use_summary auth_status control_request control_response`.split(
-    /\s+/,
-  ),
+  `progress summary file-history-snapshot file-history-delta queue-operation last-prompt attribution-snapshot
+   api-request api-request-blob call-started task-summary artifact-comment-monitor cost-state result
+   stream_event tool_progress tool_use_summary auth_status control_request control_response`.split(/\s+/),
 );
 
 class ClaudeCodeImporter implements Importer {
   private readonly directory = new ThreadDirectory();
-  /** By model. Only the closing record of stream-json states them. */
-  private readonly windows = new Map<string | null, number | null>();
+  private readonly figures = new RunFigures(this.directory.main);
 
   read(record: JsonObject, context: RecordContext): void {
-    this.readInto(this.directory.threadOf(record, context.sideFile), record, context);
+    if (context.sideFile?.id === SIDE_CALLS) return this.figures.readSideCall(record);
+    const thread = this.directory.threadOf(record, context.sideFile);
+    this.figures.read(record, thread);
+    this.readInto(thread, record, context);
     const echo = echoedRecord(record);
     if (echo) this.readInto(this.directory.echoThreadOf(record), echo, context);
   }
 
   threads(): DraftThread[] {
     const drafts = this.directory.drafts();
-    if (this.windows.size === 0) return drafts;
-    return drafts.map((thread) => ({
-      ...thread,
-      turns: thread.turns.map((turn) => ({ ...turn, window: this.windows.get(turn.model) ?? null })),
-    }));
+    this.figures.applyTo(drafts.map(({ turns }) => turns));
+    return drafts;
   }
 
   private readInto(thread: SessionThread, record: JsonObject, context: RecordContext): void {
@@ -63,6 +64,7 @@ class ClaudeCodeImporter implements Importer {
     const parent =
       record.parentUuid === null ? START : (thread.points.get(asText(record.parentUuid)) ?? thread.head);
     thread.now = asTime(record.timestamp);
+    thread.uuid = uuid;
     const point = this.apply(thread, record, parent, context);
     if (uuid) thread.points.set(uuid, point);
   }
@@ -79,35 +81,75 @@ class ClaudeCodeImporter implements Importer {
         const reply = readAssistant(record);
         // The harness writes errors and filler under this name. No call was made.
         if (reply.model === "<synthetic>") return parent;
-        const messageId = reply.id ?? asText(record.requestId ?? record.uuid ?? thread.builder.turns.length);
-        thread.addReplyPart(messageId, reply, reply.pieces.map(context.place));
-        this.directory.noteLaunches(thread, reply.pieces);
+        this.addReply(thread, record, reply, context);
         return thread.head;
       }
       case "user":
         thread.addInput(piecesOf(record).map(context.place), parent);
         return thread.head;
-      case "attachment": {
+      case "attachment":
+      case "api-request-shape": {
         // An attachment can arrive late, so only the prompt after it can show a rewind.
         const inStep = parent.step === thread.head.step;
-        thread.addContext(piecesOf(record).map(context.place));
+        attach(thread, record, context);
         return inStep ? thread.head : parent;
       }
+      case "content-replacement":
+        for (const piece of piecesOf(record).map(context.place)) thread.replaceResult(piece);
+        return parent;
+      case "fork-context-ref":
+        this.directory.fork(thread, asText(record.parentLastUuid), asString(record.parentAgentId));
+        return parent;
       case "system":
         if (record.subtype === "microcompact_boundary") {
           thread.clearResults(asArray(asObject(record.microcompactMetadata).compactedToolIds).map(asText));
         }
         if (record.subtype !== "compact_boundary") return parent;
-        thread.goTo(START, "compaction");
-        return START;
-      case "result":
-        for (const [model, usage] of Object.entries(asObject(record.modelUsage))) {
-          this.windows.set(model.replace("[1m]", ""), asCount(asObject(usage).contextWindow) || null);
-        }
-        return parent;
+        thread.compact(keptBy(record));
+        return thread.head;
       default:
-        if (!BOOKKEEPING.has(type)) context.skipUnknown(type);
+        // The conversation is made of the records that are in the chain.
+        if (!BOOKKEEPING.has(type) && ("parentUuid" in record || mayHoldContext(record)))
+          context.skipUnknown(type);
         return parent;
     }
   }
+
+  private addReply(thread: SessionThread, record: JsonObject, reply: Reply, context: RecordContext): void {
+    const messageId = reply.id ?? asText(record.requestId ?? record.uuid ?? thread.builder.turns.length);
+    const pieces = reply.pieces.map(context.place);
+    if (this.directory.isInherited(thread, record, reply)) return thread.addInheritedReply(messageId, pieces);
+    const wasBelieved = thread.placeholder.size === null;
+    thread.addReplyPart(messageId, reply, pieces);
+    this.directory.noteLaunches(thread, reply.pieces);
+    if (wasBelieved && thread.placeholder.size !== null)
+      context.warn(
+        `The file reports ${thread.placeholder.size} input tokens however much the prompt holds. That figure is left out, so sizes are estimated and the cost is unknown.`,
+      );
+  }
+}
+
+function attach(thread: SessionThread, record: JsonObject, context: RecordContext): void {
+  const parts = setupParts(record);
+  for (const [name, pieces] of parts)
+    thread.setup.state(name, pieces.map(context.place), record.type === "api-request-shape");
+  if (parts.length > 0) return;
+  thread.addContext(piecesOf(record).map(context.place));
+  const { type, toolUseID, banner } = asObject(record.attachment);
+  const result = type === "read_truncation_notice" && thread.builder.resultOf(asText(toolUseID));
+  if (!result) return;
+  const size = findCut(asText(banner))?.size ?? null;
+  result.facts = { ...result.facts, cut: { how: "paged", size, shown: result.shape.length } };
+}
+
+/** stream-json spells the same fields in snake case. */
+function keptBy({ compactMetadata, compact_metadata }: JsonObject): Kept {
+  const metadata = asObject(compactMetadata ?? compact_metadata);
+  const { uuids } = asObject(metadata.preservedMessages ?? metadata.preserved_messages);
+  if (Array.isArray(uuids)) return new Set(uuids.map(asText));
+  const segment = asObject(metadata.preservedSegment ?? metadata.preserved_segment);
+  return {
+    first: asText(segment.headUuid ?? segment.head_uuid),
+    last: asText(segment.tailUuid ?? segment.tail_uuid),
+  };
 }

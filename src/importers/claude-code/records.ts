@@ -4,8 +4,9 @@ import { readAnthropicMessage, readAnthropicReply } from "../dialects/anthropic"
 import type { Reply } from "../dialects/dialect";
 import { openingTag } from "../dialects/injected";
 import type { RunFacts } from "../format";
-import { asObject, asString, isObject, type JsonObject } from "../json";
+import { asObject, asObjects, asString, asText, isObject, type JsonObject } from "../json";
 import { attachmentPieces } from "./attachments";
+import { setupParts } from "./setup-parts";
 
 /** Some versions repeat a subagent's records inside `progress` records of the thread that started it. */
 export function echoedRecord(record: JsonObject): JsonObject | undefined {
@@ -26,7 +27,18 @@ export function piecesOf(record: JsonObject): Piece[] {
     case "user":
       return userPieces(record);
     case "attachment":
-      return attachmentPieces(record);
+    case "api-request-shape": {
+      const parts = setupParts(record);
+      return parts.length > 0 ? parts.flatMap(([, pieces]) => pieces) : attachmentPieces(record);
+    }
+    case "content-replacement":
+      return asObjects(record.replacements)
+        .filter(({ replacement }) => typeof replacement === "string")
+        .map(({ toolUseId, replacement }) => ({
+          kind: "toolResults",
+          callId: asText(toolUseId),
+          text: asText(replacement),
+        }));
     default:
       return [];
   }
@@ -62,7 +74,7 @@ function harnessLabel({ text, media }: Piece): string {
   return media?.[0]?.type ?? openingTag(text) ?? (text.startsWith("Caveat:") ? "local-command-caveat" : "");
 }
 
-/** A `tool_reference` is a bare name, and brings a whole definition that the log leaves out. */
+/** A `tool_reference` is a bare name, and brings a whole definition, which only newer logs hold. */
 function loadedDefinition(tool: string): Piece {
   return { kind: "tools", label: tool, text: "", visibility: "hidden" };
 }

@@ -3,10 +3,14 @@ import { ThreadBuilder, type PlacedPiece } from "../builder/thread-builder";
 import type { ContextEvent } from "../../model/transcript";
 import type { Reply } from "../dialects/dialect";
 import { WalkLimit } from "../limits";
+import { PlaceholderUsage } from "./placeholder-usage";
+import { SessionSetup } from "./session-setup";
 
 /** A point in the conversation: a block, and everything that came before it. */
 export interface Point {
   block: DraftBlock | null;
+  /** Of the record that holds the block. */
+  uuid: string | undefined;
   previous: Point | null;
   depth: number;
   /**
@@ -16,35 +20,53 @@ export interface Point {
   step: number;
 }
 
-export const START: Point = { block: null, previous: null, depth: 0, step: 0 };
+export const START: Point = { block: null, uuid: undefined, previous: null, depth: 0, step: 0 };
+
+/** The records that a compaction keeps, by uuid: a set of them, or a stretch. */
+export type Kept = ReadonlySet<string | undefined> | { first: string; last: string };
 
 /** One thread of a Claude Code log. */
 export class SessionThread {
   readonly builder: ThreadBuilder;
-  /** Where each record left the conversation, by uuid. */
-  readonly points = new Map<string, Point>();
+  readonly setup: SessionSetup;
+  readonly placeholder = new PlaceholderUsage();
+  /** Where each record left the conversation, by uuid. Null for one that has moved since, which stands for the head. */
+  readonly points = new Map<string, Point | null>();
   head = START;
-  /** The time of the record being read. */
+  /** The time and the uuid of the record being read. */
   now: number | null = null;
+  uuid: string | undefined;
+  /** A fork has no task of its own yet, so a response is the one with which its parent started it. */
+  awaitsTask = false;
   /** A request is sent as soon as its last input is there. */
   private lastInputAt: number | null = null;
   private step = 0;
   private steps = 0;
   private readonly walks = new WalkLimit();
   private readonly turnsByMessage = new Map<string, DraftTurn>();
+  private readonly inheritedReplies = new Set<string>();
+  /** Results whose call has not been read, by its id. Claude Code can write a result first. */
+  private readonly earlyResults = new Map<string, Point>();
 
   constructor(id: string) {
     this.builder = new ThreadBuilder(id);
+    this.setup = new SessionSetup(this.builder);
+  }
+
+  get hasInherited(): boolean {
+    return this.inheritedReplies.size > 0;
   }
 
   /** A response takes one record for each of its blocks. Each repeats the id and the usage so far. */
   addReplyPart(messageId: string, reply: Reply, pieces: PlacedPiece[]): void {
     const latest = this.builder.turns.at(-1);
+    reply.usage = this.placeholder.believed(reply.usage);
     let turn = this.turnsByMessage.get(messageId);
     // Some gateways give every response the same id.
     const otherPrompt = !!turn?.usage.input && !!reply.usage.input && turn.usage.input !== reply.usage.input;
     if (!turn || (otherPrompt && this.head.block?.isReply !== true)) {
       turn = this.builder.addTurn(reply);
+      this.placeholder.check(this.builder.turns);
       turn.startedAt = this.lastInputAt;
       this.lastInputAt = null;
       this.turnsByMessage.set(messageId, turn);
@@ -60,14 +82,42 @@ export class SessionThread {
     }
     turn.endedAt = this.now;
     for (const piece of pieces) this.push(this.builder.add(piece, { isReply: true }));
+    if (this.earlyResults.size > 0) this.placeEarlyResults(pieces);
+  }
+
+  /** A response that a fork repeats from its parent is its context, and no call of its own. */
+  addInheritedReply(messageId: string, pieces: PlacedPiece[]): void {
+    this.inheritedReplies.add(messageId);
+    this.addContext(pieces);
+  }
+
+  /** Begins with what `parent` held at a point. Returns how many blocks it looked at. */
+  inherit(parent: SessionThread, end: Point): number {
+    const turn = end.block?.firstTurn ?? 1;
+    const isHeld = ({ firstTurn, lastTurn }: DraftBlock): boolean =>
+      firstTurn <= turn && turn <= (lastTurn ?? turn);
+    const copies = new Map<DraftBlock | null, DraftBlock>();
+    const copyOf = (block: DraftBlock): DraftBlock => {
+      const copy = this.builder.restore(block);
+      copy.origin = null;
+      copy.needsResult = false;
+      copy.result = block.result && { ...block.result, call: copies.get(block.result.call) ?? null, turn: 0 };
+      if (!copy.result?.call) copy.result = null;
+      copies.set(block, copy);
+      return copy;
+    };
+    this.setup.inherit(parent.setup.blocks.filter(isHeld).map(copyOf));
+    for (const { block } of wayTo(end)) if (block && isHeld(block)) this.push(copyOf(block));
+    return parent.setup.blocks.length + end.depth;
   }
 
   hasReply(messageId: string): boolean {
-    return this.turnsByMessage.has(messageId);
+    return this.turnsByMessage.has(messageId) || this.inheritedReplies.has(messageId);
   }
 
   /** `parent` is where the record says that it follows. */
   addInput(pieces: PlacedPiece[], parent: Point): void {
+    this.awaitsTask = false;
     this.lastInputAt = this.now;
     const isPrompt = !pieces.some(({ kind }) => kind === "toolResults");
     if (isPrompt && parent.step !== this.head.step) this.goTo(parent, parent === START ? "reset" : "rewind");
@@ -78,10 +128,20 @@ export class SessionThread {
 
   addContext(pieces: PlacedPiece[]): void {
     for (const piece of pieces) {
-      // The log shows a definition only when it was deferred and has just been loaded.
-      if (piece.kind === "tools") this.builder.deferredTools.add(piece.label ?? "");
-      this.push(this.builder.add(piece));
+      const block = piece.kind === "tools" ? this.setup.load(piece) : this.builder.add(piece);
+      this.push(block);
+      if (block.result && !block.result.call) this.earlyResults.set(block.result.callId, this.head);
     }
+  }
+
+  /** Claude Code moves results to files when those of one message are too large together. */
+  replaceResult(piece: PlacedPiece): void {
+    const result = this.builder.resultOf(piece.callId ?? "");
+    if (!result?.result?.call || result.lastTurn !== null || result.shape.length === piece.text.length)
+      return;
+    if (result.firstTurn > this.builder.turns.length) return this.builder.rewrite(result, piece);
+    this.clearResults([result.result.callId]);
+    this.push(this.builder.addResult(piece, result.result.call));
   }
 
   clearResults(callIds: string[]): void {
@@ -92,8 +152,49 @@ export class SessionThread {
     this.builder.note("clearing");
   }
 
+  compact(kept: Kept): void {
+    const way = wayTo(this.head);
+    const staying = new Set(
+      "first" in kept ? this.stretchOf(way, kept) : way.filter(({ uuid }) => kept.has(uuid)),
+    );
+    this.walks.spend(way.length);
+    this.head = START;
+    this.step = 0;
+    for (const point of way) {
+      if (!point.block) continue;
+      if (!staying.has(point)) this.builder.end(point.block);
+      else this.move(point, point.block);
+    }
+    this.builder.note("compaction");
+  }
+
+  private stretchOf(way: Point[], { first, last }: { first: string; last: string }): Point[] {
+    // A record with no block of its own has the point of the one before.
+    const from = way.find(({ uuid }) => uuid === first)?.depth ?? (this.points.get(first)?.depth ?? NaN) + 1;
+    const to = this.points.get(last)?.depth ?? way.findLast(({ uuid }) => uuid === last)?.depth ?? NaN;
+    return way.filter(({ depth }) => from <= depth && depth <= to);
+  }
+
+  private placeEarlyResults(reply: PlacedPiece[]): void {
+    for (const { callId = "" } of reply) {
+      const point = this.earlyResults.get(callId);
+      const block = point?.block && this.builder.moveAfterCall(point.block);
+      this.earlyResults.delete(callId);
+      if (!block) continue;
+      point.block = null;
+      this.move(point, block);
+      this.lastInputAt = this.now;
+    }
+  }
+
+  /** Puts the block of an earlier record at the head. */
+  private move({ uuid }: Point, block: DraftBlock): void {
+    this.head = { block, uuid, previous: this.head, depth: this.head.depth + 1, step: this.step };
+    if (uuid) this.points.set(uuid, null);
+  }
+
   /** Ends what is not on the way to `target`, and brings back what is. */
-  goTo(target: Point, event: ContextEvent): void {
+  private goTo(target: Point, event: ContextEvent): void {
     const returning: Point[] = [];
     let [from, to]: Array<Point | null | undefined> = [this.head, target];
     while (from && to && from !== to) {
@@ -108,8 +209,7 @@ export class SessionThread {
     }
     for (const point of returning.reverse()) point.block &&= this.builder.restore(point.block);
     // Editing a prompt that was never answered changes no turn.
-    if (event === "compaction" || target.depth < this.sentDepth || returning.length > 0)
-      this.builder.note(event);
+    if (target.depth < this.sentDepth || returning.length > 0) this.builder.note(event);
     this.head = target;
     this.step = target.step;
   }
@@ -130,8 +230,16 @@ export class SessionThread {
 
   private push(block: DraftBlock): void {
     this.walks.earn(1);
-    this.head = { block, previous: this.head, depth: this.head.depth + 1, step: this.step };
+    this.placeholder.addText(block.shape.length);
+    this.head = { block, uuid: this.uuid, previous: this.head, depth: this.head.depth + 1, step: this.step };
   }
+}
+
+/** From the start. */
+function wayTo(end: Point): Point[] {
+  const way: Point[] = [];
+  for (let point = end; point.previous; point = point.previous) way.push(point);
+  return way.reverse();
 }
 
 function largest(a: Usage, b: Usage): Usage {

@@ -12,6 +12,10 @@ const HEAD_BYTES = 4096;
 /** The coarsest clock of any file system. */
 const CLOCK_STEP_MS = 2000;
 const META_BYTES = 1024 * 1024;
+/** The id of the file of calls that are no turns, and the name of its folder. */
+export const SIDE_CALLS = "model-calls";
+const SIDE_CALLS_FILE = "calls.jsonl.record";
+const MAX_FORK_DEPTH = 10;
 
 /** Claude Code 2.1 keeps subagents in `<session>/subagents/`; 2.0 kept them beside the session. */
 export async function findSubagentFiles(
@@ -23,22 +27,17 @@ export async function findSubagentFiles(
   // The id comes from the transcript, so it must not be able to name a path.
   const sessionId = /^[\w-]+$/.exec(asText(first.sessionId))?.[0];
   let paths: string[] = [];
+  const sideCalls: SideFile[] = [];
   for (const name of new Set([parse(path).name, sessionId ?? []].flat())) {
-    paths = paths.concat(
-      agentFiles(await folder.list(join(folder.path, name, "subagents"), { recursive: true })),
-    );
+    const subagents = join(folder.path, name, "subagents");
+    const entries = await folder.list(subagents, { recursive: true });
+    paths = paths.concat(agentFiles(entries));
+    for (const entry of entries.filter((it) => it.isFile() && it.name === SIDE_CALLS_FILE))
+      sideCalls.push({ id: SIDE_CALLS, path: join(entry.parentPath, entry.name), title: null });
   }
   for (const sibling of sessionId ? await siblingsOf(sessionId, folder) : [])
     if (basename(sibling) !== basename(path)) paths.push(sibling);
-  const files: SideFile[] = [];
-  for (const file of paths.sort()) {
-    files.push({
-      path: file,
-      id: basename(file).replace(AGENT_FILE, "$1"),
-      title: await titleOf(file, folder),
-    });
-  }
-  return files;
+  return [...(await parentsFirst(paths.sort(), folder)), ...sideCalls];
 }
 
 interface Siblings {
@@ -89,7 +88,22 @@ async function sessionIdOf(path: string, folder: OwnFolder): Promise<string | un
   return /"sessionId":\s*"([\w-]+)"/.exec(head)?.[1];
 }
 
-async function titleOf(path: string, folder: OwnFolder): Promise<string | null> {
-  const meta = await folder.startOf(path.replace(/\.jsonl$/, ".meta.json"), META_BYTES);
-  return previewOf(asText(asObject(parseJson(meta)).description)) || null;
+/** A fork repeats its parent's responses, and the thread that is read first is taken to have made them. */
+async function parentsFirst(paths: string[], folder: OwnFolder): Promise<SideFile[]> {
+  const metas = new Map<string, JsonObject>();
+  const files: SideFile[] = [];
+  for (const path of paths) {
+    const id = basename(path).replace(AGENT_FILE, "$1");
+    const meta = asObject(
+      parseJson(await folder.startOf(path.replace(/\.jsonl$/, ".meta.json"), META_BYTES)),
+    );
+    metas.set(id, meta);
+    files.push({ path, id, title: previewOf(asText(meta.description)) || null });
+  }
+  const depthOf = (id: string, below = 0): number => {
+    const { parentAgentId, isFork, agentType } = metas.get(id) ?? {};
+    if (parentAgentId && below < MAX_FORK_DEPTH) return 1 + depthOf(asText(parentAgentId), below + 1);
+    return Number(isFork === true || agentType === "fork");
+  };
+  return files.sort((a, b) => depthOf(a.id) - depthOf(b.id));
 }

@@ -1,11 +1,23 @@
 import type { DraftThread } from "../../model/draft";
 import { previewOf, type Piece } from "../../model/piece";
+import type { Reply } from "../dialects/dialect";
 import type { SideFile } from "../format";
 import { asObject, asString, asText, parseJson, type JsonObject } from "../json";
 import { piecesOf } from "./records";
 import { SessionThread } from "./session-thread";
 
 const MAIN = "main";
+/** A provider's ids are longer than this. A gateway may number its responses anew for each thread. */
+const UNIQUE_ID_LENGTH = 16;
+/** Each fork copies its parent's window. Past this many blocks in one run, what it inherits is left unlogged. */
+const MAX_INHERITED_BLOCKS = 200_000;
+
+interface Response {
+  thread: SessionThread;
+  input: number | null;
+  uuid: string | undefined;
+  time: number | null;
+}
 
 interface Launch {
   parentId: string;
@@ -15,7 +27,7 @@ interface Launch {
 
 /** Says which thread a record belongs to. Every version of Claude Code marks subagents differently. */
 export class ThreadDirectory {
-  private readonly main = new SessionThread(MAIN);
+  readonly main = new SessionThread(MAIN);
   private readonly subagents = new Map<string, SessionThread>();
   /** Subagents as their parent echoes them. One counts only if its own records are missing. */
   private readonly echoes = new Map<string, SessionThread>();
@@ -24,11 +36,21 @@ export class ThreadDirectory {
   /** The calls that start subagents, by call id and by the start of their prompt. */
   private readonly launches = new Map<string, Launch>();
   private readonly order = new Map<string, number>();
+  /** The first record of each response, by its id. */
+  private readonly responses = new Map<string, Response>();
+  private readonly echoThreads = new Set<SessionThread>();
+  /** From side files. */
+  private readonly ownTitles = new Map<SessionThread, string>();
+  private inheritedBlocks = 0;
 
   threadOf(record: JsonObject, sideFile: SideFile | null): SessionThread {
     const callId = asString(record.parent_tool_use_id);
     if (callId) return this.subagents.get(callId) ?? this.start(this.subagents, callId, callId);
-    if (record.isSidechain !== true && !sideFile) return this.main;
+    if (record.isSidechain !== true && record.type !== "fork-context-ref" && !sideFile) {
+      // A record that is not in the chain names only its agent.
+      const owner = "isSidechain" in record ? undefined : this.subagents.get(asText(record.agentId));
+      return owner ?? this.main;
+    }
 
     const agentId = asString(record.agentId) ?? sideFile?.id;
     const key = agentId ?? asText(record.uuid);
@@ -36,8 +58,7 @@ export class ThreadDirectory {
       this.subagents.get(key) ?? this.inline.get(asText(record.parentUuid ?? record.logicalParentUuid));
     if (!thread) {
       const prompt = piecesOf(record).find(({ kind }) => kind === "user");
-      thread = this.start(this.subagents, key, previewOf(prompt?.text ?? ""));
-      thread.builder.title = sideFile?.title ?? thread.builder.title;
+      thread = this.start(this.subagents, key, prompt && previewOf(prompt.text), sideFile?.title);
     }
     if (agentId === undefined) this.inline.set(key, thread);
     return thread;
@@ -47,7 +68,35 @@ export class ThreadDirectory {
   echoThreadOf(progress: JsonObject): SessionThread {
     const callId = asText(progress.parentToolUseID);
     const key = asString(asObject(progress.data).agentId) ?? callId;
-    return this.echoes.get(key) ?? this.start(this.echoes, key, callId);
+    const thread = this.echoes.get(key) ?? this.start(this.echoes, key, callId);
+    this.echoThreads.add(thread);
+    return thread;
+  }
+
+  /** A fork's file may only point to the record of its parent that it goes on from. */
+  fork(thread: SessionThread, uuid: string, parentAgentId: string | undefined): void {
+    const parent = this.subagents.get(parentAgentId ?? "") ?? this.main;
+    const point = parent.points.get(uuid);
+    if (thread.head.depth > 0) return;
+    thread.awaitsTask = true;
+    if (point && this.inheritedBlocks < MAX_INHERITED_BLOCKS)
+      this.inheritedBlocks += thread.inherit(parent, point);
+  }
+
+  /** Whether a fork repeats this response from its parent. If so, and it starts subagents, it started the fork. */
+  isInherited(thread: SessionThread, record: JsonObject, reply: Reply): boolean {
+    if (this.echoThreads.has(thread)) return false;
+    const response = { thread, input: reply.usage.input, uuid: thread.uuid, time: thread.now };
+    const first = reply.id ? this.responses.get(reply.id) : undefined;
+    if (reply.id && !first) this.responses.set(reply.id, response);
+    if (thread.builder.turns.length > 0) return false;
+
+    const { forkedFrom, sessionId, requestSessionId = sessionId } = record;
+    const isMarked = thread.awaitsTask || Boolean(forkedFrom) || requestSessionId !== sessionId;
+    const isKnown = reply.id && first && (thread.hasReply(reply.id) || isCopy(reply.id, response, first));
+    if (!isMarked && !isKnown) return false;
+    if (thread !== this.main) for (const { callId } of reply.pieces) this.link(thread, callId);
+    return true;
   }
 
   noteLaunches(parent: SessionThread, reply: Piece[]): void {
@@ -76,15 +125,30 @@ export class ThreadDirectory {
     ];
   }
 
-  private start(threads: Map<string, SessionThread>, key: string, launchKey: string): SessionThread {
+  private start(
+    threads: Map<string, SessionThread>,
+    key: string,
+    launchKey: string | undefined,
+    title?: string | null,
+  ): SessionThread {
     const thread = new SessionThread(`agent-${key}`);
-    const launch = this.launches.get(launchKey);
-    if (launch) {
-      thread.builder.parentId = launch.parentId;
-      thread.builder.title = launch.title;
-      this.order.set(thread.builder.id, launch.order);
-    }
+    if (title) this.ownTitles.set(thread, (thread.builder.title = title));
+    this.link(thread, launchKey);
     threads.set(key, thread);
     return thread;
   }
+
+  private link(thread: SessionThread, launchKey: string | undefined): void {
+    const launch = launchKey === undefined ? undefined : this.launches.get(launchKey);
+    if (!launch || launch.parentId === thread.builder.id) return;
+    thread.builder.parentId = launch.parentId;
+    thread.builder.title = this.ownTitles.get(thread) ?? launch.title;
+    this.order.set(thread.builder.id, launch.order);
+  }
+}
+
+function isCopy(id: string, copy: Response, first: Response): boolean {
+  if (copy.thread === first.thread || copy.input !== first.input) return false;
+  const isSame = (key: "uuid" | "time"): boolean => Boolean(copy[key]) && copy[key] === first[key];
+  return id.length > UNIQUE_ID_LENGTH || isSame("uuid") || isSame("time");
 }
