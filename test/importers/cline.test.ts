@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { cline } from "../../src/importers/cline/format";
 import { draftOf, heldAt, readsEveryPayload } from "../support/drafts";
-import { call, open, openFile, png, result, scratchFolder, text } from "../support/transcripts";
+import { call, open, openFile, png, prose, result, scratchFolder, text } from "../support/transcripts";
 
 const blocks = (content) => content.map((block) => (typeof block === "string" ? text(block) : block));
 const user = (...content) => ({ role: "user", content: blocks(content) });
@@ -154,6 +154,50 @@ describe("a session", () => {
     expect(opened.toolResults).toMatchObject([{ tool: "read_files", isError: true }]);
     expect(opened.warnings).toMatchObject([{ message: expect.stringContaining("hologram") }]);
     await readsEveryPayload(opened);
+  });
+
+  test.each([
+    // 8,000 characters are 1,600 words, and the whole is 8,000.
+    ["8,000 characters of each text in a result", 1650, ["result-cut"]],
+    ["all of it, where the prompt grew by that much", 8200, ["over-budget"]],
+  ])("sends %s", async (_what, tokens, rules) => {
+    const opened = await open(
+      session(
+        user("build"),
+        counted(reply(call("c1", "run_commands")), 50_000),
+        user(result("c1", [{ query: "make", result: prose(8160), success: true }])),
+        counted(reply("ok"), 50_020 + tokens),
+      ),
+    );
+    expect(Math.abs(opened.toolResults[0].tokens - tokens)).toBeLessThan(70);
+    expect(opened.findings.map(({ rule }) => rule).filter((rule) => rule !== "cache-break")).toEqual(rules);
+    await readsEveryPayload(opened);
+  });
+
+  test("sends what its compaction file holds in place of its start", async () => {
+    const messages = [user("one"), reply("1"), user("two"), reply("2"), user("three"), reply("3")];
+    const summary = { ...user("so far"), metadata: { kind: "compaction_summary" } };
+    const folder = scratchFolder({
+      "s.messages.json": JSON.stringify(session(...messages)),
+      "s.compaction.json": JSON.stringify({
+        source_message_count: 5,
+        messages: [summary, reply("2"), user("three")],
+      }),
+    });
+    const opened = await openFile(join(folder, "s.messages.json"));
+    expect([heldAt(opened, 3), opened.turns[2].events]).toEqual([
+      ["Be brief.", "2", "three", "so far"],
+      ["compaction"],
+    ]);
+    await readsEveryPayload(opened);
+  });
+
+  test("has its own cost where the model has no listed price", async () => {
+    const metrics = { inputTokens: 1000, outputTokens: 20, cost: 0.25 };
+    const opened = await open(
+      session(user("go"), { ...reply("ok"), modelInfo: { id: "unlisted" }, metrics }),
+    );
+    expect([opened.cost.dollars, opened.turns[0].cost]).toEqual([0.25, 0.25]);
   });
 
   test("does not report the sum over several replies as a prompt", () => {

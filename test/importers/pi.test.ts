@@ -122,7 +122,8 @@ test("injected text is named, and unknown types are counted and reported", async
       message({ role: "bashExecution", command: "ls", output: "a.txt" }),
       message({ role: "bashExecution", command: "env", output: "private", excludeFromContext: true }),
       { type: "custom_message", customType: "plan", content: "step 1" },
-      { type: "hologram" },
+      { type: "hologram", content: "a cube" },
+      { type: "pin", pinned: true },
       message({ role: "oracle", says: "yes" }),
       reply([{ type: "dance", moves: 3 }]),
     ),
@@ -133,7 +134,9 @@ test("injected text is named, and unknown types are counted and reported", async
     "injected oracle",
     "assistant ",
   ]);
-  expect(opened.warnings).toMatchObject([{ message: expect.stringMatching(/hologram.*oracle.*dance/) }]);
+  expect(opened.warnings).toMatchObject([
+    { message: expect.stringMatching(/: record "hologram", block "oracle", block "dance"\./) },
+  ]);
   await readsEveryPayload(opened);
 });
 
@@ -149,5 +152,96 @@ test("the list of runs gets the folder and the first prompt", () => {
   expect([header, user("fix it")].map(pi.listing.facts)).toEqual([
     { cwd: "/app", id: "synthetic" },
     { title: "fix it" },
+  ]);
+});
+
+const system = (more) => message({ role: "system", content: "", ...more });
+const tool = (name) => ({ name, description: "A tool", parameters: {} });
+
+test("system messages set sections, instruction files and tools, which outlive a compaction", async () => {
+  const project =
+    '<project_context>\n<project_instructions path="/app/AGENTS.md">\nBe tidy.\n</project_instructions>';
+  const sections = { preamble: "Be brief.", project_context: project };
+  const checkpoint = { role: "system", sections: { preamble: "Be brief." }, toolsAdded: [tool("read")] };
+  const opened = await open(
+    tree(
+      ...[system({ sections, toolsAdded: [tool("read"), tool("bash")] }), user("one"), reply("1")],
+      ...[system({ toolsRemoved: [{ name: "bash" }] }), user("two"), reply("2", 1010)],
+      ...[{ type: "compaction", summary: "so far", systemMessage: checkpoint }, reply("3", 900)],
+    ),
+  );
+  expect(opened.blocks.slice(0, 5).map(({ kind, label, lastTurn }) => [kind, label, lastTurn])).toEqual([
+    ["system", "preamble", 3],
+    ["system", "project_context", 2],
+    ["injected", "/app/AGENTS.md", 2],
+    ["tools", "read", 3],
+    ["tools", "bash", 1],
+  ]);
+  expect([opened.toolDefinitions.length, opened.warnings]).toEqual([2, []]);
+  await readsEveryPayload(opened);
+});
+
+test("an edit replaces or omits an entry, on its own branch alone", () => {
+  const edit = (content) => ({ type: "context_edit", targetId: "e2", replacement: content && { content } });
+  const answer = message({ role: "toolResult", toolCallId: "c1", toolName: "bash", content: [text("long")] });
+  const draft = draftOf(
+    tree(
+      ...[
+        user("list"),
+        reply([toolCall]),
+        answer,
+        reply("2"),
+        edit("stub"),
+        reply("3"),
+        edit(null),
+        reply("4"),
+      ],
+      ...[
+        { ...reply("5"), parentId: "e3" },
+        { ...reply("6"), parentId: "e5" },
+      ],
+    ),
+  );
+  const shown = (turn) => heldAt(draft, turn).filter((preview) => ["long", "stub"].includes(preview));
+  expect([2, 3, 4, 5, 6].map(shown)).toEqual([["long"], ["stub"], [], ["long"], ["stub"]]);
+  expect(draft.turns[2].events).toEqual(["clearing"]);
+});
+
+test("a compaction keeps the messages that it lists", () => {
+  const compaction = { type: "compaction", summary: "so far", retainedTail: [{}, {}] };
+  const draft = draftOf(tree(user("one"), reply("1"), user("two"), reply("2"), compaction, reply("3")));
+  expect(heldAt(draft, 3)).toEqual(["two", "2", "so far"]);
+});
+
+test.each([
+  // $3 for input, $0.30 from the cache and $15 for output.
+  ["claude-sonnet-4-5", (3000 * 3 + 1000 * 0.3 + 10 * 15) / 1e6],
+  ["unlisted", 0.07],
+])("a summary and a call that warms the cache are billed, for %s", async (model, dollars) => {
+  const usage = (total, figures) => ({ ...figures, cost: { total } });
+  const opened = await open(
+    tree(
+      user("one"),
+      reply("1", 0, { model, usage: usage(0.01, { input: 1000, output: 5 }) }),
+      { type: "usage", kind: "cache_warm", model, usage: usage(0.02, { cacheRead: 1000 }) },
+      { type: "compaction", summary: "so far", usage: usage(0.04, { input: 2000, output: 5 }) },
+    ),
+  );
+  expect([opened.turns, opened.warnings]).toMatchObject([[{ cost: expect.closeTo(dollars, 9) }], []]);
+});
+
+test("neither OpenClaw's own messages nor what a fork copied are calls", () => {
+  const notice = (model) => reply("Saved", 0, { provider: "openclaw", model });
+  const [, ...entries] = tree(
+    ...[user("one"), { ...reply("1"), timestamp: "2026-01-01T00:00:00Z" }, notice("delivery-mirror")],
+    ...[user("two"), { ...reply("2", 1020), timestamp: "2026-01-03T00:00:00Z" }, notice("gateway-injected")],
+  );
+  const draft = draftOf([
+    { ...header, parentSession: "a.jsonl", timestamp: "2026-01-02T00:00:00Z" },
+    ...entries,
+  ]);
+  expect([draft.turns.map(({ usage }) => usage.input), heldAt(draft, 1)]).toEqual([
+    [1020],
+    ["one", "1", "two"],
   ]);
 });

@@ -11,11 +11,24 @@ export interface Entry {
   compaction: Entry | null;
   /** On a compaction: the depth of the first entry that it keeps. */
   keptFrom?: number;
+  /** The latest edit on the way to this entry, itself included. */
+  edit: Entry | null;
+  /** On an edit: the entry whose blocks its own replace. */
+  target?: Entry;
+  /** On a target: the edit that last stood for it. */
+  editedAs?: Entry;
 }
 
 /** Keeps the window equal to what an agent with a tree of entries sends: the way from root to head, less what was compacted. */
 export class EntryTree {
-  readonly root: Entry = { parent: null, depth: 0, blocks: [], isInWindow: true, compaction: null };
+  readonly root: Entry = {
+    parent: null,
+    depth: 0,
+    blocks: [],
+    isInWindow: true,
+    compaction: null,
+    edit: null,
+  };
   head = this.root;
   private readonly walks = new WalkLimit();
 
@@ -34,6 +47,22 @@ export class EntryTree {
     this.builder.note("compaction");
   }
 
+  /** From here on along this branch, `blocks` stand for those of an earlier entry. */
+  replace(target: Entry, blocks: DraftBlock[]): void {
+    const shown = [target, target.editedAs].find((entry) => entry?.isInWindow);
+    const entry = (this.head = this.child(blocks));
+    [entry.edit, entry.target, target.editedAs] = [entry, target, entry];
+    this.walks.spend(shown?.blocks.length ?? 0);
+    if (this.remove(shown ?? entry)) this.builder.note("clearing");
+  }
+
+  /** The first of the last so many entries that hold blocks. */
+  startOfLast(count: number): Entry | undefined {
+    const held = windowAt(this.head).filter((entry) => entry.blocks.length > 0 && !entry.target);
+    this.walks.spend(held.length);
+    return held.slice(0, count).at(-1);
+  }
+
   branchFrom(parent: Entry): void {
     if (this.moveTo(parent)) this.builder.note(parent === this.root ? "reset" : "rewind");
   }
@@ -41,25 +70,30 @@ export class EntryTree {
   private child(blocks: DraftBlock[]): Entry {
     const { head } = this;
     this.walks.earn(1 + blocks.length);
-    return { parent: head, depth: head.depth + 1, blocks, isInWindow: true, compaction: head.compaction };
+    const { compaction, edit } = head;
+    return { parent: head, depth: head.depth + 1, blocks, isInWindow: true, compaction, edit };
+  }
+
+  /** Returns whether any of its blocks had been sent. */
+  private remove(entry: Entry): boolean {
+    entry.isInWindow = false;
+    for (const block of entry.blocks) this.builder.end(block);
+    return entry.blocks.some(({ firstTurn }) => firstTurn <= this.builder.turns.length);
   }
 
   /** Returns whether a block that was sent has left or come back. */
   private moveTo(target: Entry): boolean {
     const [before, after] =
-      this.head.compaction === target.compaction
+      this.head.compaction === target.compaction && this.head.edit === target.edit
         ? waysToFork(this.head, target)
         : [windowAt(this.head), windowAt(target)];
     this.walks.spend([...before, ...after].reduce((steps, { blocks }) => steps + 1 + blocks.length, 0));
     const staying = new Set(after);
     let hasChanged = false;
-    for (const entry of before.filter((old) => !staying.has(old))) {
-      entry.isInWindow = false;
-      for (const block of entry.blocks) this.builder.end(block);
-      hasChanged ||= entry.blocks.some(({ firstTurn }) => firstTurn <= this.builder.turns.length);
-    }
+    for (const entry of before) if (!staying.has(entry) && this.remove(entry)) hasChanged = true;
     for (const entry of after.filter(({ isInWindow }) => !isInWindow).reverse()) {
       entry.isInWindow = true;
+      if (entry.target) entry.target.editedAs = entry;
       entry.blocks = entry.blocks.map((block) => this.builder.restore(block));
       hasChanged ||= entry.blocks.length > 0;
     }
@@ -87,9 +121,13 @@ function waysToFork(a: Entry, b: Entry): [Entry[], Entry[]] {
 /** Latest first. A summary replaces the summaries before it, even among the kept entries. */
 function windowAt(head: Entry): Entry[] {
   const entries: Entry[] = [];
+  const edited = new Set<Entry>();
   const keptFrom = head.compaction?.keptFrom ?? 0;
   for (let entry: Entry | null = head; entry && entry.depth >= keptFrom; entry = entry.parent) {
-    if (entry.keptFrom === undefined || entry === head.compaction) entries.push(entry);
+    const { target = entry } = entry;
+    const isReplaced = edited.has(target) || (entry.keptFrom !== undefined && entry !== head.compaction);
+    if (!isReplaced && target.depth >= keptFrom) entries.push(entry);
+    if (entry.target) edited.add(target);
   }
   return entries;
 }

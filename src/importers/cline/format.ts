@@ -2,11 +2,11 @@
 import type { DraftThread } from "../../model/draft";
 import type { Piece } from "../../model/piece";
 import { blocksOf, contentPieces } from "../dialects/content";
-import type { Format, Importer, RecordContext, RunFacts } from "../format";
-import { asObjects, asString, asText, type JsonObject } from "../json";
+import { mayHoldContext, type Format, type Importer, type RecordContext, type RunFacts } from "../format";
+import { asIndex, asObjects, asString, asText, type JsonObject } from "../json";
 import { HistoryThread } from "./history-thread";
-import { ENVIRONMENT_START, messagePieces } from "./messages";
-import { explainSideFile, findSideFiles, RequestLog } from "./side-files";
+import { ENVIRONMENT_START, messagePieces, sessionPieces } from "./messages";
+import { COMPACTION, explainSideFile, findSideFiles, RequestLog } from "./side-files";
 
 export const cline: Format = {
   id: "cline",
@@ -44,8 +44,12 @@ function messagesOf(record: JsonObject): JsonObject[] {
   return Array.isArray(record.messages) ? asObjects(record.messages) : [record];
 }
 
+function piecesByMessage(record: JsonObject): Piece[][] {
+  return Array.isArray(record.messages) ? sessionPieces(messagesOf(record)) : [messagePieces(record)];
+}
+
 function piecesOf(record: JsonObject): Piece[] {
-  return [...systemPieces(record), ...messagesOf(record).flatMap(messagePieces)];
+  return [...systemPieces(record), ...piecesByMessage(record).flat()];
 }
 
 const WORKING_DIRECTORY = /^(?:# Current Work\w+ Directory \((.+)\) Files|\d\. Working Directory: (.+))/m;
@@ -72,15 +76,22 @@ class ClineImporter implements Importer {
   private readonly log = new RequestLog();
 
   read(record: JsonObject, context: RecordContext): void {
+    if (context.sideFile?.id === COMPACTION) {
+      const kept = piecesOf(record)
+        .map(context.place)
+        .filter(({ kind }) => kind !== "system");
+      return this.thread.compact(asIndex(record.source_message_count) ?? Infinity, kept);
+    }
     if (context.sideFile) return this.log.read(record, context.sideFile);
     if (typeof record.type === "string" && !["role", "content", "messages"].some((key) => key in record))
-      return context.skipUnknown(record.type);
+      return mayHoldContext(record) ? context.skipUnknown(record.type) : undefined;
     const { builder } = this.thread;
     for (const piece of systemPieces(record)) builder.add(context.place(piece));
-    for (const message of messagesOf(record)) {
+    const pieces = piecesByMessage(record);
+    for (const [at, message] of messagesOf(record).entries()) {
       if (message.role !== "user" && message.role !== "assistant")
         context.warn("A message is neither the user's nor the model's. It is counted as the user's.");
-      this.thread.add(message, messagePieces(message).map(context.place));
+      this.thread.add(message, (pieces[at] ?? []).map(context.place));
     }
   }
 

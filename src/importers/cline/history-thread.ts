@@ -1,6 +1,7 @@
 import { NO_USAGE, type DraftBlock, type DraftThread, type DraftTurn } from "../../model/draft";
+import { payloadOf, previewOf } from "../../model/piece";
 import { ThreadBuilder, type PlacedPiece, type TurnReport } from "../builder/thread-builder";
-import { asCount, asTime } from "../figures";
+import { asCount, asStatedCost, asTime } from "../figures";
 import { asObject, asString, type JsonObject } from "../json";
 import type { Request, RequestLog } from "./side-files";
 
@@ -29,10 +30,35 @@ export class HistoryThread {
     this.messages.push(pieces.map((piece) => this.builder.add(this.linked(piece), { isReply })));
   }
 
-  /** The side files are read after the history, so what they say is laid over it each time. */
+  /** From the first reply after `count` messages, those give way to `pieces`. Mostly that is a summary and the last few. */
+  compact(count: number, pieces: PlacedPiece[]): void {
+    const position = this.replies.findIndex((index) => index >= count);
+    const turn = this.builder.turns[position];
+    if (!turn) return;
+    const keyOf = (kind: string, length: number, preview: string): string => `${kind} ${length} ${preview}`;
+    const leaving = new Map<string, DraftBlock[]>();
+    for (const block of this.messages.slice(0, count).flat()) {
+      const key = keyOf(block.kind, block.shape.length, block.preview);
+      if (!leaving.get(key)?.push(block)) leaving.set(key, [block]);
+    }
+    for (const piece of pieces) {
+      if (leaving.get(keyOf(piece.kind, piece.text.length, previewOf(payloadOf(piece))))?.pop()) continue;
+      // A call or a result that was shortened is no new one.
+      const call = piece.kind === "toolResults" && this.builder.resultOf(piece.callId ?? "")?.result?.call;
+      const block = call
+        ? this.builder.addResult(piece, call)
+        : this.builder.add({ ...piece, callId: undefined });
+      block.firstTurn = position + 1;
+    }
+    for (const block of [...leaving.values()].flat()) block.lastTurn = position;
+    this.builder.turns[position] = { ...turn, events: ["compaction"] };
+  }
+
+  /** A task's side files are read after the history, so what they say is laid over it each time. */
   draft(log: RequestLog): DraftThread {
     const draft = this.builder.draft();
     const requests = log.requestsOf(this.replies);
+    if (requests.length === 0) return draft;
     for (const block of draft.blocks) block.lastTurn = null;
     let firstKept = 0;
     const turns = draft.turns.map((logged, position) => {
@@ -89,11 +115,15 @@ function readCall(message: JsonObject, isSum: boolean): TurnReport {
       cacheRead: asCount(metrics.cacheReadTokens),
       cacheWrite: asCount(metrics.cacheWriteTokens),
     };
-    if (isSum) return { model, usage: { ...NO_USAGE, billed: [{ ...usage, isSum }] } };
-    return { model, usage, endedAt: asTime(message.ts) };
+    const statedCost = asStatedCost(metrics.cost);
+    if (isSum) return { model, usage: { ...NO_USAGE, billed: [{ ...usage, isSum }], statedCost } };
+    return { model, usage: { ...usage, statedCost }, endedAt: asTime(message.ts) };
   }
   // `cached` adds up reads and writes, so neither is known from it.
   const { prompt, cached, completion } = asObject(metrics.tokens);
   const input = (asCount(prompt) ?? 0) + (asCount(cached) ?? 0) || null;
-  return { model, usage: { ...NO_USAGE, input, output: asCount(completion) } };
+  return {
+    model,
+    usage: { ...NO_USAGE, input, output: asCount(completion), statedCost: asStatedCost(metrics.cost) },
+  };
 }

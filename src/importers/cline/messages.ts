@@ -1,10 +1,42 @@
 // What one of Cline's messages puts into the context. Much of its structure is written as plain text.
 import type { Piece } from "../../model/piece";
+import { markAsCut } from "../builder/cut-markers";
 import { readAnthropicMessage } from "../dialects/anthropic";
 import { blocksOf, joinContents, readBlock, readContent } from "../dialects/content";
 import { asObject, asString, asText, parseJson, type JsonObject } from "../json";
+import { cutTexts, MAX_FILE_LENGTH, MAX_RESULT_LENGTH, wasSentWhole } from "./sent-text";
 
 export const ENVIRONMENT_START = "<environment_details>";
+
+/** The pieces of each of a session's messages, as they were sent. */
+export function sessionPieces(messages: JsonObject[]): Piece[][] {
+  const laterReplies: Array<JsonObject | undefined> = [];
+  for (let at = messages.length - 1; at >= 0; at--)
+    laterReplies[at] = messages[at]?.role === "assistant" ? messages[at] : laterReplies[at + 1];
+  let lastReply: JsonObject | undefined;
+  return messages.map((message, at) => {
+    const pieces = messagePieces(message);
+    if (message.role === "assistant") lastReply = message;
+    const whole = lengthOf(pieces);
+    if (message.role === "assistant" || whole <= MAX_RESULT_LENGTH) return pieces;
+    const cut = blocksOf(message.content).flatMap((block) => cutPieces(message, block));
+    const isWhole = wasSentWhole([lastReply, laterReplies[at]], { cut: lengthOf(cut), whole });
+    return isWhole || lengthOf(cut) >= whole ? pieces : cut;
+  });
+}
+
+function lengthOf(pieces: Piece[]): number {
+  return pieces.reduce((sum, { text }) => sum + text.length, 0);
+}
+
+function cutPieces(message: JsonObject, block: JsonObject): Piece[] {
+  const limit = block.type === "tool_result" ? MAX_RESULT_LENGTH : MAX_FILE_LENGTH;
+  const { value, omitted } = cutTexts(block.content, limit);
+  const pieces = messagePieces({ ...message, content: [{ ...block, content: value }] });
+  const [first] = pieces;
+  if (omitted > 0 && first) markAsCut(first, { of: "omitted", amount: omitted, unit: "characters" });
+  return pieces;
+}
 
 export function messagePieces({ role, content, metadata, modelInfo }: JsonObject): Piece[] {
   const blocks = blocksOf(content);

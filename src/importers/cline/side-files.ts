@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import type { Usage } from "../../model/draft";
 import { blocksOf } from "../dialects/content";
 import type { SideFile } from "../format";
-import { asCount, asTime } from "../figures";
+import { asCount, asStatedCost, asTime } from "../figures";
 import { asArray, asIndex, asObject, asObjects, asString, asText, parseJson } from "../json";
 import type { JsonObject } from "../json";
 import type { OwnFolder } from "../own-folder";
@@ -11,11 +11,17 @@ import type { OwnFolder } from "../own-folder";
 const HISTORY = "api_conversation_history";
 const DISPLAY = "ui_messages.json";
 const METADATA = "task_metadata.json";
+/** A session's history stays whole. What its latest compaction sends in place of the start is in this file. */
+export const COMPACTION = "compaction";
 /** The task is the panel's first message. */
 const TASK_BYTES = 16 * 1024 * 1024;
 
 export async function findSideFiles(path: string, first: JsonObject, folder: OwnFolder): Promise<SideFile[]> {
-  if (first.role !== "user") return [];
+  if (first.role !== "user") {
+    const compaction = path.replace(/\.messages\.json$/, ".compaction.json");
+    const isThere = compaction !== path && (await folder.holds(compaction));
+    return isThere ? [{ id: COMPACTION, path: compaction, title: null }] : [];
+  }
   const files = [DISPLAY, METADATA].map((id) => ({ id, path: join(folder.path, id), title: null }));
   const belong = basename(path).startsWith(`${HISTORY}.`) || (await showsTask(folder, first));
   const held: SideFile[] = [];
@@ -100,8 +106,9 @@ function readRequest(record: JsonObject): Request {
   const [tokensIn, cached] = [asCount(info.tokensIn) ?? 0, (cacheRead ?? 0) + (cacheWrite ?? 0)];
   // Roo Code, a fork that writes the same files, names a protocol and counts the cached part in `tokensIn`.
   const input = "apiProtocol" in info && tokensIn >= cached ? tokensIn : tokensIn + cached;
+  const [output, statedCost] = [asCount(info.tokensOut), asStatedCost(info.cost)];
   return {
-    usage: input ? { input, output: asCount(info.tokensOut), thinking: null, cacheRead, cacheWrite } : null,
+    usage: input ? { input, output, thinking: null, cacheRead, cacheWrite, statedCost } : null,
     model: asString(asObject(record.modelInfo).modelId),
     startedAt: asTime(record.ts),
     wasCancelled: "cancelReason" in info,
