@@ -10,9 +10,10 @@ const CORE = {
   importers: ["model"],
   tokens: ["model", "runtime"],
   io: ["model", "importers"],
-  reading: ["model", "importers", "tokens", "io"],
+  reading: ["model", "importers", "tokens", "io", "analysis"],
   analysis: ["model"],
   simulate: ["model", "analysis", "runtime"],
+  advice: ["model", "analysis", "simulate"],
   config: ["model", "analysis"],
   view: ["model", "analysis", "simulate"],
   sources: ["model", "config"],
@@ -31,7 +32,7 @@ const FOR_FRONT_ENDS = Object.keys(CORE).filter(
 );
 const LAYERS = { ...CORE, cli: FOR_FRONT_ENDS, extension: FOR_FRONT_ENDS };
 /** These also run in the webview. */
-const BROWSER_SAFE = ["model", "analysis", "simulate", "runtime"];
+const BROWSER_SAFE = ["model", "analysis", "simulate", "advice", "runtime"];
 
 const TOOLKIT = { regex: "^@vscode/webview-ui-toolkit", message: "Use webview/toolkit.tsx." };
 const WHAT_IF = { regex: "/what-if/", message: "What if builds on the chart, not the other way." };

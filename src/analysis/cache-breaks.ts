@@ -2,7 +2,8 @@ import type { ContextEvent, Thread, Turn } from "../model/transcript";
 import { isSetup, promptCount } from "./composition";
 import { tokenRates, windowCharge } from "./cost";
 
-export type BreakCause = ContextEvent | "expired" | "setupChanged" | "historyChanged" | "unknown";
+export type BreakCause =
+  ContextEvent | "expired" | "setupChanged" | "historyChanged" | "userMessage" | "unknown";
 
 /** A turn that paid in full for tokens that the turn before had left in the cache. */
 export interface CacheBreak {
@@ -21,10 +22,12 @@ const MINUTE_MS = 60_000;
 export function cacheBreaks({ turns, blocks }: Thread): CacheBreak[] {
   const setupChanges = new Set<number>();
   const historyChanges = new Set<number>();
+  const userMessages = new Set<number>();
   const enteringTokens = new Map<number, number>();
   for (const block of blocks.filter(promptCount)) {
     if (isSetup(block)) setupChanges.add(block.firstTurn).add(block.lastTurn + 1);
     else historyChanges.add(block.lastTurn + 1);
+    if (block.kind === "user" && block.originId === undefined) userMessages.add(block.firstTurn);
     if (block.originId === undefined)
       enteringTokens.set(block.firstTurn, (enteringTokens.get(block.firstTurn) ?? 0) + block.tokens);
   }
@@ -43,6 +46,7 @@ export function cacheBreaks({ turns, blocks }: Thread): CacheBreak[] {
       hasExpired(before, turn) && "expired",
       turn.events[0],
       setupChanges.has(turn.index) && "setupChanged",
+      userMessages.has(turn.index) && "userMessage",
       historyChanges.has(turn.index) && "historyChanged",
     ];
     return [
@@ -56,8 +60,13 @@ export function cacheBreaks({ turns, blocks }: Thread): CacheBreak[] {
   });
 }
 
+/** How long a call's prompt surely stays in its provider's cache. OpenAI keeps it longer from GPT-5.5 on. */
+export function cacheMinutes(turn: Turn): number {
+  if (windowCharge(turn)?.cacheWriteHour) return 60;
+  return Number(/gpt-(\d+(?:\.\d+)?)/.exec(turn.model ?? "")?.[1]) >= 5.5 ? 30 : 5;
+}
+
 function hasExpired(before: Turn, turn: Turn): boolean {
-  const lastsAnHour = [before, turn].some((call) => windowCharge(call)?.cacheWriteHour);
   const pause = before.time === null || turn.time === null ? 0 : turn.time - before.time;
-  return pause > (lastsAnHour ? 60 : 5) * MINUTE_MS;
+  return pause > Math.max(cacheMinutes(before), cacheMinutes(turn)) * MINUTE_MS;
 }

@@ -1,6 +1,7 @@
 // Two runs side by side.
-import type { ThreadProfile } from "./profile";
-import type { ToolProfile } from "./results";
+import { runCost } from "./cost";
+import type { RunProfile, ThreadProfile } from "./profile";
+import { profileTools, type ToolProfile } from "./results";
 import { percentChange, plural } from "./wording";
 
 export interface Figure {
@@ -34,11 +35,8 @@ export interface ToolChange {
   cost: Change;
 }
 
-export interface Comparison {
-  before: ComparedRun;
-  after: ComparedRun;
+export interface Totals {
   turns: Change;
-  peak: Change;
   sentTokens: Change;
   /** US dollars. Here an estimate is a lower bound. */
   cost: Change;
@@ -46,27 +44,65 @@ export interface Comparison {
   overBudget: Change;
   /** The largest change in carried tokens first. */
   tools: ToolChange[];
+}
+
+/** Its own figures are those of the main threads. */
+export interface Comparison extends Totals {
+  before: ComparedRun;
+  after: ComparedRun;
+  peak: Change;
+  /** All threads together. */
+  run: Totals & { threads: Change };
   /** Sentences on what else differs between the runs and bears on the totals. */
   notes: string[];
 }
 
-export function compareRuns(before: ThreadProfile, after: ThreadProfile): Comparison {
-  const of = (figure: (run: ThreadProfile) => Figure): Change => change(figure(before), figure(after));
-  const runs = { before: comparedRun(before), after: comparedRun(after) };
+type Sum = Pick<ThreadProfile, "turns" | "results" | "tools" | "cost">;
+
+export function compareRuns(before: RunProfile, after: RunProfile): Comparison {
+  const peakOf = ({ peak }: ThreadProfile): Figure =>
+    figure(peak?.total ?? 0, peak?.reportedInputTokens === null);
+  const runs = { before: comparedRun(before[0]), after: comparedRun(after[0]) };
+  const [earlier, later] = [sumOf(before), sumOf(after)];
+  const others = `The peak and the curve are the main thread's. The other figures take in every thread: ${before.length} before, ${after.length} after.`;
   return {
     ...runs,
+    ...totals(before[0], after[0]),
+    peak: change(peakOf(before[0]), peakOf(after[0])),
+    run: { threads: change(figure(before.length), figure(after.length)), ...totals(earlier, later) },
+    notes: [
+      ...(before.length + after.length > 2 ? [others] : []),
+      ...notes(runs.before, runs.after),
+      ...costNote(earlier, "before"),
+      ...costNote(later, "after"),
+    ],
+  };
+}
+
+function sumOf(threads: RunProfile): Sum {
+  const [turns, results] = [threads.flatMap((it) => it.turns), threads.flatMap((it) => it.results)];
+  return { turns, results, tools: profileTools(results), cost: runCost(turns) };
+}
+
+function totals(before: Sum, after: Sum): Totals {
+  const of = (read: (run: Sum) => Figure): Change => change(read(before), read(after));
+  return {
     turns: of(({ turns }) => figure(turns.length)),
-    peak: of(({ peak }) => figure(peak?.total ?? 0, peak?.reportedInputTokens === null)),
-    sentTokens: of((run) => figure(run.sentTokens, run.sentIsEstimate)),
-    cost: of(({ cost }) => figure(cost.dollars, cost.isEstimate || cost.unpricedTurns > 0)),
-    overBudget: of(({ overBudgetCount, results }) =>
+    sentTokens: of(({ turns }) =>
       figure(
-        overBudgetCount,
-        results.some(({ overBudget, basis }) => overBudget && basis === "estimated"),
+        turns.reduce((sum, { total }) => sum + total, 0),
+        turns.some((turn) => turn.reportedInputTokens === null),
       ),
     ),
+    cost: of(({ cost }) => figure(cost.dollars, cost.isEstimate || cost.unpricedTurns > 0)),
+    overBudget: of(({ results }) => {
+      const over = results.filter(({ overBudget }) => overBudget);
+      return figure(
+        over.length,
+        over.some(({ basis }) => basis === "estimated"),
+      );
+    }),
     tools: toolChanges(before, after),
-    notes: [...notes(runs.before, runs.after), ...costNote(before, "before"), ...costNote(after, "after")],
   };
 }
 
@@ -93,15 +129,15 @@ function comparedRun({ turns }: ThreadProfile): ComparedRun {
   };
 }
 
-function toolChanges(before: ThreadProfile, after: ThreadProfile): ToolChange[] {
-  const byName = ({ tools }: ThreadProfile): Map<string, ToolProfile> =>
+function toolChanges(before: Sum, after: Sum): ToolChange[] {
+  const byName = ({ tools }: Sum): Map<string, ToolProfile> =>
     new Map(tools.map((profile) => [profile.tool, profile]));
   const [earlier, later] = [byName(before), byName(after)];
   const size = ({ difference }: Change): number => Math.abs(difference.value ?? 0);
 
   return Array.from(new Set([...earlier.keys(), ...later.keys()]), (tool): ToolChange => {
     const [was, is] = [earlier.get(tool), later.get(tool)];
-    const of = (read: (profile: ToolProfile, run: ThreadProfile) => Figure): Change =>
+    const of = (read: (profile: ToolProfile, run: Sum) => Figure): Change =>
       change(was ? read(was, before) : figure(0), is ? read(is, after) : figure(0));
     return {
       tool,
@@ -128,7 +164,7 @@ function notes(before: ComparedRun, after: ComparedRun): string[] {
   ].filter((note) => typeof note === "string");
 }
 
-function costNote({ cost }: ThreadProfile, when: string): string[] {
+function costNote({ cost }: Sum, when: string): string[] {
   if (cost.dollars === null || cost.unpricedTurns === 0) return [];
   return [`The cost ${when} leaves out ${plural(cost.unpricedTurns, "turn")} with no price or no usage.`];
 }

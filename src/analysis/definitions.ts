@@ -1,6 +1,7 @@
 import type { Basis, Block, Thread } from "../model/transcript";
 import { addCosts, type BlockCost } from "./block-costs";
 import { promptCount } from "./composition";
+import { mcpServerOf } from "./tool-names";
 
 export interface DefinitionProfile {
   tool: string;
@@ -49,7 +50,7 @@ export function profileDefinitions(thread: Thread, costOf: BlockCost): Definitio
 }
 
 function unloaded(tool: string, deferred: boolean): DefinitionProfile {
-  const server = /^mcp__(.+?)__./.exec(tool)?.[1] ?? null;
+  const server = mcpServerOf(tool);
   const sizes = { tokens: 0, prompts: 0, carriedTokens: 0, cost: deferred ? 0 : null, calls: 0 };
   return { tool, server, blockId: null, basis: "counted", deferred, ...sizes };
 }

@@ -1,4 +1,4 @@
-import type { Thread } from "../model/transcript";
+import type { Thread, Transcript } from "../model/transcript";
 import { blockCosts, type BlockCost } from "./block-costs";
 import type { Budgets } from "./budgets";
 import { cacheBreaks, type CacheBreak } from "./cache-breaks";
@@ -26,6 +26,13 @@ export interface ThreadProfile {
   /** Whether any turn lacks the provider's count. */
   sentIsEstimate: boolean;
   overBudgetCount: number;
+}
+
+export type RunProfile = [main: ThreadProfile, ...others: ThreadProfile[]];
+
+export function profileRun({ threads }: Transcript, budgets: Budgets): RunProfile {
+  // A transcript always has its main thread.
+  return threads.map((thread) => profileThread(thread, budgets)) as RunProfile;
 }
 
 export function profileThread(logged: Thread, budgets: Budgets): ThreadProfile {

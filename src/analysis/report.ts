@@ -1,5 +1,5 @@
 // The JSON that `analyze --json` prints. Programs rely on it: add fields, never change or remove one.
-import type { Basis, Recorded, Transcript, Warning } from "../model/transcript";
+import type { Basis, Recorded, ResultUse, Transcript, Warning } from "../model/transcript";
 import type { Budgets } from "./budgets";
 import type { CacheBreak } from "./cache-breaks";
 import type { ComposedTurn } from "./composition";
@@ -48,6 +48,8 @@ export interface ReportResult {
   cost: number | null;
   overBudget: boolean;
   isError: boolean;
+  /** With `--use`, on a result that is over budget. */
+  use?: Omit<ResultUse, "depths"> | undefined;
 }
 
 export function buildReport(transcript: Transcript, budgets: Budgets): Report {
@@ -114,5 +116,7 @@ export function reportTurn(turn: ComposedTurn): ReportTurn {
 
 function reportResult(result: ResultProfile): ReportResult {
   const { key, callId: id, tool, turn, tokens, basis, carriedTokens, cost, overBudget, isError } = result;
-  return { key, id, tool, turn, tokens, basis, carriedTokens, cost, overBudget, isError };
+  const found = overBudget ? result.block.use : undefined;
+  const use = found && { lines: found.lines, usedLines: found.usedLines, lastUsedTurn: found.lastUsedTurn };
+  return { key, id, tool, turn, tokens, basis, carriedTokens, cost, overBudget, isError, use };
 }

@@ -21,6 +21,9 @@ export function handlerBudget({ perTool, toolResult }: Budgets, declared: string
   return own.length > 0 ? Math.min(...own.map(([, tokens]) => tokens)) : toolResult;
 }
 
+/** Null unless the name has the form `mcp__server__tool`. */
+export const mcpServerOf = (recorded: string): string | null => /^mcp__(.+?)__./.exec(recorded)?.[1] ?? null;
+
 const plainName = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, "_");
 
 /**

@@ -37,6 +37,7 @@ export const BREAK_CAUSES: Record<BreakCause, string> = {
   expired: "the cache expired during a pause",
   setupChanged: "the system prompt or the tools changed",
   historyChanged: "part of the history was changed or dropped",
+  userMessage: "the history was rewritten at a new user message, as when old thinking is dropped",
   unknown: "something changed that the file does not show",
 };
 

@@ -12,6 +12,7 @@ interface AnalyzeOptions extends CountOptions {
   json?: boolean;
   rows?: boolean;
   turns?: boolean;
+  use?: boolean;
   budget?: number;
   html?: string;
   includeText?: boolean;
@@ -31,6 +32,9 @@ export function addAnalyzeCommand(program: Command): void {
       new Option("--rows", "print one line of JSON for each tool result").conflicts(["html", "count"]),
     )
     .option("--turns", "with --rows, print one line for each turn instead")
+    .addOption(
+      new Option("--use", "find the lines of each large result that the agent later used").conflicts("rows"),
+    )
     .addOption(new Option("--budget <tokens>", "the budget for one tool result").argParser(parseTokens))
     .option("--html <out>", "also write the chart as one self-contained page")
     .option("--include-text", "put message text in that page")
@@ -53,7 +57,7 @@ async function analyze(named: string | undefined, options: AnalyzeOptions): Prom
   const flags = { toolResult: options.budget };
   if (options.rows) return (await import("./many-runs")).printRows(file, flags, options.turns === true);
   if (file !== "-" && (await isFolder(file))) {
-    for (const flag of ["html", "count"] as const)
+    for (const flag of ["html", "count", "use"] as const)
       if (options[flag] !== undefined)
         throw new InputError(`--${flag} needs one transcript, and ${file} is a folder.`);
     return (await import("./many-runs")).analyzeFolder(file, flags, options.json === true);
@@ -68,9 +72,12 @@ async function analyze(named: string | undefined, options: AnalyzeOptions): Prom
     ? await (await import("./count")).countForReport(read, options)
     : { loaded: read, count: undefined };
   await writeHtml?.(loaded, budgets);
-  if (options.json) await printLargeJson({ ...buildReport(loaded.transcript, budgets), count });
+  const transcript = options.use
+    ? await (await import("../reading/with-use")).withUse(loaded)
+    : loaded.transcript;
+  if (options.json) await printLargeJson({ ...buildReport(transcript, budgets), count });
   else {
-    const { text, overBudget } = (await import("./text-report")).textReport(loaded.transcript, budgets);
+    const { text, overBudget } = (await import("./text-report")).textReport(transcript, budgets);
     console.log(text);
     const handlers =
       overBudget.length > 0 ? await (await import("./fat-handlers")).handlerSection(overBudget, budgets) : [];

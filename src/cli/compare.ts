@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { InvalidArgumentError, type Command } from "commander";
 import {
   changeText,
   compareRuns,
@@ -7,14 +7,21 @@ import {
   type Figure,
   type ToolChange,
 } from "../analysis/comparison";
-import { profileThread } from "../analysis/profile";
-import { dollars, exactTokens, plural, shortTokens } from "../analysis/wording";
+import { profileRun } from "../analysis/profile";
+import { dollars, exactTokens, shortTokens } from "../analysis/wording";
 import { InputError } from "../model/input-error";
 import type { Transcript, Warning } from "../model/transcript";
-import { loadInput, threadNamed } from "./input";
+import { loadInput } from "./input";
 import { budgetsFor } from "./options";
 import { inert, printJson, styled, table, type Column } from "./terminal";
 import { curveChart } from "./text-chart";
+
+const GREW = 1;
+
+interface CompareOptions {
+  json?: boolean;
+  maxIncrease?: number;
+}
 
 export function addCompareCommand(program: Command): void {
   program
@@ -23,21 +30,29 @@ export function addCompareCommand(program: Command): void {
     .argument("<before>", "a transcript, or - for standard input")
     .argument("<after>", "another")
     .option("--json", "print the comparison as JSON")
+    .option(
+      "--max-increase <percent>",
+      "fail if the tokens sent or the cost grew by more, such as 10%",
+      parsePercent,
+    )
     .action(compare);
 }
 
-async function compare(beforeFile: string, afterFile: string, { json }: { json?: boolean }): Promise<void> {
+async function compare(
+  beforeFile: string,
+  afterFile: string,
+  { json, maxIncrease }: CompareOptions,
+): Promise<void> {
   if (beforeFile === "-" && afterFile === "-") throw new InputError("Only one run can be standard input.");
   const budgets = await budgetsFor(afterFile, {});
   const { transcript: before } = await loadInput(beforeFile);
   const { transcript: after } = await loadInput(afterFile);
-  const comparison = compareRuns(
-    profileThread(threadNamed(before, undefined), budgets),
-    profileThread(threadNamed(after, undefined), budgets),
-  );
+  const comparison = compareRuns(profileRun(before, budgets), profileRun(after, budgets));
+  const increases = maxIncrease === undefined ? undefined : increasesOver(maxIncrease, comparison);
+  if (increases?.length) process.exitCode = GREW;
   const warnings = [...warningsOf(before, beforeFile), ...warningsOf(after, afterFile)];
   if (json) {
-    printJson({ version: 1, ...comparison, warnings });
+    printJson({ version: 1, ...comparison, warnings, passed: increases && increases.length === 0 });
     return;
   }
 
@@ -46,6 +61,7 @@ async function compare(beforeFile: string, afterFile: string, { json }: { json?:
     [
       [`Before  ${beforeFile}`, `After   ${afterFile}`].map((line) => styled("dim", inert(line))),
       totals(comparison),
+      (increases ?? []).map((increase) => styled("red", increase)),
       cautions.map((caution) => styled("yellow", inert(caution))),
       curveChart(comparison.before.curve, comparison.after.curve),
       toolTable(comparison),
@@ -57,9 +73,24 @@ async function compare(beforeFile: string, afterFile: string, { json }: { json?:
   );
 }
 
-function warningsOf({ threads, warnings }: Transcript, file: string): Array<Warning & { file: string }> {
-  const others = `Only the main thread is compared, without ${plural(threads.length - 1, "other thread")}.`;
-  return [...(threads.length > 1 ? [{ message: others }] : []), ...warnings].map((it) => ({ file, ...it }));
+function parsePercent(text: string): number {
+  if (!/^\d+(\.\d+)?%?$/.test(text)) throw new InvalidArgumentError("Give a percentage, such as 10%.");
+  return Number.parseFloat(text);
+}
+
+/** Of whole runs. A cost that is unknown on either side cannot have grown. */
+function increasesOver(limit: number, { run }: Comparison): string[] {
+  return Object.entries({ "the tokens sent": run.sentTokens, "the cost": run.cost })
+    .filter(
+      ([, { before, difference }]) => 100 * (difference.value ?? 0) > limit * (before.value ?? 0) + 1e-9,
+    )
+    .map(
+      ([name, change]) => `Failed: ${name} changed by ${changeText(change)}, past the limit of ${limit}%.`,
+    );
+}
+
+function warningsOf({ warnings }: Transcript, file: string): Array<Warning & { file: string }> {
+  return warnings.map((warning) => ({ file, ...warning }));
 }
 
 type Format = (figure: Figure) => string;
@@ -69,7 +100,7 @@ const short: Format = ({ value, estimated }) => shortTokens(value ?? 0, estimate
 const money: Format = ({ value, estimated }) => dollars(value, estimated);
 const leastMoney: Format = ({ value, estimated }) => (estimated ? "at least " : "") + dollars(value);
 
-function totals({ turns, peak, sentTokens, cost, overBudget }: Comparison): string[] {
+function totals({ peak, run: { turns, sentTokens, cost, overBudget } }: Comparison): string[] {
   return table<[string, Change, Format]>(
     [
       { title: "", cell: ([name]) => name },
@@ -87,7 +118,7 @@ function totals({ turns, peak, sentTokens, cost, overBudget }: Comparison): stri
   );
 }
 
-function toolTable({ tools }: Comparison): string[] {
+function toolTable({ run: { tools } }: Comparison): string[] {
   if (tools.length === 0) return [];
   const both = ({ before, after }: Change, format: Format): string => `${format(before)} → ${format(after)}`;
   const hasCosts = tools.some(({ cost }) => cost.before.value || cost.after.value);

@@ -2,7 +2,7 @@ import { groupFindings, type FindingGroup } from "../analysis/rules/groups";
 import type { RunFinding } from "../analysis/findings";
 import type { Stake, StripCell } from "../analysis/rules/rule";
 import { dollars, shortTokens } from "../analysis/wording";
-import { clip, inert, styled, terminalWidth } from "./terminal";
+import { clip, inert, styled, wrapped } from "./terminal";
 
 const [MOST_GROUPS, MOST_TARGETS] = [5, 3];
 const INDENT = "     ";
@@ -74,8 +74,4 @@ function endOf(target: string): string {
   return characters.length > 36 ? `…${characters.slice(-35).join("")}` : target;
 }
 
-function wrap(text: string, indent = INDENT): string[] {
-  const width = terminalWidth() - indent.length;
-  const lines = inert(text).match(new RegExp(String.raw`\S.{0,${width - 1}}(?=\s|$)|\S+`, "gu")) ?? [];
-  return lines.map((line) => indent + line);
-}
+const wrap = (text: string, indent = INDENT): string[] => wrapped(text, indent);

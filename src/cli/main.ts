@@ -7,6 +7,8 @@ const BAD_INPUT = 2;
 
 /** Only the command that is run is loaded. Help, and a name that is not here, load them all. */
 const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
+  overview: async () => (await import("./overview")).addOverviewCommand,
+  advise: async () => (await import("./advise")).addAdviseCommand,
   analyze: async () => (await import("./analyze")).addAnalyzeCommand,
   simulate: async () => (await import("./simulate")).addSimulateCommand,
   compare: async () => (await import("./compare")).addCompareCommand,
@@ -15,6 +17,7 @@ const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   watch: async () => (await import("./watch")).addWatchCommand,
   "handlers fix": async () => (await import("./handler-commands")).addHandlerCommands,
   mcp: async () => (await import("./mcp")).addMcpCommand,
+  statusline: async () => (await import("./statusline")).addStatuslineCommand,
   record: async () => (await import("./record")).addRecordCommand,
 };
 
@@ -23,11 +26,13 @@ async function main(): Promise<void> {
     .description("See what fills an AI agent's context window.")
     .version(version)
     .exitOverride();
+  const given = process.argv.slice(2);
+  const isOverview = given.length === 0 || /^--(since|all-projects|json)\b/.test(given[0] ?? "");
+  const args = isOverview ? ["overview", ...given] : given;
   const all = Object.entries(COMMANDS);
-  const named = all.filter(([names]) => names.split(" ").includes(process.argv[2] ?? ""));
+  const named = all.filter(([names]) => names.split(" ").includes(args[0] ?? ""));
   for (const [, load] of named.length > 0 ? named : all) (await load())(program);
-  // Under the editor's Node, commander would take the script's path for the first argument.
-  await program.parseAsync(process.argv, { from: "node" });
+  await program.parseAsync(args, { from: "user" });
 }
 
 // A reader such as `head` may close the pipe early.

@@ -31,7 +31,7 @@ export async function printRows(path: string, flags: BudgetLayer, ofTurns: boole
   async function* lines(): AsyncGenerator<string> {
     let sequence = 0;
     for await (const [run, copies] of isMany ? runsUnder(path) : oneRun(path)) {
-      const origin = { agent: run.agent, project: await projectOf(run), started: startOf(run) };
+      const origin = { agent: run.agentName, project: await projectOf(run), started: startOf(run) };
       for (const row of rowsOf(run, budgets, copies))
         yield jsonLine(Object.assign(row, origin, { sequence: ++sequence }));
     }

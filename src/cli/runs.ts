@@ -104,7 +104,7 @@ function runTable(runs: ListedRun[]): string[] {
   ];
 }
 
-function localTime(time: string): string {
+export function localTime(time: string): string {
   // Swedish writes 2026-01-31 14:05.
   return new Date(time).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });
 }

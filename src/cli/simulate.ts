@@ -5,6 +5,7 @@ import { reportTurn } from "../analysis/report";
 import { dollars, exactTokens, percentChange, runDollars, shortTokens } from "../analysis/wording";
 import { InputError } from "../model/input-error";
 import type { Thread } from "../model/transcript";
+import { withUse } from "../reading/with-use";
 import { recommend, type Recommendation } from "../simulate/recommend";
 import { runOf, simulate, type Run, type Simulation } from "../simulate/simulate";
 import { describeStrategy, REPLAY_NOTE, replayWarnings } from "../simulate/wording";
@@ -42,7 +43,8 @@ async function run(file: string, options: SimulateOptions): Promise<void> {
   checkExportOptions(options);
   const budgets = await budgetsFor(file, { context: options.context });
   const loaded = await loadInput(file);
-  const { transcript } = loaded;
+  const needsUse = options.recommend ?? given.page ?? given.clearTools;
+  const transcript = needsUse ? await withUse(loaded) : loaded.transcript;
   const thread = withModelSettings(threadNamed(transcript, options.thread), budgets.models);
   const recommendation = options.recommend ? recommendWithin(thread, budgets) : undefined;
   const strategy = recommendation?.strategy ?? given;
@@ -54,11 +56,12 @@ async function run(file: string, options: SimulateOptions): Promise<void> {
   const exported = await exportRequest(loaded, { threadId: thread.id, strategy }, options);
 
   if (options.json) {
-    const { baseline, simulated, allPagesRead } = simulation;
+    const { baseline, simulated, allPagesRead, expected } = simulation;
     const runs = {
       baseline: runJson(baseline),
       simulated: runJson(simulated),
       allPagesRead: allPagesRead && runJson(allPagesRead),
+      expected: expected && runJson(expected),
     };
     printJson({
       version: 1,
@@ -114,11 +117,12 @@ function runJson({ turns, peak, sentTokens, cost, summaryCalls }: Run): object {
   };
 }
 
-function runTable({ baseline, simulated, allPagesRead }: Simulation): string[] {
+function runTable({ baseline, simulated, allPagesRead, expected }: Simulation): string[] {
   const rows: Array<[string, Run]> = [
     ["As it ran", baseline],
     [allPagesRead ? "First pages were enough" : "Replayed", simulated],
   ];
+  if (expected) rows.splice(1, 0, ["Expected", expected]);
   if (allPagesRead) rows.push(["Every page was read", allPagesRead]);
   const isEstimate = ({ turns }: Run): boolean => turns.some((turn) => turn.reportedInputTokens === null);
   const tokens = (row: Run, key: "peak" | "sentTokens"): string =>

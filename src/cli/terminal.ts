@@ -82,6 +82,13 @@ export function terminalWidth(): number {
   return process.stdout.isTTY ? Math.max(60, Math.min(process.stdout.columns, 120)) : 100;
 }
 
+/** Inert, and broken at spaces to fit the terminal. */
+export function wrapped(text: string, indent: string): string[] {
+  const width = terminalWidth() - indent.length;
+  const lines = inert(text).match(new RegExp(String.raw`\S.{0,${width - 1}}(?=\s|$)|\S+`, "gu")) ?? [];
+  return lines.map((line) => indent + line);
+}
+
 /** Inert, and no wider than `width` columns. */
 export function clip(text: string, width: number): string {
   const characters = Array.from(inert(text.slice(0, 4 * width)));

@@ -7,6 +7,8 @@ import { findingsOf } from "../analysis/findings";
 import { headline } from "../analysis/headline";
 import { profileThread, type ThreadProfile } from "../analysis/profile";
 import { byCarriedTokens } from "../analysis/results";
+import { groupBy } from "../analysis/rules/group-by";
+import { usedLineCount } from "../analysis/use";
 import {
   BREAK_CAUSES,
   dollars,
@@ -20,7 +22,7 @@ import {
   unexplainedWords,
   WINDOW_SOURCES,
 } from "../analysis/wording";
-import { PARTS, type Part, type Transcript } from "../model/transcript";
+import { PARTS, type Part, type ResultUse, type Transcript } from "../model/transcript";
 import { findingLines } from "./findings-section";
 import { inert, styled, table, type Column } from "./terminal";
 import { textChart } from "./text-chart";
@@ -51,6 +53,7 @@ export function textReport(transcript: Transcript, budgets: Budgets): { text: st
     peakSection(main),
     toolSection(main),
     resultSection(main),
+    useSection(main),
     definitionSection(main),
     cacheSection(main),
     unexplainedSection(main),
@@ -109,6 +112,36 @@ function costColumn<Row extends { cost: number | null }>(
   if (rows.every(({ cost }) => !cost)) return [];
   const title = unpricedTurns > 0 ? "Cost, at least" : "Cost";
   return [{ title, align: "right", cell: (row) => dollars(row.cost, isEstimate(row)) }];
+}
+
+function useSection({ results }: ThreadProfile): string[] {
+  const looked = results.flatMap(({ tool, overBudget, block: { use } }) =>
+    overBudget && use ? { tool, use } : [],
+  );
+  const sum = (some: typeof looked, count: (use: ResultUse) => number): number =>
+    some.reduce((total, { use }) => total + count(use), 0);
+  if (looked.length === 0) return [];
+  const lines = table<[string, typeof looked]>(
+    [
+      { title: "Tool", cell: ([tool]) => tool },
+      { title: "Over budget", align: "right", cell: ([, some]) => exactTokens(some.length) },
+      {
+        title: "With a sign of use",
+        align: "right",
+        cell: ([, some]) => exactTokens(sum(some, ({ lastUsedTurn }) => Number(lastUsedTurn !== null))),
+      },
+      {
+        title: "Lines used",
+        cell: ([, some]) =>
+          `${exactTokens(sum(some, usedLineCount))} of ${exactTokens(sum(some, ({ lines }) => lines))}`,
+      },
+    ],
+    [...groupBy(looked, ({ tool }) => tool)].slice(0, MAX_ROWS),
+  );
+  return section("Use of large results", [
+    ...lines,
+    styled("dim", "  A lower bound: what was read and never quoted or named leaves no sign."),
+  ]);
 }
 
 function unexplainedSection({ turns }: ThreadProfile): string[] {

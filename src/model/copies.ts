@@ -28,6 +28,7 @@ export function copyBlock(block: Block): Block {
     facts: block.facts,
     originId: block.originId,
     cautiousTokens: block.cautiousTokens,
+    use: block.use,
     edit: block.edit,
   } satisfies Whole<Block>;
 }

@@ -137,12 +137,27 @@ export interface Block {
   originId?: number;
   /** For a result that is all text: its size under the costliest tokenizer, which is how the paging helper sizes it. */
   cautiousTokens?: number;
+  /** Set on a large result, once that has been looked for. */
+  use?: ResultUse;
   /** Set on what a replay changed or added. */
   edit?: BlockEdit;
 }
 
+/** The signs that the model used a result. A lower bound: what it read and never quoted leaves none. */
+export interface ResultUse {
+  lines: number;
+  /** From 1, both ends included. */
+  usedLines: Array<[number, number]>;
+  lastUsedTurn: number | null;
+  /** How far into the text each sign lies, from 0 to 1, in order. One line can be the whole result. */
+  depths: number[];
+}
+
 export type BlockEdit =
-  { type: "paged"; wholeTokens: number } | { type: "cleared" } | { type: "summary"; replacedTokens: number };
+  | { type: "paged"; wholeTokens: number }
+  | { type: "cleared" }
+  /** `writtenTokens` is set where the block also stands for what is read again after the summary. */
+  | { type: "summary"; replacedTokens: number; writtenTokens?: number };
 
 export interface ResultLink {
   /** Empty where the format has none. Not always unique. */

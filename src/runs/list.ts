@@ -1,7 +1,7 @@
 // Lists a workspace's runs without reading any of them whole.
 import { realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { basename, join, parse, resolve } from "node:path";
 import pMap from "p-map";
 import { composeTurns } from "../analysis/composition";
 import { InputError } from "../model/input-error";
@@ -37,6 +37,8 @@ export interface RunQuery {
   /** Which files of the folders may be transcripts. Empty for none. */
   glob?: string;
   excludes?: string[];
+  /** Also the agents' runs for every other folder. */
+  allProjects?: boolean;
   env?: NodeJS.ProcessEnv;
   home?: string;
   platform?: NodeJS.Platform;
@@ -65,7 +67,8 @@ export async function listRuns(query: RunQuery): Promise<RunList> {
   const folders = query.folders.map((folder) => (isWindowsPath(folder) ? folder : resolve(folder)));
   // Agents log the path that a link leads to.
   const real = await Promise.all(folders.map((folder) => realpath(folder).catch(() => folder)));
-  const where = { folders: [...new Set([...folders, ...real])], env, home };
+  const wanted = [...folders, ...real].map((folder) => (query.allProjects ? parse(folder).root : folder));
+  const where = { folders: [...new Set(wanted)], env, home };
   const searches = await Promise.all([
     ...(glob ? folders.map((folder) => workspaceFiles(folder, glob, excludes)) : []),
     ...folders.map(recordingFiles),

@@ -18,12 +18,12 @@ const PROJECT_BY_PLACE: Record<string, (path: string) => Promise<string | undefi
 export async function originOf({
   format,
   files,
-}: Transcript): Promise<{ agent: string; cwd: string | null }> {
+}: Transcript): Promise<{ agentName: string; cwd: string | null }> {
   const agent = formatOf(format)?.listing?.agent;
   const [path = ""] = files;
   // Standard input cannot be read again.
   const cwd = agent && !PROJECT_BY_PLACE[format] && path !== "-" ? await cwdOf(path) : null;
-  return { agent: agent ?? UNKNOWN_AGENT, cwd };
+  return { agentName: agent ?? UNKNOWN_AGENT, cwd };
 }
 
 /** A log names its folder by its first prompt, or never. */

@@ -12,12 +12,16 @@ const [LIST_HEADER_TOKENS, SHORT_ITEM_TOKENS] = [170, 110];
 
 /** Each result over the limit is its first page. Errors and media stay whole. */
 export function page(thread: Thread, { tokens: limit, tools }: Paging): Thread {
+  return pageWhere(thread, limit, ({ label }) => tools?.some((name) => namesTool(label, name)) ?? true);
+}
+
+export function pageWhere(thread: Thread, limit: number, isChosen: (result: Block) => boolean): Thread {
   const pageLimit = Math.max(limit, MIN_PAGE_TOKENS);
-  const isChosen = (tool: string): boolean => tools?.some((name) => namesTool(tool, name)) ?? true;
   const blocks = thread.blocks.map((block): Block => {
     if (block.tokens <= pageLimit) return block;
-    const { result, cautiousTokens, label, facts } = thread.blocks[block.originId ?? block.id] ?? block;
-    if (!result || result.isError || !cautiousTokens || !isChosen(label)) return block;
+    const origin = thread.blocks[block.originId ?? block.id] ?? block;
+    const { result, cautiousTokens, facts } = origin;
+    if (!result || result.isError || !cautiousTokens || !isChosen(origin)) return block;
     // The helper does not know the model, so it cuts for the costliest tokenizer. On any other a page is smaller.
     const share = Math.min(1, block.tokens / cautiousTokens);
     const fullPage = Math.round((pageLimit - FRAMING - WRAPPING) * FILL * share) + RESULT_FRAMING;

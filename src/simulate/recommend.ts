@@ -1,7 +1,12 @@
 import { canBeReadAgain } from "../analysis/tool-effects";
 import type { Thread } from "../model/transcript";
 import { editBlocks } from "./simulate";
-import { DEFAULT_SUMMARY_TOKENS, DEFAULT_TOOL_CLEARING, type Strategy } from "./strategy";
+import {
+  DEFAULT_SUMMARY_TOKENS,
+  DEFAULT_THINKING_TURNS,
+  DEFAULT_TOOL_CLEARING,
+  type Strategy,
+} from "./strategy";
 
 export interface Recommendation {
   /** Empty for "change nothing". */
@@ -32,7 +37,8 @@ export function recommend(thread: Thread, budget: number): Recommendation {
   if (unchanged.peak <= budget)
     return { strategy: {}, fits: true, reason: "Change nothing: every prompt is within the budget." };
 
-  const recoverable = recoverableMixes(thread, budget).map((strategy) => trial(thread, strategy));
+  const mixes = recoverableMixes(thread, budget);
+  const recoverable = mixes.map((strategy) => trial(thread, strategy));
   const best = removesLeast(recoverable, budget);
   if (best)
     return {
@@ -40,6 +46,16 @@ export function recommend(thread: Thread, budget: number): Recommendation {
       fits: true,
       reason: "This removes least, and only what the agent can read again.",
     };
+
+  const clearThinking = { keep: DEFAULT_THINKING_TURNS };
+  const hasThinking = thread.blocks.some(({ kind }) => kind === "thinking");
+  const thoughtless = hasThinking ? mixes.map((mix) => trial(thread, { ...mix, clearThinking })) : [];
+  const nextBest = removesLeast(thoughtless, budget);
+  if (nextBest) {
+    const reason =
+      "Paging and clearing results are not enough. Old thinking goes too, and the conversation stays.";
+    return { strategy: nextBest.strategy, fits: true, reason };
+  }
 
   const summarize = { threshold: budget, summaryTokens: DEFAULT_SUMMARY_TOKENS };
   const summarizing = pagings(thread).map((page) => trial(thread, { ...page, summarize }));

@@ -95,12 +95,12 @@ export function withPrompt(turn: Turn, input: number, readTokens: number): Turn 
 
 /** The same model reads what is replaced, with no cache, and writes the summary. */
 function summaryCharge({ tokens, edit }: Block, { model, prices }: Charge): Charge {
-  const input = edit?.type === "summary" ? edit.replacedTokens : 0;
+  const { replacedTokens: input = 0, writtenTokens: output = tokens } = edit?.type === "summary" ? edit : {};
   return {
     model,
     prices,
     input,
-    output: tokens,
+    output,
     cacheRead: 0,
     cacheWrite: 0,
     cacheWriteHour: 0,

@@ -2,9 +2,9 @@
 import { composeTurns, type ComposedTurn } from "../analysis/composition";
 import { pricedCost, type RunCost } from "../analysis/cost";
 import type { Thread } from "../model/transcript";
-import { readAllPages } from "./all-pages";
 import { clearThinking } from "./clear-thinking";
 import { clearTools } from "./clear-tools";
+import { everyPage, readOn, whatWasUsed, type Appetite } from "./further-reads";
 import { keepLast } from "./keep-last";
 import { page } from "./page";
 import { reprice } from "./reprice";
@@ -34,6 +34,8 @@ export interface Simulation {
   simulated: Run;
   /** Absent without paging, and past the limit on pages. */
   allPagesRead?: AllPagesRun | undefined;
+  /** Between those two: one further call wherever the agent used text beyond a first page. Absent without paging. */
+  expected?: AllPagesRun | undefined;
 }
 
 /** Give it a thread with the user's prices, as `ThreadProfile.thread` is. */
@@ -42,6 +44,7 @@ export function simulate(thread: Thread, strategy: Strategy): Simulation {
     baseline: runOf(thread),
     simulated: runOf(replay(thread, strategy)),
     allPagesRead: replayAllPages(thread, strategy),
+    expected: replayReadingOn(thread, strategy, whatWasUsed),
   };
 }
 
@@ -60,8 +63,16 @@ export function editBlocks(thread: Thread, strategy: Strategy): Thread {
   return strategy.clearTools ? clearTools(edited, strategy.clearTools) : edited;
 }
 
-export function replayAllPages(thread: Thread, { page, ...others }: Strategy): AllPagesRun | undefined {
-  const expansion = page && readAllPages(thread, replay(thread, { page }));
+export function replayAllPages(thread: Thread, strategy: Strategy): AllPagesRun | undefined {
+  return replayReadingOn(thread, strategy, everyPage);
+}
+
+function replayReadingOn(
+  thread: Thread,
+  { page, ...others }: Strategy,
+  appetite: Appetite,
+): AllPagesRun | undefined {
+  const expansion = page && readOn(thread, replay(thread, { page }), appetite);
   return expansion
     ? { ...runOf(replay(expansion.thread, others)), realTurns: expansion.realTurns }
     : undefined;

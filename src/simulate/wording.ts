@@ -1,5 +1,6 @@
 // What the view and the terminal say about a replay.
 import { dollars, exactTokens, plural, shortTokens } from "../analysis/wording";
+import type { Block, Thread } from "../model/transcript";
 import type { Simulation } from "./simulate";
 import type { Strategy } from "./strategy";
 
@@ -29,9 +30,19 @@ export function describeStrategy(strategy: Strategy): string[] {
   return lines.filter((line) => line !== undefined);
 }
 
+const LEAST_WORTHWHILE = 0.02;
+
+/** Of the results that a replay cleared, how many the real run used afterwards, by the signs that it left. */
+export function clearedAndUsed({ blocks }: Thread): { cleared: number; usedLater: number } {
+  const stubs = blocks.filter(({ kind, edit }) => kind === "toolResults" && edit?.type === "cleared");
+  const isUsedLater = ({ originId = -1, firstTurn }: Block): boolean =>
+    (blocks[originId]?.use?.lastUsedTurn ?? 0) >= firstTurn;
+  return { cleared: stubs.length, usedLater: stubs.filter(isUsedLater).length };
+}
+
 /** What the figures alone do not say, the most important first. */
 export function replayWarnings(
-  { baseline, simulated, allPagesRead }: Simulation,
+  { baseline, simulated, allPagesRead, expected }: Simulation,
   strategy: Strategy,
 ): string[] {
   const [before, after] = [baseline.cost.dollars, simulated.cost.dollars];
@@ -39,7 +50,13 @@ export function replayWarnings(
   const editsHistory = (strategy.keepLast ?? strategy.summarize) !== undefined;
   const models = [...new Set(baseline.turns.map(({ model }) => model))];
   const strictModel = models.find((model) => model && refusesEditedHistory(model));
+  const { cleared, usedLater } = clearedAndUsed(simulated.thread);
   const warnings = [
+    expected &&
+      expected.sentTokens > (1 - LEAST_WORTHWHILE) * baseline.sentTokens &&
+      "Paging is not worth it here: the further calls would send about as much as it saves.",
+    usedLater > 0 &&
+      `At least ${exactTokens(usedLater)} of the ${plural(cleared, "cleared result")} were used later, so the agent would have to fetch them again.`,
     before !== null &&
       after !== null &&
       after > before &&

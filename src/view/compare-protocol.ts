@@ -13,8 +13,6 @@ export interface RunFile {
 export interface RunContext {
   /** The context budget at each turn. Null where it is a share of a window that is unknown. */
   budgets: (number | null)[];
-  /** Subagents and other threads, which the figures leave out. */
-  otherThreads: number;
   warnings: number;
 }
 

@@ -4,7 +4,7 @@ import { changeText, compareRuns } from "../../src/analysis/comparison";
 import { profileThread } from "../../src/analysis/profile";
 import { reads, threadOf } from "../support/threads";
 
-const compare = (...threads) => compareRuns(...threads.map((it) => profileThread(it, mergeBudgets())));
+const compare = (...threads) => compareRuns(...threads.map((it) => [profileThread(it, mergeBudgets())]));
 const values = ({ before, after, difference }) => [before.value, after.value, difference.value];
 
 test("gives both curves, the totals, and each tool's change", () => {

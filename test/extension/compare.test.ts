@@ -37,7 +37,7 @@ test("gives both orders with the user's windows, and none of the transcripts' te
   // The peaks are 21,240 and 3,060.
   expect(orders.given.comparison.peak.difference.value).toBe(-18_180);
   expect(orders.swapped.comparison.peak.difference.value).toBe(18_180);
-  expect(orders.swapped.contexts.before).toEqual({ budgets: [40_000, 40_000], otherThreads: 0, warnings: 1 });
+  expect(orders.swapped.contexts.before).toEqual({ budgets: [40_000, 40_000], warnings: 1 });
   expect(JSON.stringify(orders)).not.toContain("tide");
 });
 

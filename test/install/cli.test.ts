@@ -59,8 +59,8 @@ describe.skipIf(process.platform === "win32")("the installed command", () => {
       await expect(run(process.execPath, [name], { cwd, env })).rejects.toThrow(/\[Page 1 of .*find=/);
 
     const { resolve: find } = createRequire(join(cwd, "c.js"));
-    const files = ["dist/cli.js", "dist/node/cli.mjs", "package.json", "dist/budget.schema.json"];
-    for (const file of [...files, "dist/runtime/paging.py"])
+    const files = ["dist/cli.js", "package.json", "dist/budget.schema.json"];
+    for (const file of [...files, "dist/node/cli.mjs", "dist/runtime/paging.py"])
       expect(find(`context-budget/${file}`)).toBe(join(cwd, "node_modules/context-budget", file));
     for (const file of files)
       expect(find(`context-budget/${file.replace(/\.\w+$/, "")}`)).toBe(find(`context-budget/${file}`));

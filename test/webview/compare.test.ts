@@ -17,11 +17,10 @@ function ready(before, after, { budgets = [30_000, 30_000], ...context } = {}) {
   const profiles = [before, after].map((sketch) => profileThread(sketch.reported(), DEFAULT_BUDGETS));
   const [first, second] = profiles.map(({ turns }, side) => ({
     budgets: turns.map(() => budgets[side]),
-    otherThreads: 0,
     warnings: 0,
   }));
   const contexts = { before: { ...first, ...context }, after: second };
-  return { status: "ready", comparison: compareRuns(...profiles), contexts };
+  return { status: "ready", comparison: compareRuns(...profiles.map((main) => [main])), contexts };
 }
 
 async function open(reading, width = 1280, files = FILES) {
@@ -90,13 +89,13 @@ test("gives the outcome, the figures, both curves and the change per tool", asyn
 
 test("marks estimates, and shows an unknown cost as unknown", async () => {
   // 24,820 sent, with an estimated last turn and no prices.
-  const view = await open(ready(whole(), fiveTurns(), { otherThreads: 2, warnings: 1 }));
+  const view = await open(ready(whole(), fiveTurns(), { warnings: 1 }));
   expect(await view.text("outcome")).toBe(
     "The peak fell 55% and tokens sent fell ~43%; the change in cost is unknown.",
   );
   expect(await view.text("changes")).toContain("Tokens sent down ~43% 43.6k → ~24.8k Cost $0.45 → unknown");
   expect(await view.text("legend")).toContain("Estimated");
-  expect(await view.text("notes")).toMatch(/before run has 2 other threads.* gave 1 warning/);
+  expect(await view.text("notes")).toMatch(/before run gave 1 warning/);
   expect((await view.cells("tools")).find(([tool]) => tool === "search").slice(2)).toEqual([
     "500 → ~500",
     "500",

@@ -10,7 +10,8 @@ const runCost: Write = ({ value, estimated }) => (estimated ? "at least " : "") 
 
 /** The outcome, the key figures and what bears on them. */
 export function Summary({ pair }: { pair: ComparedPair }): VNode {
-  const { peak, sentTokens, cost, overBudget } = pair.comparison;
+  const { peak, run } = pair.comparison;
+  const { sentTokens, cost, overBudget } = run;
   const notes = notesOn(pair);
   return (
     <section class="summary" aria-label="Summary">

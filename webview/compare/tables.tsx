@@ -11,7 +11,8 @@ import { turnColumns } from "./turn-columns";
 
 /** The change per tool, and the chart's data. */
 export function Tables({ comparison, turn, selectTurn }: TurnSelection & { comparison: Comparison }): VNode {
-  const { tools, cost, before, after } = comparison;
+  const { before, after } = comparison;
+  const { tools, cost } = comparison.run;
   const [tab, setTab] = useState<Tab>("tools");
   const [tool, selectTool] = useState<string>();
   const [toolSort, setToolSort] = useState<Sort>({ column: "change", descending: true });

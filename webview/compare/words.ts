@@ -12,7 +12,7 @@ export const exact: Write = ({ value, estimated }) =>
   value === null ? "unknown" : exactTokens(value, estimated);
 
 /** One sentence. It reports what happened, and claims no cause. */
-export function outcome({ peak, sentTokens, cost }: Comparison): string {
+export function outcome({ peak, run: { sentTokens, cost } }: Comparison): string {
   const [first, second] = [`The peak ${movement(peak)}`, `tokens sent ${movement(sentTokens)}`];
   if (cost.difference.value === null) return `${first} and ${second}; the change in cost is unknown.`;
   return `${first}, ${second} and the ${cost.difference.estimated ? "known " : ""}cost ${movement(cost)}.`;
@@ -26,15 +26,11 @@ function movement({ before, difference: { value, estimated } }: Change): string 
 
 /** What bears on the figures, and what they leave out. */
 export function notesOn({ comparison, contexts }: ComparedPair): string[] {
-  const leftOut = SIDES.flatMap((side) => {
-    const { otherThreads, warnings } = contexts[side];
-    return [
-      otherThreads > 0 &&
-        `The ${side} run has ${plural(otherThreads, "other thread")}, such as subagents. Only its main thread is compared.`,
-      warnings > 0 && `Reading the ${side} run gave ${plural(warnings, "warning")}, which its chart lists.`,
-    ];
-  });
-  return [...comparison.notes, ...leftOut.filter((note) => note !== false)];
+  const warned = SIDES.filter((side) => contexts[side].warnings > 0).map(
+    (side) =>
+      `Reading the ${side} run gave ${plural(contexts[side].warnings, "warning")}, which its chart lists.`,
+  );
+  return [...comparison.notes, ...warned];
 }
 
 /** Undefined once the run has ended. */

@@ -1,3 +1,4 @@
+import { codingAgent } from "../agents";
 import type { BreakCause } from "../cache-breaks";
 import { BREAK_CAUSES, exactTokens, plural } from "../wording";
 import { groupBy } from "./group-by";
@@ -7,6 +8,9 @@ import { addStakes, type Fault, type Rule } from "./rule";
 const SELDOM =
   "Edit the history seldom and in large steps, since each edit has all that follows it sent anew.";
 const STABLE = "Keep the start of the prompt the same from call to call, and put what changes at its end.";
+
+const FOR_A_CODING_AGENT =
+  "The agent does this by itself. A smaller context makes it cheaper, and so does leaving its tools and settings alone during a run.";
 
 /** Null where the break is no fault, but the price of starting from another history. */
 const REMEDIES: Record<BreakCause, string | null> = {
@@ -19,6 +23,7 @@ const REMEDIES: Record<BreakCause, string | null> = {
   trimming: SELDOM,
   inferredDrop: SELDOM,
   historyChanged: STABLE,
+  userMessage: STABLE,
   unknown: STABLE,
   compaction: null,
   rewind: null,
@@ -33,11 +38,12 @@ export const cacheBreak: Rule = {
   id: "cache-break",
   title: "Cache break",
   ignore: "after a pause or a change of model that you chose.",
-  find({ cacheBreaks, turns }) {
+  find({ cacheBreaks, turns, format }) {
     const sent = promptsStake(turns);
     return [...groupBy(cacheBreaks, ({ cause }) => cause)].flatMap(([cause, breaks]): Fault[] => {
       const remedy = REMEDIES[cause];
       if (remedy === null) return [];
+      const isMakers = codingAgent(format) !== undefined && !CHOSEN.includes(cause);
       const atStake = addStakes(
         breaks.map(({ lostTokens, extraCost }) => ({
           tokens: lostTokens,
@@ -51,9 +57,12 @@ export const cacheBreak: Rule = {
       const when = breaks.length > 1 ? ` in ${plural(breaks.length, "turn")}, most of all in this one` : "";
       return [
         {
-          severity: weight >= WARNING_SHARE * sent.tokens && !CHOSEN.includes(cause) ? "warning" : "info",
+          severity:
+            weight >= WARNING_SHARE * sent.tokens && !CHOSEN.includes(cause) && !isMakers
+              ? "warning"
+              : "info",
           message: `${exactTokens(atStake.tokens, true)} cached tokens were sent anew${when}, probably because ${BREAK_CAUSES[cause]}.`,
-          remedy,
+          remedy: isMakers ? FOR_A_CODING_AGENT : remedy,
           turn: largest.turn,
           atStake,
           weight,

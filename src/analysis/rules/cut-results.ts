@@ -34,7 +34,8 @@ function cutResults(run: Run, isMeant: (how: Cut["how"]) => boolean): Fault[] {
     const whole = wholeTokens(result, cut);
     return [
       {
-        severity: cut.how === "paged" ? "info" : "warning",
+        // With a way to the rest, that is the remedy at work.
+        severity: cut.how === "paged" || cut.how === "moved" ? "info" : "warning",
         message: `A result of ${result.tool} ${FATES[cut.how]}. ${originalSize(cut, whole)} The model saw ${sizeText(result)}.`,
         ...smallerResults(run, result.tool),
         ...atResult(result),

@@ -3,6 +3,7 @@ import { cacheBreak } from "./cache-break";
 import { resultCapped, resultCut } from "./cut-results";
 import { duplicateResult } from "./duplicate-result";
 import { largeArguments } from "./large-arguments";
+import { longInstructions } from "./long-instructions";
 import { outputCut } from "./output-cut";
 import { overBudget } from "./over-budget";
 import { contextOverBudget, definitionsOverBudget, systemOverBudget } from "./part-budgets";
@@ -25,6 +26,7 @@ export const RULES: Rule[] = [
   definitionsOverBudget,
   contextOverBudget,
   unusedDefinitions,
+  longInstructions,
   windowFull,
   outputCut,
   callWithoutResult,

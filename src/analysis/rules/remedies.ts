@@ -1,4 +1,5 @@
 // Page or clear what can be read again; summarise only what cannot; never cut ids, write receipts or errors.
+import { codingAgent, instructionFor } from "../agents";
 import { bareToolName, resultBudget } from "../budgets";
 import type { ResultProfile } from "../results";
 import { canBeReadAgain, isNamedForWriting } from "../tool-effects";
@@ -6,36 +7,17 @@ import type { CopyLine, Remedy, Run } from "./rule";
 
 type Source = "shell" | "file" | "mcp" | "other";
 
-/** Where each format's agent takes standing instructions. Any other transcript is taken for the user's own agent. */
-const INSTRUCTIONS: Partial<Record<string, string>> = {
-  "claude-code": "CLAUDE.md",
-  "gemini-cli": "GEMINI.md",
-  opencode: "AGENTS.md",
-  codex: "AGENTS.md",
-  pi: "AGENTS.md",
-  openhands: "AGENTS.md",
-  cline: ".clinerules",
-  "copilot-chat": ".github/copilot-instructions.md",
-  "copilot-cli": ".github/copilot-instructions.md",
-  "qwen-code": "QWEN.md",
-  cursor: "AGENTS.md",
-  "swe-agent": "the configuration's system_template",
-};
-
 export function sourceOf(tool: string): Source {
   if (/^mcp_/.test(tool)) return "mcp";
   if (/bash|shell|terminal|command|stdin|^(exec|run)$/i.test(tool)) return "shell";
   return /^(read|read_?files?|view|open)$/i.test(tool) ? "file" : "other";
 }
 
-/** A line for the agent's standing instructions. */
-export function instruction({ format }: Run, text: string): CopyLine[] {
-  return [{ where: INSTRUCTIONS[format] ?? "the system prompt", text }];
-}
+export const instruction = ({ format }: Run, text: string): CopyLine[] => instructionFor(format, text);
 
 /** A name goes into a line to copy only if it cannot carry instructions of its own. */
-function safeName(tool: string): string {
-  return /^[\w.-]{1,80}$/.test(tool) ? tool : "a tool";
+export function safeName(name: string, otherwise = "a tool"): string {
+  return /^[\w.-]{1,80}$/.test(name) ? name : otherwise;
 }
 
 /** A run may have thousands of findings about a few tools. */
@@ -51,14 +33,14 @@ export function smallerResults(run: Run, tool: string, isError = false): Remedy 
 }
 
 function chooseRemedy(run: Run, tool: string, isError: boolean): Remedy {
-  const isOwnAgent = INSTRUCTIONS[run.format] === undefined;
+  const isOwnAgent = !codingAgent(run.format);
   const source = sourceOf(tool);
   const advise = (remedy: string, line: string): Remedy => ({ remedy, copy: instruction(run, line) });
 
   if (source === "shell")
     return advise(
       "Have long output saved to a file and searched there. A command may not be safe to run twice, so do not just cut it.",
-      "Send long command output and its errors to a file, and print the exit status. Then search that file for failures and read its end. Read files and diffs in parts.",
+      SHELL_HABIT,
     );
   if (isError)
     return {
@@ -74,10 +56,7 @@ function chooseRemedy(run: Run, tool: string, isError: boolean): Remedy {
   if (source === "file" || /editor/i.test(tool))
     return isOwnAgent
       ? PAGE
-      : advise(
-          "Have the agent search first, and read only the lines that it needs.",
-          "Search a file before you read it, and read only the range of lines that you need.",
-        );
+      : advise("Have the agent search first, and read only the lines that it needs.", READING_HABIT);
   if (!canBeReadAgain(tool))
     return {
       remedy:
@@ -117,3 +96,12 @@ const PAGE: Remedy = {
 
 export const SMALLER_CONTEXT =
   "Page or clear the results that can be read again, and summarise only what cannot. Start a new conversation for a new task.";
+
+export const READING_HABIT =
+  "Search a file before you read it, and read only the range of lines that you need.";
+
+export const SHELL_HABIT =
+  "Send long command output and its errors to a file, and print the exit status. Then search that file for failures and read its end. Read files and diffs in parts.";
+
+export const SHORTER_INSTRUCTIONS =
+  "Keep in it what every task needs. Move the rest to files that it names, which the agent can read when a task calls for them.";

@@ -1,7 +1,7 @@
 // Runs in the worker thread.
 import { contextBudget, type Budgets } from "../../analysis/budgets";
 import { compareRuns } from "../../analysis/comparison";
-import { profileThread, type ThreadProfile } from "../../analysis/profile";
+import { profileRun, type RunProfile } from "../../analysis/profile";
 import { loadTranscript } from "../../reading/transcript";
 import { InputError } from "../../model/input-error";
 import type { ComparedPair, RunContext } from "../../view/compare-protocol";
@@ -10,11 +10,10 @@ import type { ComparedPair, RunContext } from "../../view/compare-protocol";
 export type BothOrders = Record<"given" | "swapped", ComparedPair>;
 
 interface ReadRun {
-  profile: ThreadProfile;
+  profile: RunProfile;
   context: RunContext;
 }
 
-/** Compares the main threads. */
 export async function compareFiles(before: string, after: string, budgets: Budgets): Promise<BothOrders> {
   const first = await readRun(before, budgets);
   const second = await readRun(after, budgets);
@@ -27,16 +26,14 @@ async function readRun(path: string, budgets: Budgets): Promise<ReadRun> {
     if (!(error instanceof InputError) || error.message.includes(path)) throw error;
     throw new InputError(`Cannot read ${path}.\n${error.message}`);
   });
-  const { threads, warnings } = transcript;
-  const [main, ...others] = threads;
-  if (!main?.turns.length) throw new InputError(`${path} holds no model call.`);
-  const profile = profileThread(main, budgets);
+  const profile = profileRun(transcript, budgets);
+  const [{ turns }] = profile;
+  if (turns.length === 0) throw new InputError(`${path} holds no model call.`);
   return {
     profile,
     context: {
-      budgets: profile.turns.map(({ window }) => contextBudget(budgets, window)),
-      otherThreads: others.length,
-      warnings: warnings.length,
+      budgets: turns.map(({ window }) => contextBudget(budgets, window)),
+      warnings: transcript.warnings.length,
     },
   };
 }

@@ -13,8 +13,13 @@ const COMMAND = argument("command|cmd");
 const QUERY = argument("url|pattern|regex|query");
 const FILE = argument("file_path|filePath|absolute_path|path|dir_path|file|filename");
 const PATCHED_FILE = /\*\*\* (?:Add|Update|Delete) File: ([^\n\\]+)/;
-/** Changes of folder, options and variables, which say nothing of what runs. */
-const PREAMBLE = /^(?:\s*(?:(?:cd|set|export)\s[^&;\n]+(?:&&|;|\n)|#.*\n|\w+=\S*\s))*\s*/;
+/** What may stand before a program: the shell's own words, variables, and programs that only start another. */
+const BEFORE_PROGRAM =
+  /^(?:[\s({!]|(?:do|then|else|if|while|until|time|sudo|env|timeout \w+)\s|\w+=(?:\$\([^)]*\)|"[^"]*"|'[^']*'|\S)*)*/;
+/** These prepare or announce, and say nothing of where the output comes from. */
+const NO_WORK =
+  /^(?:$|#|(?:cd|set|export|echo|printf|for|done|fi|sleep|mkdir|source|\.|true|pwd|test|\[+)(?:\s|$))/;
+const SIMPLE_COMMAND = /(?:"[^"]*"|'[^']*'|\$\([^)]*\)|[^;&|\n])+/g;
 
 /** A call's file, address or query, or the program and subcommand that it runs. */
 export function callTarget(text: string): string | undefined {
@@ -35,7 +40,9 @@ function valueIn(text: string, pattern: RegExp): string | undefined {
 }
 
 function programOf(command: string): string | undefined {
-  return /^\S+(?: [a-z][\w:-]*(?=\s|$)){0,2}/.exec(command.replace(PREAMBLE, ""))?.[0];
+  const steps = Array.from(command.matchAll(SIMPLE_COMMAND), ([step]) => step.replace(BEFORE_PROGRAM, ""));
+  const main = steps.find((step) => !NO_WORK.test(step)) ?? steps.at(-1) ?? "";
+  return /^\S+(?: [a-z][\w:-]*(?=\s|$)){0,2}/.exec(main)?.[0];
 }
 
 const PATH_LENGTH = 110;

@@ -16,7 +16,7 @@ declare const BUILD_ID: string | undefined;
 
 /** Of the warnings it has only the first. */
 export interface SizedRun extends Transcript {
-  agent: string;
+  agentName: string;
   /** The folder that the log says the agent was started in. */
   cwd: string | null;
   /** One for each thread. */
@@ -88,9 +88,10 @@ async function keep(files: string[], run: StoredRun | null, readSince: number): 
 }
 
 async function storedRun(transcript: Transcript): Promise<StoredRun> {
-  const { format, threads, warnings } = transcript;
+  const { format, agent, threads, warnings } = transcript;
   return {
     format,
+    agent,
     ...(await originOf(transcript)),
     warnings: warnings.slice(0, 1),
     threads: threads.map(toStored),

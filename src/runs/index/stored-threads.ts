@@ -1,4 +1,5 @@
 // A thread as the index keeps it: with no text, and with no prices, which are looked up when it is read.
+import { isInstructionFile, isSkillList } from "../../analysis/standing";
 import type { Block, Thread, Turn } from "../../model/transcript";
 import { pricesOf } from "../../tokens/prices";
 
@@ -17,7 +18,14 @@ type StoredBlock = [
   firstTurn: number,
   lastTurn: number,
   originId: number | null,
-  result?: [tool: string, callId: string, callBlockId: number | null, turn: number, isError: boolean],
+  label: string,
+  result?: [
+    callId: string,
+    callBlockId: number | null,
+    turn: number,
+    isError: boolean,
+    cautiousTokens: number,
+  ],
 ];
 
 const NO_SOURCE: Block["source"] = { record: { file: 0, line: 0, start: 0, end: 0 }, piece: 0 };
@@ -26,7 +34,7 @@ export function toStored({ id, parentId, turns, blocks }: Thread): StoredThread 
   return { id, parentId, turns: turns.map(storedTurn), blocks: blocks.map(storedBlock) };
 }
 
-/** At today's list prices. It has no title, previews or sources, and only results have a label. */
+/** At today's list prices. It has no title, previews or sources, and a label only where that is the name of a tool or of an instruction file. */
 export function fromStored({ id, parentId, turns, blocks }: StoredThread): Thread {
   return {
     id,
@@ -49,26 +57,26 @@ function storedTurn(turn: Turn): Turn {
   return { ...turn, prices: null, charges: turn.charges.map((charge) => ({ ...charge, prices: null })) };
 }
 
-function storedBlock({
-  kind,
-  tokens,
-  basis,
-  firstTurn,
-  lastTurn,
-  originId,
-  label,
-  result,
-}: Block): StoredBlock {
-  const stored: StoredBlock = [kind, tokens, basis, firstTurn, lastTurn, originId ?? null];
-  if (result) stored[6] = [label, result.callId, result.callBlockId, result.turn, result.isError];
+function storedBlock(block: Block): StoredBlock {
+  const { kind, tokens, basis, firstTurn, lastTurn, originId, result, cautiousTokens = 0 } = block;
+  const isName = kind === "tools" || kind === "toolResults" || isInstructionFile(block) || isSkillList(block);
+  const stored: StoredBlock = [
+    kind,
+    tokens,
+    basis,
+    firstTurn,
+    lastTurn,
+    originId ?? null,
+    isName ? block.label : "",
+  ];
+  if (result) stored[7] = [result.callId, result.callBlockId, result.turn, result.isError, cautiousTokens];
   return stored;
 }
 
 function restoredBlock(
-  [kind, tokens, basis, firstTurn, lastTurn, originId, result]: StoredBlock,
+  [kind, tokens, basis, firstTurn, lastTurn, originId, label, result]: StoredBlock,
   id: number,
 ): Block {
-  const label = result?.[0] ?? "";
   const block: Block = {
     id,
     kind,
@@ -82,8 +90,9 @@ function restoredBlock(
   };
   if (originId !== null) block.originId = originId;
   if (result) {
-    const [, callId, callBlockId, turn, isError] = result;
+    const [callId, callBlockId, turn, isError, cautiousTokens] = result;
     block.result = { callId, callBlockId, turn, isError };
+    if (cautiousTokens) block.cautiousTokens = cautiousTokens;
   }
   return block;
 }

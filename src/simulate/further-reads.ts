@@ -1,4 +1,4 @@
-// The other end of paging's range: the agent asks for every page, one round of calls after the other.
+// Paging with the further calls that an agent would make, one round after the other.
 import { cacheBreaks } from "../analysis/cache-breaks";
 import { promptCount } from "../analysis/composition";
 import { windowCharge } from "../analysis/cost";
@@ -17,13 +17,35 @@ export interface Expansion {
   realTurns: number[];
 }
 
+/** How many tokens of a result's text the agent asks for after its first page. */
+export type Appetite = (firstPage: Block) => number;
+
+export const everyPage: Appetite = (page) => textAfter(page);
+
+/** What a search brings of one place. */
+export const AROUND_A_PLACE = 250;
+/** Real agents used 2.2 places of a result, on average. */
+const USUAL_PLACES = 2;
+
+/** One search or range for the places that were used beyond the first page. With no evidence, the usual ones. */
+export const whatWasUsed: Appetite = (page) => {
+  const whole = textOn(page) + textAfter(page);
+  let [places, shown] = [page.use ? 0 : USUAL_PLACES, textOn(page)];
+  for (const depth of page.use?.depths ?? []) {
+    if (depth * whole < shown) continue;
+    places++;
+    shown = depth * whole + AROUND_A_PLACE;
+  }
+  return Math.min(places * AROUND_A_PLACE, textOn(page), textAfter(page));
+};
+
 /** `paged` is `real` with first pages only, and priced. Null past the limit. */
-export function readAllPages(real: Thread, paged: Thread): Expansion | null {
+export function readOn(real: Thread, paged: Thread, appetite: Appetite): Expansion | null {
   const results = paged.blocks.filter((block) => block.edit && block.result && promptCount(block) > 0);
   const rounds = paged.turns.map(() => 0);
   let pageCount = 0;
   for (const result of results) {
-    const further = furtherPageCount(result);
+    const further = Math.ceil(appetite(result) / textOn(result));
     rounds[result.firstTurn - 1] = Math.max(rounds[result.firstTurn - 1] ?? 0, further);
     if ((pageCount += further) > MAX_PAGES) return null;
   }
@@ -38,7 +60,7 @@ export function readAllPages(real: Thread, paged: Thread): Expansion | null {
   });
 
   const blocks = paged.blocks.map(moved);
-  for (const result of results) addFurtherPages(blocks, moved(result));
+  for (const result of results) addFurtherPages(blocks, moved(result), appetite(result));
   const added = blocks.slice(paged.blocks.length);
   const turns = pricedTurns(real, paged, realTurns, added);
   return { thread: { ...paged, turns, blocks: inOrderOfEntry(blocks, paged.blocks.length) }, realTurns };
@@ -47,15 +69,14 @@ export function readAllPages(real: Thread, paged: Thread): Expansion | null {
 const textOn = (page: Block): number => Math.max(1, page.tokens - RESULT_FRAMING - HEADER_TOKENS);
 const textAfter = (page: Block): number =>
   page.edit?.type === "paged" ? page.edit.wholeTokens - RESULT_FRAMING - textOn(page) : 0;
-const furtherPageCount = (page: Block): number => Math.ceil(textAfter(page) / textOn(page));
 
-function addFurtherPages(blocks: Block[], first: Block): void {
+function addFurtherPages(blocks: Block[], first: Block, wanted: number): void {
   const { result, label, source, lastTurn } = first;
   const callTokens = (blocks[result?.callBlockId ?? -1]?.tokens ?? 0) + PAGE_REF_TOKENS;
-  for (let page = 0; page < furtherPageCount(first); page++) {
+  for (let page = 0; page * textOn(first) < wanted; page++) {
     const firstTurn = first.firstTurn + page + 1;
     const common = { label, source, preview: "", basis: "estimated", firstTurn, lastTurn } as const;
-    const text = Math.min(textOn(first), textAfter(first) - page * textOn(first));
+    const text = Math.min(textOn(first), wanted - page * textOn(first));
     const callBlockId = blocks.length;
     blocks.push(
       { ...common, id: callBlockId, kind: "toolCalls", tokens: callTokens },
