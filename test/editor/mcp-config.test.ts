@@ -53,7 +53,7 @@ describe.runIf(canRunCodeServer())("an MCP configuration file", () => {
   afterAll(() => editor?.stop());
 
   test("a fat result leads to its server, which is paged, and the fix is undone", async () => {
-    await clickMark(await editor.openTranscript(editor.path("run.jsonl")), 2);
+    await clickMark(await editor.openTranscript(editor.path("run.jsonl")), 3);
     await editor.view.getByTestId("detail").getByText("Open server's entry").click();
     await editor.activeTab.filter({ hasText: ".mcp.json" }).waitFor();
     await expect.poll(lenses).toEqual(["Measure", expect.stringMatching(/^1 call · 5k tokens/)]);

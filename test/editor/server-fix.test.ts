@@ -41,7 +41,8 @@ describe.runIf(canRunCodeServer())("the server-wide fix in the editor", () => {
   test("follows a single tool's own fixes", async () => {
     await editor.openFile(editor.path("one.py"));
     const titles = await menuAt("read_log", PAGE_ALL);
-    expect([titles[0], titles.at(-1)]).toEqual([PAGINATE, PAGE_ALL]);
+    const fixes = titles.filter((title) => !title.startsWith("Ignore"));
+    expect([fixes[0], fixes.at(-1)]).toEqual([PAGINATE, PAGE_ALL]);
     await editor.page.keyboard.press("Escape");
   });
 
