@@ -1,4 +1,4 @@
-import { NO_USAGE, type DraftBlock, type DraftTurn } from "../../model/draft";
+import { NO_USAGE, type BilledUsage, type DraftBlock, type DraftTurn } from "../../model/draft";
 import type { ContextEvent } from "../../model/transcript";
 import { billSideCall } from "../builder/side-call";
 import { ThreadBuilder, type PlacedPiece } from "../builder/thread-builder";
@@ -110,7 +110,8 @@ export class AgentThread {
   }
 
   billSideCall(data: JsonObject): void {
-    billSideCall(this.builder.turns.at(-1), readUsage(data), asString(data.model));
+    const usage: BilledUsage = { ...readUsage(data), isSum: (asIndex(data.requestCount) ?? 1) > 1 };
+    billSideCall(this.builder.turns.at(-1), usage, asString(data.model));
   }
 
   /** Copilot answers the calls that the user stopped, and does not log that. */
