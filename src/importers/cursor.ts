@@ -1,12 +1,19 @@
 // Cursor's agent transcripts. They hold what was said and called, and no result, model, time or usage.
-import { basename, join, parse } from "node:path";
+import { basename, join, parse, resolve } from "node:path";
 import type { DraftThread } from "../model/draft";
 import type { Piece } from "../model/piece";
 import { ThreadBuilder } from "./builder/thread-builder";
 import { readAnthropicMessage } from "./dialects/anthropic";
 import { contentPieces, thinkingPiece } from "./dialects/content";
 import { splitAround } from "./dialects/injected";
-import { skipForeign, type Format, type Importer, type RecordContext, type SideFile } from "./format";
+import {
+  mayHoldContext,
+  skipForeign,
+  type Format,
+  type Importer,
+  type RecordContext,
+  type SideFile,
+} from "./format";
 import { asObject, type JsonObject } from "./json";
 import type { OwnFolder } from "./own-folder";
 
@@ -49,7 +56,7 @@ function piecesOf(record: JsonObject): Piece[] {
 
 /** A transcript with a folder of its own keeps its subagents there. */
 async function findSubagentFiles(path: string, _first: JsonObject, own: OwnFolder): Promise<SideFile[]> {
-  if (basename(join(path, "..")) !== parse(path).name && own.path !== ".") return [];
+  if (basename(resolve(own.path)) !== parse(path).name) return [];
   const folder = join(own.path, "subagents");
   const entries = (await own.list(folder)).filter((entry) => entry.isFile() && entry.name.endsWith(".jsonl"));
   return entries
@@ -63,7 +70,7 @@ class CursorImporter implements Importer {
   private hasWarned = false;
 
   read(record: JsonObject, context: RecordContext): void {
-    if (record.type === "turn_ended") return;
+    if (record.type === "turn_ended" || !mayHoldContext(record)) return;
     if (!holdsMessage(record)) return skipForeign(record, context, "The record holds no message.");
     const id = context.sideFile?.id ?? MAIN;
     const builder = this.builders.get(id) ?? new ThreadBuilder(id);

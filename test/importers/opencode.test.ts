@@ -179,3 +179,14 @@ test("a fork's copy of its parent is context", () => {
   const draft = draftOf({ info, messages: [at(T0 - 1), at(T0 + 1)] });
   expect([draft.turns.length, heldAt(draft, 1)]).toEqual([1, ["A"]]);
 });
+
+test("a session's own cost stands in for a price that we lack", async () => {
+  const exports = [
+    session(says("A", { modelID: "in-house", cost: 0.25 })),
+    {
+      info: { id: "ses_2" },
+      messages: [opencode2.reply([], 100, { model: { id: "in-house" }, cost: 0.25 })],
+    },
+  ];
+  for (const exported of exports) expect((await open(exported)).cost.dollars).toBe(0.25);
+});

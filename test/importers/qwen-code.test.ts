@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { draftOf, heldAt, readsEveryPayload } from "../support/drafts";
 import { qwen } from "../support/event-logs";
-import { open } from "../support/transcripts";
+import { open, prose } from "../support/transcripts";
 
 const { log, user, reply, call, result } = qwen;
 const system = (subtype, systemPayload = {}, more = {}) => ({
@@ -56,6 +56,16 @@ test("a compression's history replaces the window, and a result that it keeps co
   expect(heldAt(draft, 2)).toEqual(["Summary", "{}", "A"]);
   expect(draft.turns[1].events).toEqual(["compaction"]);
   expect(await open(records)).toMatchObject({ toolResults: [{ tool: "read_file" }], findings: [] });
+});
+
+test.each([
+  `Showing lines 1-647 of 1100 total lines.\n\n---\n\n${prose(3000)}`,
+  "Tool output was too large and has been truncated.\nThe full output has been saved to: /tmp/a",
+])("a result that is not whole is capped: %#", async (output) => {
+  const { findings } = await open(
+    log([user("Go"), reply([call("a")], 100), result("a", { output }), says("A")]),
+  );
+  expect(findings.map(({ rule }) => rule)).toContain("result-capped");
 });
 
 test("a rewind takes the later messages out", () => {

@@ -83,6 +83,64 @@ test("Langfuse: LangChain's tools are definitions, a call under a tool is a suba
   });
 });
 
+const sdkCall = { toolCallId: "a", toolName: "find", input: "{}" };
+const parts = [
+  { text: "Go" },
+  { function_call: { name: "find" } },
+  { function_response: { name: "find" } },
+  { text: "Done" },
+];
+const contents = parts.map((part, i) => ({ role: i % 2 ? "model" : "user", parts: [part] }));
+const response = (item) => ({ object: "response", tools: [tool], output: [item] });
+
+test.each([
+  [
+    "LangChain in JavaScript",
+    { input: chat.slice(0, 1) },
+    { input: [...chat.slice(0, 2), { role: "find", content: "Found", additional_kwargs: {} }] },
+    { metadata: { attributes: { "gen_ai.tool.definitions": JSON.stringify([tool]) } } },
+  ],
+  [
+    "the AI SDK",
+    { input: { prompt: "Go" }, output: [sdkCall] },
+    {},
+    { metadata: { tools: [JSON.stringify(tool)] } },
+  ],
+  [
+    "Google ADK",
+    ...[1, 3].map((length) => ({
+      input: {
+        config: { tools: [{ function_declarations: [tool.function] }] },
+        contents: contents.slice(0, length),
+      },
+      output: { content: contents[length], usage_metadata: { prompt_token_count: 1 } },
+    })),
+    {},
+  ],
+  [
+    "OpenAI's agents",
+    { input: chat.slice(0, 1), output: response({ type: "function_call", call_id: "a", name: "find" }) },
+    { input: chat.slice(0, 3), output: response(chat[3]) },
+    {},
+  ],
+])("Langfuse: the calls of %s", async (_, first, second, both) => {
+  const opened = await importDocument([
+    generation(1, 1, { ...first, ...both }),
+    generation(3, 3, { ...second, ...both }),
+  ]);
+  expect(opened).toMatchObject({
+    warnings: [],
+    toolDefinitions: [{ tool: "find" }],
+    toolResults: [{ tool: "find" }],
+  });
+  expect(kindsIn(opened).filter((kind) => kind !== "tools")).toEqual(KINDS.slice(1));
+});
+
+test("Langfuse's own cost stands in for a price that we lack", async () => {
+  const { cost } = await open(generation(1, 1, { model: "in-house", costDetails: { total: 0.25 } }));
+  expect(cost.dollars).toBe(0.25);
+});
+
 const lc = (name, kwargs) => ({ lc: 1, type: "constructor", id: ["langchain", `${name}Message`], kwargs });
 const usage = (input_tokens) => ({
   input_tokens,

@@ -12,7 +12,7 @@ import {
   unsizedContent,
   type Content,
 } from "../dialects/content";
-import { asCount, asTime } from "../figures";
+import { asCount, asStatedCost, asTime } from "../figures";
 import { asArray, asObject, asObjects, asString, asText, type JsonObject } from "../json";
 
 export interface StepPiece extends Piece {
@@ -133,7 +133,7 @@ function readCall(info: JsonObject, parts: JsonObject[], isWholeMessage: boolean
   const time = asObject(isWholeMessage ? info.time : null);
   return {
     model,
-    usage,
+    usage: { ...usage, statedCost: asStatedCost(finish?.cost ?? (isWholeMessage ? info.cost : null)) },
     outputIsFinal: !info.error,
     outputWasCut: (finish?.reason ?? info.finish) === "length",
     startedAt: asTime(time.created),

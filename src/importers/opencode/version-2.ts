@@ -12,8 +12,8 @@ import {
   thinkingPiece,
   type Content,
 } from "../dialects/content";
-import { asCount, asTime } from "../figures";
-import type { RecordContext } from "../format";
+import { asCount, asStatedCost, asTime } from "../figures";
+import { mayHoldContext, type RecordContext } from "../format";
 import { asObject, asObjects, asString, asText, type JsonObject } from "../json";
 import { fileContent, readUsage } from "./steps";
 
@@ -36,8 +36,7 @@ export class Session2Reader {
     const forkedAt = (info.fork ? asTime(asObject(info.time).created) : null) ?? 0;
     for (const message of asObjects(session.messages)) {
       const type = asText(message.type);
-      if (!SENT.includes(type) && (message.text ?? message.content ?? message.parts))
-        context.skipUnknown(type);
+      if (!SENT.includes(type) && mayHoldContext(message)) context.skipUnknown(type);
       const call = readCall(message);
       const isCall = call !== null && (call.startedAt ?? forkedAt) >= forkedAt;
       if (isCall && type === "assistant") builder.addTurn(call);
@@ -124,7 +123,16 @@ function resultPieces({ type, id, name, state, executed }: JsonObject): Piece[] 
 const attachment = ({ mime, data, uri }: JsonObject): Content => fileContent({ mime, url: data ?? uri });
 
 /** Null for a message that no model wrote, and for a call that failed or still runs. */
-function readCall({ type, tokens, model, time, finish, error, content }: JsonObject): TurnReport | null {
+function readCall({
+  type,
+  tokens,
+  cost,
+  model,
+  time,
+  finish,
+  error,
+  content,
+}: JsonObject): TurnReport | null {
   const { created, streamed, completed } = asObject(time);
   const { output, reasoning } = asObject(tokens);
   const usage = readUsage(asObject(tokens), null);
@@ -133,7 +141,11 @@ function readCall({ type, tokens, model, time, finish, error, content }: JsonObj
   const visible = asCount(output);
   return {
     model: asString(asObject(model).id) ?? null,
-    usage: { ...usage, output: visible === null ? null : visible + (asCount(reasoning) ?? 0) },
+    usage: {
+      ...usage,
+      output: visible === null ? null : visible + (asCount(reasoning) ?? 0),
+      statedCost: asStatedCost(cost),
+    },
     outputIsFinal: !error,
     outputWasCut: finish === "length",
     startedAt: asTime(created),

@@ -55,7 +55,7 @@ function structured(value: unknown): unknown {
   return typeof value === "string" ? (parseJson(value) ?? value) : value;
 }
 
-function toolsOf(attributes: Attributes): unknown[] {
+export function toolsOf(attributes: Attributes): unknown[] {
   const definitions = structured(attributes["gen_ai.tool.definitions"]);
   if (Array.isArray(definitions)) return definitions.map(structured);
   const schemas = indexed(attributes, "llm.tools").map((tool) => structured(tool["tool.json_schema"]));

@@ -4,7 +4,7 @@ import { EntryTree, type Entry } from "../builder/entry-tree";
 import { ThreadBuilder, type PlacedPiece } from "../builder/thread-builder";
 import { readGeminiUsage } from "../dialects/gemini";
 import { asCount, asTime } from "../figures";
-import { skipForeign, type Format, type Importer, type RecordContext } from "../format";
+import { mayHoldContext, skipForeign, type Format, type Importer, type RecordContext } from "../format";
 import { asObject, asString, asText, type JsonObject } from "../json";
 import { piecesOf, runFacts } from "./records";
 
@@ -32,7 +32,10 @@ class QwenImporter implements Importer {
 
   read(record: JsonObject, context: RecordContext): void {
     const type = asText(record.type);
-    if (!TYPES.includes(type)) return skipForeign(record, context, "The record is not of a session.");
+    if (!TYPES.includes(type)) {
+      if (mayHoldContext(record)) skipForeign(record, context, "The record is not of a session.");
+      return;
+    }
     const pieces = piecesOf(record).map(context.place);
     const parent = record.parentUuid === null ? this.tree.root : this.entries.get(asText(record.parentUuid));
     // Bookkeeping may hang anywhere in the tree, so only what is sent shows a rewind.

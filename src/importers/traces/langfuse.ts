@@ -4,8 +4,9 @@ import { field } from "../dialects/gemini";
 import { asCount } from "../figures";
 import { asObject, asObjects, asText, type JsonObject } from "../json";
 import type { SpanRole } from "../otel/call";
+import { toolsOf } from "../otel/conventions";
 import { traceFormat, type TraceStep } from "../otel/trace-format";
-import { readLoggedCall, unpacked, utcTime } from "./logged-call";
+import { readLoggedCall, unpacked, utcTime, type LoggedCall } from "./logged-call";
 
 export const langfuse = traceFormat({
   id: "langfuse",
@@ -50,10 +51,20 @@ function stepOf(row: JsonObject): TraceStep {
     end: utcTime(field(row, "endTime")),
     failed: row.level === "ERROR",
   };
-  if (step.role !== "call") return step;
-  const { input, output } = row;
-  const model = row.model ?? field(row, "providedModelName");
-  return { ...step, readCall: () => readLoggedCall({ input, output, model, usage: usageOf(row) }, step) };
+  return step.role === "call" ? { ...step, readCall: () => readLoggedCall(callOf(row), step) } : step;
+}
+
+function callOf(row: JsonObject): LoggedCall {
+  // What came in through OpenTelemetry keeps its attributes.
+  const { tools, attributes } = asObject(unpacked(row.metadata));
+  return {
+    input: row.input,
+    output: row.output,
+    tools: Array.isArray(tools) ? tools.map(unpacked) : toolsOf(asObject(unpacked(attributes))),
+    model: row.model ?? field(row, "providedModelName"),
+    usage: usageOf(row),
+    cost: asObject(unpacked(field(row, "costDetails"))).total ?? row.calculatedTotalCost,
+  };
 }
 
 function usageOf(row: JsonObject): Usage {

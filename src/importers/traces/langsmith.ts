@@ -44,9 +44,9 @@ function readCall(run: JsonObject, step: TraceStep): Exchange {
   const [outputs, extra] = [asObject(unpacked(run.outputs)), asObject(unpacked(run.extra))];
   const [settings, metadata] = [asObject(extra.invocation_params), asObject(extra.metadata)];
   const [generation] = asObjects(asArray(outputs.generations).flat());
-  const input = unpacked(run.inputs);
   const call = {
-    input,
+    input: run.inputs,
+    cost: run.total_cost,
     output: generation ? (generation.message ?? generation.text) : unpacked(run.outputs),
     tools: settings.tools ?? settings.functions,
     model: metadata.ls_model_name ?? settings.model ?? settings.model_name,
@@ -63,7 +63,7 @@ function readCall(run: JsonObject, step: TraceStep): Exchange {
     input_token_details: unpacked(run.prompt_token_details),
     output_token_details: unpacked(run.completion_token_details),
   });
-  return usage.input ? { ...exchange, reply: { ...reply, usage } } : exchange;
+  return usage.input ? { ...exchange, reply: { ...reply, usage: { ...reply.usage, ...usage } } } : exchange;
 }
 
 function standardUsage(usage_metadata: unknown): Usage {
