@@ -72,7 +72,7 @@ class Session {
     const usage = readGeminiUsage(asObject(field(event, "usageMetadata")));
     const author = asText(event.author);
     if (pieces.length === 0 && !usage.input) return;
-    if (author === "user") return void this.keep(event, pieces);
+    if (author === "user") return this.keep(event, pieces);
     const agent = this.agent(author, asText(event.branch));
     this.show(agent);
     const isReply = content.role === "model" || Boolean(usage.input);
