@@ -5,9 +5,10 @@ import type { Reply } from "../dialects/dialect";
 import { mayHoldContext, type Format, type Importer, type RecordContext } from "../format";
 import { asTime } from "../figures";
 import { asArray, asObject, asString, asText, isObject, type JsonObject } from "../json";
+import { START, type Kept, type Point } from "./chain";
 import { echoedRecord, piecesOf, readAssistant, runFacts } from "./records";
 import { RunFigures } from "./run-figures";
-import { START, type Kept, type Point, type SessionThread } from "./session-thread";
+import type { SessionThread } from "./session-thread";
 import { setupParts } from "./setup-parts";
 import { findSubagentFiles, SIDE_CALLS } from "./side-files";
 import { ThreadDirectory } from "./thread-directory";
@@ -55,18 +56,20 @@ class ClaudeCodeImporter implements Importer {
   private readInto(thread: SessionThread, record: JsonObject, context: RecordContext): void {
     const uuid = asString(record.uuid);
     // A resumed session writes some records again.
-    if (uuid && thread.points.has(uuid)) {
+    if (uuid && thread.chain.points.has(uuid)) {
       const reply = record.type === "assistant" ? readAssistant(record) : undefined;
       if (reply?.id && reply.model !== "<synthetic>" && !thread.hasReply(reply.id))
         context.warn("A response has the uuid of an earlier record, and is not counted.");
       return;
     }
     const parent =
-      record.parentUuid === null ? START : (thread.points.get(asText(record.parentUuid)) ?? thread.head);
+      record.parentUuid === null
+        ? START
+        : (thread.chain.points.get(asText(record.parentUuid)) ?? thread.chain.head);
     thread.now = asTime(record.timestamp);
-    thread.uuid = uuid;
+    thread.chain.uuid = uuid;
     const point = this.apply(thread, record, parent, context);
-    if (uuid) thread.points.set(uuid, point);
+    if (uuid) thread.chain.points.set(uuid, point);
   }
 
   /** Returns the point from which a record that names this one as its parent goes on. */
@@ -82,17 +85,17 @@ class ClaudeCodeImporter implements Importer {
         // The harness writes errors and filler under this name. No call was made.
         if (reply.model === "<synthetic>") return parent;
         this.addReply(thread, record, reply, context);
-        return thread.head;
+        return thread.chain.head;
       }
       case "user":
         thread.addInput(piecesOf(record).map(context.place), parent);
-        return thread.head;
+        return thread.chain.head;
       case "attachment":
       case "api-request-shape": {
         // An attachment can arrive late, so only the prompt after it can show a rewind.
-        const inStep = parent.step === thread.head.step;
+        const inStep = parent.step === thread.chain.head.step;
         attach(thread, record, context);
-        return inStep ? thread.head : parent;
+        return inStep ? thread.chain.head : parent;
       }
       case "content-replacement":
         for (const piece of piecesOf(record).map(context.place)) thread.replaceResult(piece);
@@ -105,8 +108,8 @@ class ClaudeCodeImporter implements Importer {
           thread.clearResults(asArray(asObject(record.microcompactMetadata).compactedToolIds).map(asText));
         }
         if (record.subtype !== "compact_boundary") return parent;
-        thread.compact(keptBy(record));
-        return thread.head;
+        thread.chain.compact(keptBy(record));
+        return thread.chain.head;
       default:
         // The conversation is made of the records that are in the chain.
         if (!BOOKKEEPING.has(type) && ("parentUuid" in record || mayHoldContext(record)))

@@ -1,48 +1,22 @@
 import type { DraftBlock, DraftTurn, Usage } from "../../model/draft";
 import { ThreadBuilder, type PlacedPiece } from "../builder/thread-builder";
-import type { ContextEvent } from "../../model/transcript";
 import type { Reply } from "../dialects/dialect";
-import { WalkLimit } from "../limits";
+import { Chain, START, wayTo, type Point } from "./chain";
 import { PlaceholderUsage } from "./placeholder-usage";
 import { SessionSetup } from "./session-setup";
-
-/** A point in the conversation: a block, and everything that came before it. */
-export interface Point {
-  block: DraftBlock | null;
-  /** Of the record that holds the block. */
-  uuid: string | undefined;
-  previous: Point | null;
-  depth: number;
-  /**
-   * Changes with each prompt and each model call. Parallel tool calls fork a log's chain within a step,
-   * so only a parent in another step means that the user went back.
-   */
-  step: number;
-}
-
-export const START: Point = { block: null, uuid: undefined, previous: null, depth: 0, step: 0 };
-
-/** The records that a compaction keeps, by uuid: a set of them, or a stretch. */
-export type Kept = ReadonlySet<string | undefined> | { first: string; last: string };
 
 /** One thread of a Claude Code log. */
 export class SessionThread {
   readonly builder: ThreadBuilder;
+  readonly chain: Chain;
   readonly setup: SessionSetup;
   readonly placeholder = new PlaceholderUsage();
-  /** Where each record left the conversation, by uuid. Null for one that has moved since, which stands for the head. */
-  readonly points = new Map<string, Point | null>();
-  head = START;
-  /** The time and the uuid of the record being read. */
+  /** The time of the record being read. */
   now: number | null = null;
-  uuid: string | undefined;
   /** A fork has no task of its own yet, so a response is the one with which its parent started it. */
   awaitsTask = false;
   /** A request is sent as soon as its last input is there. */
   private lastInputAt: number | null = null;
-  private step = 0;
-  private steps = 0;
-  private readonly walks = new WalkLimit();
   private readonly turnsByMessage = new Map<string, DraftTurn>();
   private readonly inheritedReplies = new Set<string>();
   /** Results whose call has not been read, by its id. Claude Code can write a result first. */
@@ -50,6 +24,7 @@ export class SessionThread {
 
   constructor(id: string) {
     this.builder = new ThreadBuilder(id);
+    this.chain = new Chain(this.builder);
     this.setup = new SessionSetup(this.builder);
   }
 
@@ -64,13 +39,13 @@ export class SessionThread {
     let turn = this.turnsByMessage.get(messageId);
     // Some gateways give every response the same id.
     const otherPrompt = !!turn?.usage.input && !!reply.usage.input && turn.usage.input !== reply.usage.input;
-    if (!turn || (otherPrompt && this.head.block?.isReply !== true)) {
+    if (!turn || (otherPrompt && this.chain.head.block?.isReply !== true)) {
       turn = this.builder.addTurn(reply);
       this.placeholder.check(this.builder.turns);
       turn.startedAt = this.lastInputAt;
       this.lastInputAt = null;
       this.turnsByMessage.set(messageId, turn);
-      this.step = ++this.steps;
+      this.chain.beginStep();
     } else if (turn === latest) {
       turn.usage = largest(turn.usage, reply.usage);
       turn.outputIsFinal ||= reply.outputIsFinal;
@@ -120,9 +95,9 @@ export class SessionThread {
     this.awaitsTask = false;
     this.lastInputAt = this.now;
     const isPrompt = !pieces.some(({ kind }) => kind === "toolResults");
-    if (isPrompt && parent.step !== this.head.step) this.goTo(parent, parent === START ? "reset" : "rewind");
-    if (isPrompt && pieces.some(({ kind }) => kind === "user" || kind === "summary"))
-      this.step = ++this.steps;
+    if (isPrompt && parent.step !== this.chain.head.step)
+      this.chain.goTo(parent, parent === START ? "reset" : "rewind");
+    if (isPrompt && pieces.some(({ kind }) => kind === "user" || kind === "summary")) this.chain.beginStep();
     this.addContext(pieces.filter((piece) => !this.repeatsResult(piece)));
   }
 
@@ -130,7 +105,7 @@ export class SessionThread {
     for (const piece of pieces) {
       const block = piece.kind === "tools" ? this.setup.load(piece) : this.builder.add(piece);
       this.push(block);
-      if (block.result && !block.result.call) this.earlyResults.set(block.result.callId, this.head);
+      if (block.result && !block.result.call) this.earlyResults.set(block.result.callId, this.chain.head);
     }
   }
 
@@ -152,29 +127,6 @@ export class SessionThread {
     this.builder.note("clearing");
   }
 
-  compact(kept: Kept): void {
-    const way = wayTo(this.head);
-    const staying = new Set(
-      "first" in kept ? this.stretchOf(way, kept) : way.filter(({ uuid }) => kept.has(uuid)),
-    );
-    this.walks.spend(way.length);
-    this.head = START;
-    this.step = 0;
-    for (const point of way) {
-      if (!point.block) continue;
-      if (!staying.has(point)) this.builder.end(point.block);
-      else this.move(point, point.block);
-    }
-    this.builder.note("compaction");
-  }
-
-  private stretchOf(way: Point[], { first, last }: { first: string; last: string }): Point[] {
-    // A record with no block of its own has the point of the one before.
-    const from = way.find(({ uuid }) => uuid === first)?.depth ?? (this.points.get(first)?.depth ?? NaN) + 1;
-    const to = this.points.get(last)?.depth ?? way.findLast(({ uuid }) => uuid === last)?.depth ?? NaN;
-    return way.filter(({ depth }) => from <= depth && depth <= to);
-  }
-
   private placeEarlyResults(reply: PlacedPiece[]): void {
     for (const { callId = "" } of reply) {
       const point = this.earlyResults.get(callId);
@@ -182,46 +134,9 @@ export class SessionThread {
       this.earlyResults.delete(callId);
       if (!block) continue;
       point.block = null;
-      this.move(point, block);
+      this.chain.move(point, block);
       this.lastInputAt = this.now;
     }
-  }
-
-  /** Puts the block of an earlier record at the head. */
-  private move({ uuid }: Point, block: DraftBlock): void {
-    this.head = { block, uuid, previous: this.head, depth: this.head.depth + 1, step: this.step };
-    if (uuid) this.points.set(uuid, null);
-  }
-
-  /** Ends what is not on the way to `target`, and brings back what is. */
-  private goTo(target: Point, event: ContextEvent): void {
-    const returning: Point[] = [];
-    let [from, to]: Array<Point | null | undefined> = [this.head, target];
-    while (from && to && from !== to) {
-      this.walks.spend(1);
-      if (from.depth < to.depth) {
-        returning.push(to);
-        to = to.previous;
-      } else {
-        if (from.block) this.builder.end(from.block);
-        from = from.previous;
-      }
-    }
-    for (const point of returning.reverse()) point.block &&= this.builder.restore(point.block);
-    // Editing a prompt that was never answered changes no turn.
-    if (target.depth < this.sentDepth || returning.length > 0) this.builder.note(event);
-    this.head = target;
-    this.step = target.step;
-  }
-
-  /** How much of the conversation the latest prompt held. */
-  private get sentDepth(): number {
-    let point: Point | null = this.head;
-    while (point?.block && point.block.firstTurn > this.builder.turns.length) {
-      this.walks.spend(1);
-      point = point.previous;
-    }
-    return point?.depth ?? 0;
   }
 
   private repeatsResult({ kind, callId }: PlacedPiece): boolean {
@@ -229,17 +144,9 @@ export class SessionThread {
   }
 
   private push(block: DraftBlock): void {
-    this.walks.earn(1);
     this.placeholder.addText(block.shape.length);
-    this.head = { block, uuid: this.uuid, previous: this.head, depth: this.head.depth + 1, step: this.step };
+    this.chain.push(block);
   }
-}
-
-/** From the start. */
-function wayTo(end: Point): Point[] {
-  const way: Point[] = [];
-  for (let point = end; point.previous; point = point.previous) way.push(point);
-  return way.reverse();
 }
 
 function largest(a: Usage, b: Usage): Usage {

@@ -76,8 +76,8 @@ export class ThreadDirectory {
   /** A fork's file may only point to the record of its parent that it goes on from. */
   fork(thread: SessionThread, uuid: string, parentAgentId: string | undefined): void {
     const parent = this.subagents.get(parentAgentId ?? "") ?? this.main;
-    const point = parent.points.get(uuid);
-    if (thread.head.depth > 0) return;
+    const point = parent.chain.points.get(uuid);
+    if (thread.chain.head.depth > 0) return;
     thread.awaitsTask = true;
     if (point && this.inheritedBlocks < MAX_INHERITED_BLOCKS)
       this.inheritedBlocks += thread.inherit(parent, point);
@@ -86,7 +86,7 @@ export class ThreadDirectory {
   /** Whether a fork repeats this response from its parent. If so, and it starts subagents, it started the fork. */
   isInherited(thread: SessionThread, record: JsonObject, reply: Reply): boolean {
     if (this.echoThreads.has(thread)) return false;
-    const response = { thread, input: reply.usage.input, uuid: thread.uuid, time: thread.now };
+    const response = { thread, input: reply.usage.input, uuid: thread.chain.uuid, time: thread.now };
     const first = reply.id ? this.responses.get(reply.id) : undefined;
     if (reply.id && !first) this.responses.set(reply.id, response);
     if (thread.builder.turns.length > 0) return false;

@@ -38,15 +38,13 @@ class CodexImporter implements Importer {
   read(line: JsonObject, context: RecordContext): void {
     const record = inEnvelope(line);
     const payload = asObject(record.payload);
-    const wasCopy = !this.isOwnWork;
     this.replay?.see(record);
-    if (wasCopy && this.isOwnWork) this.thread.endCopy();
     this.thread.now = asTime(record.timestamp);
     switch (record.type) {
       case "session_meta":
         // A later one is the parent's, in a fork.
         if (!this.replay) this.thread.addSetup(piecesOf(record).map(context.place));
-        this.replay ??= new Replay(record);
+        this.replay ??= new Replay(record, () => this.thread.endCopy());
         return;
       case "turn_context":
         return this.readSettings(payload);

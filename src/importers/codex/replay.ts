@@ -17,7 +17,10 @@ export class Replay {
   private readonly startedAt: number;
   private hasDatedTasks = false;
 
-  constructor(sessionMeta: JsonObject) {
+  constructor(
+    sessionMeta: JsonObject,
+    private readonly onEndOfCopy: () => void,
+  ) {
     const meta = asObject(sessionMeta.payload);
     this.id = meta.id;
     this.firstOwnOrdinal = asIndex(meta.subagent_history_start_ordinal);
@@ -34,7 +37,7 @@ export class Replay {
     const isNumbered = ordinal !== null && this.firstOwnOrdinal !== null;
     const taskAge = type === "task_started" ? timeOfId(this.id) - timeOfId(turn_id) : NaN;
 
-    if (isNumbered && ordinal >= (this.firstOwnOrdinal ?? 0)) this.end();
+    if (isNumbered && ordinal >= this.firstOwnOrdinal) this.end();
     else if (record.type === "session_meta") this.isCopy ||= id !== this.id;
     else if (!Number.isNaN(taskAge)) {
       this.hasDatedTasks = true;
@@ -46,6 +49,7 @@ export class Replay {
   }
 
   private end(): void {
+    if (this.isCopy) this.onEndOfCopy();
     [this.isCopy, this.isOver] = [false, true];
   }
 }
