@@ -2,7 +2,6 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { withModelSettings } from "../src/analysis/model-settings";
 import { profileThread } from "../src/analysis/profile";
-import { inOneShape } from "../src/model/copies";
 import type { Thread } from "../src/model/transcript";
 import type { ViewDocument } from "../src/view/protocol";
 import { Notices } from "./header/notices";
@@ -17,9 +16,9 @@ type Props = Omit<Session, "load"> & { document: ViewDocument };
 export function TranscriptView({ document, budgets, state, change, setBudget }: Props): VNode {
   const { threads } = document.transcript;
   const main = threads[0] as Thread;
-  const chosen = threads.find(({ id }) => id === state.threadId) ?? main;
-  const thread = useMemo(() => inOneShape(chosen), [chosen]);
-  const profile = useMemo(() => profileThread(thread, budgets), [thread, budgets]);
+  const thread = threads.find(({ id }) => id === state.threadId) ?? main;
+  // A thread keeps its lists while only others grow.
+  const profile = useMemo(() => profileThread(thread, budgets), [thread.turns, thread.blocks, thread.deferredTools.length, budgets]);
   const runTurns = useMemo(
     () => threads.flatMap((other) => withModelSettings(other, budgets.models).turns),
     [threads, budgets.models],

@@ -23,11 +23,18 @@ export function blockCosts({ turns, blocks }: Thread): BlockCost {
     if (row) row[turn] = at(rows, stretch, turn) + amount;
   };
 
+  const hold = (stretch: number, first: number, last: number, tokens: number): void => {
+    add(changes, stretch, first, tokens);
+    add(changes, stretch, last + 1, -tokens);
+  };
+  const paidOver = (stretch: number, first: number, last: number): number =>
+    at(paid, stretch, last) - at(paid, stretch, first - 1);
+
   for (const block of blocks) {
-    for (const [stretch, first, last] of stays(block)) {
-      add(changes, stretch, first, block.tokens);
-      add(changes, stretch, last + 1, -block.tokens);
-    }
+    if (promptCount(block) === 0) continue;
+    const { firstTurn, lastTurn, tokens } = block;
+    hold(isSetup(block) ? SETUP : NEW, firstTurn, firstTurn, tokens);
+    hold(isSetup(block) ? SETUP : HISTORY, firstTurn + 1, lastTurn, tokens);
   }
   const pricedTurns = [0];
   for (const [position, turn] of turns.entries()) {
@@ -49,22 +56,10 @@ export function blockCosts({ turns, blocks }: Thread): BlockCost {
   return (block) => {
     if (promptCount(block) === 0) return pricedTurns.at(-1) ? 0 : null;
     if (pricedTurns[block.lastTurn] === pricedTurns[block.firstTurn - 1]) return null;
-    return stays(block).reduce(
-      (sum, [stretch, first, last]) =>
-        sum + block.tokens * (at(paid, stretch, last) - at(paid, stretch, first - 1)),
-      0,
-    );
+    const { firstTurn, lastTurn, tokens } = block;
+    if (isSetup(block)) return tokens * paidOver(SETUP, firstTurn, lastTurn);
+    return tokens * paidOver(NEW, firstTurn, firstTurn) + tokens * paidOver(HISTORY, firstTurn + 1, lastTurn);
   };
-}
-
-function stays(block: Block): Array<[stretch: number, firstTurn: number, lastTurn: number]> {
-  const { firstTurn, lastTurn } = block;
-  if (promptCount(block) === 0) return [];
-  if (isSetup(block)) return [[SETUP, firstTurn, lastTurn]];
-  return [
-    [NEW, firstTurn, firstTurn],
-    [HISTORY, firstTurn + 1, lastTurn],
-  ];
 }
 
 /** Unknown only if both are. */

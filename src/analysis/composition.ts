@@ -48,9 +48,9 @@ export function isSetup({ kind }: Block): boolean {
   return kind === "system" || kind === "tools";
 }
 
-/** A slider runs this on every move, so it keeps to flat arrays and objects of one shape. */
-export function composeTurns({ turns, blocks }: Thread): ComposedTurn[] {
-  const sizes = Object.fromEntries(PARTS.map((part) => [part, new Float64Array(turns.length + 1)])) as Record<
+/** How much of each part these blocks put in each prompt, by the turn's position. */
+export function partSizes(blocks: Block[], turnCount: number): Record<Part, Float64Array> {
+  const sizes = Object.fromEntries(PARTS.map((part) => [part, new Float64Array(turnCount + 1)])) as Record<
     Part,
     Float64Array
   >;
@@ -61,13 +61,17 @@ export function composeTurns({ turns, blocks }: Thread): ComposedTurn[] {
     changes[firstTurn - 1] = (changes[firstTurn - 1] ?? 0) + tokens;
     changes[lastTurn] = (changes[lastTurn] ?? 0) - tokens;
   }
+  for (const held of Object.values(sizes))
+    for (let at = 0, sum = 0; at < turnCount; at++) held[at] = sum += held[at] ?? 0;
+  return sizes;
+}
+
+/** A slider runs this on every move, so it keeps to flat arrays and objects of one shape. */
+export function composeTurns({ turns, blocks }: Thread): ComposedTurn[] {
+  const sizes = partSizes(blocks, turns.length);
   const totals = new Float64Array(turns.length);
-  for (const held of Object.values(sizes)) {
-    for (let at = 0, sum = 0; at < turns.length; at++) {
-      held[at] = sum += held[at] ?? 0;
-      totals[at] = (totals[at] ?? 0) + sum;
-    }
-  }
+  for (const held of Object.values(sizes))
+    for (let at = 0; at < turns.length; at++) totals[at] = (totals[at] ?? 0) + (held[at] ?? 0);
 
   return turns.map((turn, at) => {
     const composed = copyTurn(turn) as ComposedTurn;

@@ -12,14 +12,19 @@ export interface CostGrounds {
 }
 
 export function costGrounds(turns: readonly Turn[]): CostGrounds {
-  const charges = turns.flatMap((turn) => turn.charges);
   const stated = turnsAtStatedCost(turns);
-  const sources = turns.flatMap((turn): CostGrounds["priceSources"] =>
-    stated.has(turn) ? ["file"] : turn.charges.flatMap(({ prices }) => prices?.source ?? []),
-  );
+  const sources = new Set<CostGrounds["priceSources"][number]>();
+  const unpricedModels = new Set<string | null>();
+  for (const turn of turns) {
+    if (stated.has(turn)) sources.add("file");
+    for (const { prices, model } of turn.charges) {
+      if (!prices) unpricedModels.add(model);
+      else if (!stated.has(turn)) sources.add(prices.source);
+    }
+  }
   return {
-    priceSources: [...new Set(sources)],
-    unpricedModels: [...new Set(charges.filter(({ prices }) => !prices).map(({ model }) => model))],
+    priceSources: [...sources],
+    unpricedModels: [...unpricedModels],
     turnsWithoutUsage: turns.filter((turn) => turn.charges.length === 0).length,
   };
 }

@@ -1,14 +1,14 @@
 // A slider reads and copies every turn and block on each move. Objects of many shapes take several times as long.
-import { PARTS, type Block, type BlockKind, type Thread, type Turn } from "./transcript";
+import { PARTS, type Block, type BlockKind, type Turn } from "./transcript";
 
 /** The compiler then refuses a copy that leaves out an optional field. */
 type Whole<Item> = { [Key in keyof Required<Item>]: Item[Key] };
 
-/** For a thread parsed from JSON, whose blocks have many shapes and whose kinds compare letter by letter. */
-export function inOneShape(thread: Thread): Thread {
-  const blocks = thread.blocks.map(copyBlock);
-  for (const block of blocks) block.kind = PARTS[PARTS.indexOf(block.kind)] as BlockKind;
-  return { ...thread, blocks };
+/** For blocks parsed from JSON, which have many shapes and whose kinds compare letter by letter. */
+export function inOneShape(block: Block): Block {
+  const copy = copyBlock(block);
+  copy.kind = PARTS[PARTS.indexOf(block.kind)] as BlockKind;
+  return copy;
 }
 
 export function copyBlock(block: Block): Block {

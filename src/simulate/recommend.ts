@@ -81,9 +81,8 @@ export function unrepeatableTools(thread: Thread): string[] {
 }
 
 function toolsOf({ blocks }: Thread, over = -1): string[] {
-  return [
-    ...new Set(blocks.flatMap(({ result, label, tokens }) => (result && tokens > over ? label : []))),
-  ].sort();
+  const results = blocks.filter(({ result, tokens }) => result && tokens > over);
+  return [...new Set(results.map(({ label }) => label))].sort();
 }
 
 /** No paging first. A paged result is stored whole, so any tool's can be read again. */

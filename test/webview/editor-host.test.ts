@@ -44,6 +44,21 @@ test("unpacks a document before the messages that follow it, and says when it ca
   await soon(() => view.text("failed")).toContain("could not take in this transcript");
 });
 
+test("a thread that grows fast is searched again only once the last search is answered", async () => {
+  const view = await openLoaded();
+  await view.part("search").fill("tide");
+  await soon(() => view.sent("search")).toHaveLength(1);
+  for (let update = 0; update < 3; update++) {
+    await view.tell(DOCUMENT);
+    await view.page.waitForTimeout(200);
+  }
+  const [{ requestId }, ...later] = await view.sent("search");
+  expect(later).toEqual([]);
+  await view.tell({ type: "matches", requestId, blockIds: [SEARCH] });
+  await soon(() => view.rows("results").count()).toBe(1);
+  await soon(() => view.sent("search")).toHaveLength(2);
+});
+
 test("reveals a result, and asks for its text only then", async () => {
   const view = await openLoaded();
   expect(await view.sent("getPayload")).toEqual([]);

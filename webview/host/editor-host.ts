@@ -1,3 +1,4 @@
+import { inOneShape } from "../../src/model/copies";
 import type { Transcript } from "../../src/model/transcript";
 import type { ChangesMessage, EditorMessage, HostMessage, ViewMessage } from "../../src/view/protocol";
 import { withChanges, type TranscriptChanges } from "../../src/view/transcript-changes";
@@ -20,7 +21,9 @@ export function editorHost(): Host {
     const { name, outOfDate, packed, budgets } = message;
     try {
       const json = new Blob([packed.slice()]).stream().pipeThrough(new DecompressionStream("gzip"));
-      transcript = withChanges(transcript, (await new Response(json).json()) as TranscriptChanges);
+      const changes = (await new Response(json).json()) as TranscriptChanges;
+      for (const { blocks } of changes.threads) for (const entry of blocks.changed) entry[1] = inOneShape(entry[1]);
+      transcript = withChanges(transcript, changes);
       return message === latest
         ? { type: "document", document: { name, outOfDate, transcript }, budgets }
         : undefined;

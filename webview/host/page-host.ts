@@ -1,4 +1,5 @@
 import { mergeBudgets } from "../../src/analysis/budgets";
+import { inOneShape } from "../../src/model/copies";
 import {
   EXCERPT_LENGTH,
   type BlockAddress,
@@ -11,6 +12,7 @@ import type { Host } from "./host";
 /** Answers the view's messages from the data in the page. */
 export function pageHost(data: StandaloneData): Host {
   followColorScheme();
+  for (const thread of data.document.transcript.threads) thread.blocks = thread.blocks.map(inOneShape);
   const listeners = new Set<(message: HostMessage) => void>();
   return {
     hasText: data.payloads !== null,

@@ -12,6 +12,9 @@ const SEARCH_DELAY_MS = 150;
 /** Walking down a table must not read every payload on the way. */
 const PAYLOAD_DELAY_MS = 40;
 
+/** A search reads the whole run or workspace, and a run may grow many times a second. */
+const ASK_AGAIN_MS = 1000;
+
 // A reply meant for an earlier load of the page must not match a request of this one.
 let lastRequestId = Date.now();
 
@@ -26,6 +29,7 @@ function useReply(
   const [latest, setLatest] = useState<{ thread: Thread; subject: string | number; reply: Reply } | null>(
     null,
   );
+  const [round, setRound] = useState(0);
   useEffect(() => {
     if (!request) return undefined;
     const requestId = ++lastRequestId;
@@ -37,9 +41,17 @@ function useReply(
       clearTimeout(timer);
       stopListening();
     };
-  }, [host, thread, subject]);
-  // A growing thread is asked about again, and keeps its last reply meanwhile.
-  return latest?.thread.id === thread.id && latest.subject === subject ? latest.reply : null;
+  }, [host, thread.id, subject, round]);
+
+  // A growing thread is asked about again once it has been answered, and keeps that reply meanwhile.
+  const answered = latest?.thread.id === thread.id && latest.subject === subject ? latest : null;
+  const isBehind = answered !== null && answered.thread.blocks !== thread.blocks;
+  useEffect(() => {
+    if (!isBehind) return undefined;
+    const timer = setTimeout(() => setRound((before) => before + 1), ASK_AGAIN_MS);
+    return () => clearTimeout(timer);
+  }, [answered, isBehind]);
+  return answered?.reply ?? null;
 }
 
 function unanswered(reply: Reply | null): Answer<never> {

@@ -34,20 +34,20 @@ export function useSession(host: Host): Session {
   }, [host, state]);
 
   useLayoutEffect(() => {
+    // Most often they are the same, or confirm the user's own change, which is already on show.
+    const takeBudgets = (sent: Budgets): void =>
+      setBudgets((shown) => (JSON.stringify(shown) === JSON.stringify(sent) ? shown : sent));
     const stopListening = host.listen((message) => {
       switch (message.type) {
         case "progress":
           setLoad({ status: "loading", fraction: message.fraction });
           break;
         case "document":
-          setBudgets(message.budgets);
+          takeBudgets(message.budgets);
           setLoad({ status: "ready", document: message.document });
           break;
         case "budgets":
-          // Most often this confirms the user's own change, which is already on show.
-          setBudgets((shown) =>
-            JSON.stringify(shown) === JSON.stringify(message.budgets) ? shown : message.budgets,
-          );
+          takeBudgets(message.budgets);
           break;
         case "failed":
           setLoad({ status: "failed", message: message.message });
