@@ -58,7 +58,7 @@ async function bundlePrograms(): Promise<void> {
       cli: "src/cli/main.ts",
       worker: "src/extension/reading/worker.ts",
       "handler-worker": "src/extension/handlers/worker/main.ts",
-      "runs-worker": "src/extension/runs/worker/main.ts",
+      "runs-worker": "src/extension/runs/worker.ts",
       "mcp-worker": "src/extension/mcp/worker.ts",
     },
     format: "esm",

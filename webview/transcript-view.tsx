@@ -18,7 +18,10 @@ export function TranscriptView({ document, budgets, state, change, setBudget }: 
   const main = threads[0] as Thread;
   const thread = threads.find(({ id }) => id === state.threadId) ?? main;
   // A thread keeps its lists while only others grow.
-  const profile = useMemo(() => profileThread(thread, budgets), [thread.turns, thread.blocks, thread.deferredTools.length, budgets]);
+  const profile = useMemo(
+    () => profileThread(thread, budgets),
+    [thread.turns, thread.blocks, thread.deferredTools.length, budgets],
+  );
   const runTurns = useMemo(
     () => threads.flatMap((other) => withModelSettings(other, budgets.models).turns),
     [threads, budgets.models],

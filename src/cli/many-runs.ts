@@ -17,7 +17,7 @@ const MAX_WARNINGS = 10;
 
 export async function analyzeFolder(folder: string, flags: BudgetLayer, asJson: boolean): Promise<void> {
   const budgets = await budgetsFor(join(folder, "*"), flags);
-  const ranked = await rankTools(filesUnder(folder), budgets, nameIfBroken);
+  const ranked = await rankTools(filesUnder(folder), () => budgets, nameIfBroken);
   if (ranked.files.runs === 0) throw noRuns(folder);
   if (asJson) printJson({ version: 1, ...ranked });
   else console.log(rankingText(folder, ranked));

@@ -3,7 +3,7 @@ import { realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, join, parse, resolve } from "node:path";
 import pMap from "p-map";
-import { composeTurns } from "../analysis/composition";
+import { composeTurns, peakTurn } from "../analysis/composition";
 import { InputError } from "../model/input-error";
 import { readSized } from "./index/sized-run";
 import { clineFiles } from "./places/cline";
@@ -112,11 +112,11 @@ export async function runFigures(path: string): Promise<RunFigures> {
   if (outcome.kind !== "run") throw new InputError(`${path} holds no model call.`);
   const [main] = outcome.transcript.threads;
   const turns = main ? composeTurns(main) : [];
-  let peak: RunFigures["peak"] = null;
-  for (const { total, reportedInputTokens } of turns) {
-    if (!peak || total > peak.tokens) peak = { tokens: total, estimated: reportedInputTokens === null };
-  }
-  return { turns: turns.length, peak };
+  const peak = peakTurn(turns);
+  return {
+    turns: turns.length,
+    peak: peak && { tokens: peak.total, estimated: peak.reportedInputTokens === null },
+  };
 }
 
 async function lookAtAll(files: RunFile[]): Promise<Map<string, Look>> {

@@ -38,7 +38,7 @@ export async function* withCopies(paths: Paths): AsyncGenerator<[FileOutcome<Siz
 
 export async function rankTools(
   paths: Paths,
-  budgets: Budgets,
+  budgetsOf: (path: string) => Budgets,
   onFile: (outcome: FileOutcome) => void,
 ): Promise<ManyRuns> {
   const ranking = new ToolRanking();
@@ -52,7 +52,9 @@ export async function rankTools(
     files[COUNTS[outcome.kind]] += 1;
     if (outcome.kind === "broken") note(broken, outcome.message);
     if (outcome.kind === "run") note(warnings, outcome.transcript.warnings[0]?.message);
-    for (const row of outcome.kind === "run" ? resultRows(outcome.transcript, budgets, copies) : []) {
+    for (const row of outcome.kind === "run"
+      ? resultRows(outcome.transcript, budgetsOf(outcome.path), copies)
+      : []) {
       ranking.add(row);
       copiedResults += Number(row.copied);
     }

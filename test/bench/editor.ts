@@ -1,5 +1,5 @@
 // npm run bench: the packaged extension in a real editor, on synthetic Claude Code logs.
-import { appendFile, copyFile, readFile, rename, stat } from "node:fs/promises";
+import { appendFile, copyFile, readFile, rename, stat, utimes } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { Editor } from "../editor/harness/editor";
 import { writeClaudeLog } from "./claude-log";
@@ -65,23 +65,26 @@ async function measure(editor: Editor) {
   }
 
   for (const name of ["small-a", "small-b"]) writeClaudeLog(editor.path(`${name}.jsonl`), { megabytes: 10 });
+  // Live reads an active run before its chart is opened, and leaves an idle one alone.
+  await utimes(editor.path("small-a.jsonl"), 0, 0);
   const large = writeClaudeLog(editor.path("large.log"), { megabytes: 100 });
 
-  const [first, later] = [[], []];
+  const [idle, live] = [[], []];
   for (let window = 0; window < WINDOWS; window++) {
+    await utimes(editor.path("small-b.jsonl"), new Date(), new Date());
     await page.reload();
     await page.locator(".statusbar-item", { hasText: /Context \d/ }).waitFor();
     await page.waitForTimeout(SETTLE_MS);
-    first.push(await open(editor, "small-a.jsonl"));
+    idle.push(await open(editor, "small-a.jsonl"));
     await editor.closeAllEditors();
-    later.push(await open(editor, "small-b.jsonl"));
+    live.push(await open(editor, "small-b.jsonl"));
     await editor.closeAllEditors();
   }
   const activations = await spans("activation");
   const middle = (clock: "wall" | "cpu") => median(activations.map((span) => span[clock]));
   report("Activation, with loading the code", middle("wall"), 50, { cpu: middle("cpu") });
-  report("Open to first chart, 10 MB, the window's first", median(first), 1000);
-  report("Open to first chart, 10 MB, a later one", median(later), 1000);
+  report("Open to first chart, 10 MB, an idle run", median(idle), 700);
+  report("Open to first chart, 10 MB, a live run", median(live), 700);
 
   let opening: number;
   await reportBlocks("opening 100 MB", async () => {

@@ -86,5 +86,8 @@ describe.runIf(canRunCodeServer())("live runs", () => {
     await editor.page.getByRole("treeitem", { name: /^Other, Claude Code, 5 turns/ }).click();
     // The default budget would mark two results, and the first folder's none.
     await expect.poll(async () => (await marksOf(await editor.drawnChart())).length).toBe(1);
+
+    await editor.runCommand("Context Budget: Rank Tools Across Runs");
+    await editor.page.getByRole("treeitem", { name: /^read_archive, Calls: 1 \(1 over budget\)/ }).waitFor();
   });
 });

@@ -22,7 +22,8 @@ export function editorHost(): Host {
     try {
       const json = new Blob([packed.slice()]).stream().pipeThrough(new DecompressionStream("gzip"));
       const changes = (await new Response(json).json()) as TranscriptChanges;
-      for (const { blocks } of changes.threads) for (const entry of blocks.changed) entry[1] = inOneShape(entry[1]);
+      for (const { blocks } of changes.threads)
+        for (const entry of blocks.changed) entry[1] = inOneShape(entry[1]);
       transcript = withChanges(transcript, changes);
       return message === latest
         ? { type: "document", document: { name, outOfDate, transcript }, budgets }

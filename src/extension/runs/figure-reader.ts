@@ -1,6 +1,6 @@
 import type { RunFigures } from "../../runs/run";
 import { WorkerClient } from "../worker/client";
-import type { RunMethods } from "./worker/protocol";
+import type { RunMethods } from "./worker";
 
 const IDLE_MS = 30_000;
 

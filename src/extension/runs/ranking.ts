@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { mergeBudgets } from "../../analysis/budgets";
+import { mergeBudgets, type Budgets } from "../../analysis/budgets";
 import type { RankedTool } from "../../analysis/tool-ranking";
 import { InputError } from "../../model/input-error";
 import { withSubagents } from "../../runs/run";
@@ -10,7 +10,7 @@ import { showFailure } from "../workbench";
 import { WorkerClient } from "../worker/client";
 import { RANKING_VIEW, RankingTree, SHOW_LARGEST } from "./ranking-tree";
 import type { RunList } from "./run-list";
-import type { RankingSource, RunMethods } from "./worker/protocol";
+import type { RankingSource, RunMethods } from "./worker";
 
 interface RankingFeatures {
   runList: RunList;
@@ -33,8 +33,10 @@ export function registerRanking({
     running = undefined;
   };
 
-  async function rank(name: string, source: RankingSource, place: vscode.Uri): Promise<void> {
-    const budgets = mergeBudgets(...(await budgetSource.layersFor(place)));
+  const budgetsFor = async (place: vscode.Uri): Promise<Budgets> =>
+    mergeBudgets(...(await budgetSource.layersFor(place)));
+
+  async function rank(name: string, source: RankingSource): Promise<void> {
     await vscode.commands.executeCommand(`${RANKING_VIEW}.focus`);
     const location = vscode.ProgressLocation.Notification;
     await vscode.window.withProgress(
@@ -50,7 +52,7 @@ export function registerRanking({
         }));
         token.onCancellationRequested(() => running === client && cancel());
         try {
-          tree.show(name, await client.call("rank", source, budgets));
+          tree.show(name, await client.call("rank", source));
         } catch (error) {
           if (running === client) showFailure(error);
         } finally {
@@ -61,9 +63,14 @@ export function registerRanking({
   }
 
   async function rankListed(): Promise<void> {
-    const files = withSubagents(runList.listing?.runs ?? []).map(({ path }) => path);
-    const place = vscode.workspace.workspaceFolders?.[0]?.uri;
-    if (place && files.length > 0) await rank("listed runs", { files }, place);
+    const byFolder = new Map<string | undefined, Budgets>();
+    const files = new Map<string, Budgets>();
+    for (const { path, folder } of withSubagents(runList.listing?.runs ?? [])) {
+      const budgets = byFolder.get(folder) ?? (await budgetsFor(vscode.Uri.file(path)));
+      byFolder.set(folder, budgets);
+      files.set(path, budgets);
+    }
+    if (files.size > 0) await rank("listed runs", { files });
     else
       showFailure(new InputError("The Runs view lists no runs yet. Use Rank Tools in a Folder for others."));
   }
@@ -71,7 +78,8 @@ export function registerRanking({
   async function rankFolder(given: unknown): Promise<void> {
     const dialog = { canSelectFiles: false, canSelectFolders: true, title: "Rank Tools in a Folder" };
     const folder = given instanceof vscode.Uri ? given : (await vscode.window.showOpenDialog(dialog))?.[0];
-    if (folder) await rank(basename(folder.fsPath), { folder: folder.fsPath }, folder);
+    if (folder)
+      await rank(basename(folder.fsPath), { folder: folder.fsPath, budgets: await budgetsFor(folder) });
   }
 
   const showLargest = ({ file, thread, block }: RankedTool["largest"]): Promise<void> =>

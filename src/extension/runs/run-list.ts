@@ -1,11 +1,11 @@
 import { dirname } from "node:path";
 import * as vscode from "vscode";
+import type { RunList as RunListing } from "../../runs/list";
 import { withSubagents, type Run } from "../../runs/run";
 import { failureMessage, failureTrace } from "../failures";
 import { FolderHints } from "./folder-hints";
 import { RunLister } from "./run-lister";
 import { runScopes, SCOPE_SETTINGS } from "./scopes";
-import type { RunListing } from "./worker/protocol";
 
 /**
  * The pause between looks: at least `pauseMs`, and `timesCost` times what a recent look took.

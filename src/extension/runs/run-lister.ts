@@ -1,6 +1,8 @@
+import type { RunList as RunListing } from "../../runs/list";
 import type { EditorStorage } from "../../runs/places/editor-folders";
 import { WorkerClient } from "../worker/client";
-import type { RunListing, RunMethods, RunScope } from "./worker/protocol";
+import type { RunScope } from "./scopes";
+import type { RunMethods } from "./worker";
 
 /** Lists runs in worker threads: one for each scope, because a thread remembers only its last listing. */
 export class RunLister {

@@ -1,6 +1,12 @@
 import * as vscode from "vscode";
 import { excludesOf } from "../workbench";
-import type { RunScope } from "./worker/protocol";
+
+/** Workspace folders that share their settings. */
+export interface RunScope {
+  folders: string[];
+  glob: string | undefined;
+  excludes: string[];
+}
 
 export const SCOPE_SETTINGS = ["contextBudget.runs", "files.exclude", "search.exclude"];
 
