@@ -96,9 +96,12 @@ describe.runIf(canRunCodeServer())("the side panel", () => {
     await pane.getByText("No runs yet.").waitFor();
     const shown = () => pane.innerText();
     await expect.poll(shown).toContain("~/.claude/projects");
-    expect(await shown()).toContain("~/.codex");
     expect(await shown()).toContain("Record a Run");
     await screenshots("empty");
+    // Only the rows in sight exist.
+    const tree = pane.getByRole("tree");
+    await expect.poll(() => tree.press("ArrowDown").then(shown)).toContain("~/.codex");
+    await tree.press("Home");
     await rows().filter({ hasText: "Open the Example" }).click();
     await editor.drawnChart();
     await editor.closeAllEditors();
