@@ -26,7 +26,7 @@ export function loadedFrom(
   { format, files, threads: drafts, warnings, recorded }: ReturnType<TranscriptReader["draft"]>,
   payloads: Payloads,
   counts: Counts,
-  size: (draft: DraftThread) => Thread,
+  size: (draft: DraftThread, counts: Counts) => Thread,
   isSynthetic: boolean,
 ): LoadedTranscript {
   const loaded = (threads: Thread[]): LoadedTranscript => {
@@ -43,7 +43,7 @@ export function loadedFrom(
         counts.wholeFor(modelAt(firstTurn)).set(source, tokens);
       }
       counts.revision++;
-      return loaded(threads.map((thread) => (thread.id === threadId ? size(draft) : thread)));
+      return loaded(threads.map((thread) => (thread.id === threadId ? size(draft, counts) : thread)));
     };
     return {
       transcript: {
@@ -60,7 +60,7 @@ export function loadedFrom(
       withCounts: (threadId, sizes) => Promise.resolve().then(() => withCounts(threadId, sizes)),
     };
   };
-  return loaded(drafts.map(size));
+  return loaded(drafts.map((draft) => size(draft, counts)));
 }
 
 function find<T extends { id: string }>(threads: T[], threadId: string): T {

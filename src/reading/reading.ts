@@ -1,10 +1,8 @@
 import type { RecordSplitter } from "../importers/record-splitter";
 import { TranscriptReader } from "../importers/transcript-reader";
-import type { DraftThread } from "../model/draft";
-import type { Thread } from "../model/transcript";
 import { InputError, UnfinishedInputError } from "../model/input-error";
 import { Counts } from "../tokens/counts";
-import { sizeThread, ThreadSizer } from "../tokens/size-thread";
+import { sizeThread, threadSizers } from "../tokens/size-thread";
 import { SecondPass } from "./second-pass";
 import { loadedFrom, type LoadedTranscript } from "./loaded";
 import { Payloads } from "./payloads";
@@ -18,7 +16,7 @@ export class Reading {
   private readonly own: Tail;
   private readonly counts = new Counts();
   private readonly secondPass = new SecondPass(this.counts);
-  private readonly sizers = new Map<string, ThreadSizer>();
+  private size: ReturnType<typeof threadSizers> | undefined;
   private hasEnded = false;
   /** The splitter is null for a file that could not be read. */
   private readonly sides = new Map<string, { tail: Tail; splitter: RecordSplitter | null }>();
@@ -74,14 +72,8 @@ export class Reading {
     const files = [this.own, ...Array.from(this.sides.values(), ({ tail }) => tail)];
     const payloads = new Payloads(draft.format, files);
     await this.secondPass.countNew(draft.threads, payloads);
-    return loadedFrom(draft, payloads, this.counts, (thread) => this.size(thread), this.reader.isSynthetic);
-  }
-
-  private size(draft: DraftThread): Thread {
-    // A file that is read once needs nothing kept for the next time.
-    if (this.hasEnded && this.sizers.size === 0) return sizeThread(draft, this.counts);
-    const sizer = this.sizers.get(draft.id) ?? new ThreadSizer(this.counts);
-    this.sizers.set(draft.id, sizer);
-    return sizer.size(draft);
+    this.size ??= this.hasEnded ? undefined : threadSizers(this.counts);
+    // A file that is read once needs nothing kept for a next time.
+    return loadedFrom(draft, payloads, this.counts, this.size ?? sizeThread, this.reader.isSynthetic);
   }
 }

@@ -11,11 +11,21 @@ export function sizeThread(draft: DraftThread, counts = new Counts()): Thread {
   return new SizingPass(premisesOf(draft), counts).finish(draft);
 }
 
+/** In place of `sizeThread`, for the threads of a run that grows. */
+export function threadSizers(counts: Counts): (draft: DraftThread) => Thread {
+  const sizers = new Map<string, ThreadSizer>();
+  return (draft) => {
+    const sizer = sizers.get(draft.id) ?? new ThreadSizer(counts);
+    sizers.set(draft.id, sizer);
+    return sizer.size(draft);
+  };
+}
+
 /**
  * Sizes one thread again and again as its draft grows. Each time gives what `sizeThread` would, but goes on from the
  * last settled turn. A thread, turn or block that has not changed is the same object as before, and none is mutated.
  */
-export class ThreadSizer {
+class ThreadSizer {
   private readonly seen = new SeenDraft();
   private settled: SizingPass | undefined;
   private countsRevision = 0;

@@ -117,3 +117,13 @@ export function writeClaudeLog(path: string, { megabytes = Infinity, turns = Inf
   closeSync(file);
   return log;
 }
+
+export const MODEL = "claude-sonnet-4-5";
+export const said = (text: string) => [{ type: "text", text }];
+export const reply = (id: string, content: object[], input_tokens: number) => ({
+  id,
+  role: "assistant",
+  model: MODEL,
+  content,
+  usage: { input_tokens, output_tokens: 80 },
+});
