@@ -152,16 +152,21 @@ export class TranscriptReader {
       },
     };
     try {
-      onImpossibleFigure(
-        (figure) => this.warnings.addImpossible(figure, ownLine),
-        () => this.recognised?.importer.read(value, context),
-      );
+      this.hand(value, context, ownLine);
     } catch (error) {
       // A last resort, for a record that is within the limits and still overflows the stack or a string.
       if (!(error instanceof RangeError)) throw error;
       context.warn("The record is too large or too deep to be read.");
     }
     if (!sideFile) this.coverage.addRecord(record, isDoubted && pieces === 0 ? end - start : unknownLength);
+  }
+
+  /** Apart from the closures of `context`, which an importer may keep, so that they do not keep the record. */
+  private hand(record: JsonObject, context: RecordContext, line: number | undefined): void {
+    onImpossibleFigure(
+      (figure) => this.warnings.addImpossible(figure, line),
+      () => this.recognised?.importer.read(record, context),
+    );
   }
 
   private warnAt(message: string, line: number, sideFile: SideFile | null): void {

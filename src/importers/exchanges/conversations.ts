@@ -10,7 +10,7 @@ import { isSpoken, type SentPiece } from "./tracked-list";
 const MAX_CANDIDATES = 50;
 
 export function sentPiece(piece: Piece, context: RecordContext): SentPiece {
-  return { ...context.place(piece), native: undefined, fingerprint: fingerprintOf(piece) };
+  return Object.assign(context.place(piece), { native: undefined, fingerprint: fingerprintOf(piece) });
 }
 
 /** Sorts interleaved exchanges into threads. */
