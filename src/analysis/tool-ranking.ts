@@ -2,7 +2,7 @@
 import { addCosts } from "./block-costs";
 import type { ResultRow } from "./run-rows";
 import { byCarriedTokens } from "./results";
-import { dollars } from "./wording";
+import { leastDollars } from "./wording";
 
 export interface RankedTool {
   tool: string;
@@ -72,5 +72,5 @@ export class ToolRanking {
 }
 
 export function toolDollars({ cost, costIsPartial, estimated }: RankedTool): string {
-  return (cost !== null && costIsPartial ? "at least " : "") + dollars(cost, estimated);
+  return leastDollars(cost, costIsPartial, estimated);
 }

@@ -82,11 +82,16 @@ export function percent(part: number, total: number, estimated = false): string 
   return `${mark(estimated)}${Math.round(share)}%`;
 }
 
-/** +12%, −40% or "no change". */
+/** +12%, −0.4% or "no change". Never rounds a change to nothing or to the whole. */
 export function percentChange(before: number, after: number): string {
   if (after === before) return "no change";
   if (before === 0) return "new";
-  return (after > before ? "+" : "−") + percent(Math.abs(after - before), before);
+  const share = (100 * Math.abs(after - before)) / before;
+  if (share < 0.01) return "almost no change";
+  const isNearlyAll = share > 99 && share < 100;
+  const figure =
+    share < 1 ? Number(share.toPrecision(1)) : isNearlyAll ? Math.floor(10 * share) / 10 : Math.round(share);
+  return `${after > before ? "+" : "−"}${figure}%`;
 }
 
 export function unexplainedWords(tokens: number): string {
@@ -100,14 +105,24 @@ export function plural(count: number, noun: string): string {
 /** $12.34, $0.061 or ~$0.0042. Never rounds a cost to nothing. */
 export function dollars(amount: number | null, estimated = false): string {
   if (amount === null) return "unknown";
-  if (amount > 0 && amount < 0.0001) return "<$0.0001";
+  return amount > 0 && amount < 0.0001 ? "<$0.0001" : dollarFigure(amount, estimated);
+}
+
+/** "at least $0.07" for a lower bound, and otherwise as `dollars`. */
+export function leastDollars(amount: number | null, isLowerBound: boolean, estimated = false): string {
+  return amount !== null && isLowerBound
+    ? `at least ${dollarFigure(amount, estimated)}`
+    : dollars(amount, estimated);
+}
+
+/** A figure however small, since a lower bound cannot be "less than" something. */
+export function dollarFigure(amount: number, estimated = false): string {
   return mark(estimated) + (amount === 0 || Math.abs(amount) >= 0.1 ? cents : fractions).format(amount);
 }
 
 /** Whatever a log leaves out can only add to the cost. */
 export function runDollars(cost: RunCost): string {
-  const isPartial = cost.dollars !== null && (cost.isEstimate || cost.unpricedTurns > 0);
-  return (isPartial ? "at least " : "") + dollars(cost.dollars);
+  return leastDollars(cost.dollars, cost.isEstimate || cost.unpricedTurns > 0);
 }
 
 /** 840 ms, 12.3 s or 4 min 5 s. */

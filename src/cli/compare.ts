@@ -8,7 +8,7 @@ import {
   type ToolChange,
 } from "../analysis/comparison";
 import { profileRun } from "../analysis/profile";
-import { dollars, exactTokens, shortTokens } from "../analysis/wording";
+import { dollars, leastDollars, exactTokens, shortTokens } from "../analysis/wording";
 import { InputError } from "../model/input-error";
 import type { Transcript, Warning } from "../model/transcript";
 import { loadInput } from "./input";
@@ -98,7 +98,7 @@ type Format = (figure: Figure) => string;
 const exact: Format = ({ value, estimated }) => exactTokens(value ?? 0, estimated);
 const short: Format = ({ value, estimated }) => shortTokens(value ?? 0, estimated);
 const money: Format = ({ value, estimated }) => dollars(value, estimated);
-const leastMoney: Format = ({ value, estimated }) => (estimated ? "at least " : "") + dollars(value);
+const leastMoney: Format = ({ value, estimated }) => leastDollars(value, estimated);
 
 function totals({ peak, run: { turns, sentTokens, cost, overBudget } }: Comparison): string[] {
   return table<[string, Change, Format]>(

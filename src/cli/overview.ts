@@ -4,7 +4,7 @@ import { Adviser } from "../advice/advise";
 import { addCosts } from "../analysis/block-costs";
 import { groupBy } from "../analysis/rules/group-by";
 import { turnRows, type TurnRow } from "../analysis/run-rows";
-import { dollars, exactTokens, plural, shortTokens } from "../analysis/wording";
+import { leastDollars, exactTokens, plural, shortTokens } from "../analysis/wording";
 import { listRuns } from "../runs/list";
 import { projectOf } from "../runs/origin";
 import { withCopies } from "../runs/ranking";
@@ -185,8 +185,7 @@ const totalsOf = (parts: Totals[]): Totals =>
 const dayOf = (date: Date): string =>
   new Date(date.getTime() - 60_000 * date.getTimezoneOffset()).toISOString().slice(0, 10);
 
-const costOf = ({ cost, costIsEstimate }: Totals): string =>
-  (costIsEstimate && cost !== null ? "at least " : "") + dollars(cost);
+const costOf = ({ cost, costIsEstimate }: Totals): string => leastDollars(cost, costIsEstimate);
 
 const TOTAL_COLUMNS: Array<Column<Totals>> = [
   { title: "Turns", align: "right", cell: ({ turns }) => exactTokens(turns) },

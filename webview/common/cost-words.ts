@@ -2,7 +2,7 @@ import type { CacheBreak } from "../../src/analysis/cache-breaks";
 import type { ComposedTurn } from "../../src/analysis/composition";
 import { costIsEstimate } from "../../src/analysis/cost";
 import type { CostGrounds } from "../../src/analysis/cost-grounds";
-import { BREAK_CAUSES, dollars, plural, shortTokens } from "../../src/analysis/wording";
+import { BREAK_CAUSES, dollarFigure, dollars, plural, shortTokens } from "../../src/analysis/wording";
 
 export const CARRIED_COST =
   "Its share of the bill for every prompt that holds it, cache prices included. + means that some of those prompts have no known cost.";
@@ -14,7 +14,8 @@ export const turnDollars = (turn: ComposedTurn): string => dollars(turn.cost, co
 
 /** What blocks cost over their prompts: $0.07, ~$0.07 for estimated sizes, $0.07+ if some prompts have no cost. */
 export function carriedDollars(cost: number | null, estimated: boolean, isPartial: boolean): string {
-  return dollars(cost, estimated && cost !== 0) + (isPartial && cost !== null ? "+" : "");
+  const isMarked = estimated && cost !== 0;
+  return isPartial && cost !== null ? `${dollarFigure(cost, isMarked)}+` : dollars(cost, isMarked);
 }
 
 const PRICE_SOURCES = {

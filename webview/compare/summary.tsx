@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import type { Change } from "../../src/analysis/comparison";
-import { dollars } from "../../src/analysis/wording";
+import { leastDollars } from "../../src/analysis/wording";
 import type { ComparedPair } from "../../src/view/compare-protocol";
 import { Icon } from "../common/icon";
 import { exact, notesOn, outcome, short, upOrDown, upOrDownShare, type Write } from "./words";
 
 /** Whatever a file leaves out can only add to a run's cost. */
-const runCost: Write = ({ value, estimated }) => (estimated ? "at least " : "") + dollars(value);
+const runCost: Write = ({ value, estimated }) => leastDollars(value, estimated);
 
 /** The outcome, the key figures and what bears on them. */
 export function Summary({ pair }: { pair: ComparedPair }): VNode {
