@@ -61,14 +61,3 @@ function isDeeperThan(levels: number, value: unknown): boolean {
   }
   return false;
 }
-
-/** Why a text is not JSON, without the excerpt that the parser quotes: a warning must hold no message text. */
-export function syntaxFault(text: string): string {
-  try {
-    JSON.parse(text);
-    return "none";
-  } catch (error) {
-    const fault = (error as Error).message.replace(/, (\.\.\.)?".*/s, "");
-    return /token '[NI]'/.test(fault) ? `${fault}, as in NaN or Infinity` : fault;
-  }
-}

@@ -1,8 +1,9 @@
 import { isAscii } from "node:buffer";
 import type { RecordPlace } from "../model/transcript";
-import { isObject, MAX_NESTING, parseJson, syntaxFault, type JsonObject } from "./json";
+import { isObject, MAX_NESTING, parseJson, type JsonObject } from "./json";
 import { MAX_RECORD_BYTES } from "./limits";
 import { findLongList, type LongList } from "./long-list";
+import { syntaxFault } from "./syntax-fault";
 
 /** A longer document is read in parts, if its format allows. */
 const [MAX_WHOLE_BYTES, PART_BYTES] = [32 * 2 ** 20, 2 ** 20];
@@ -290,7 +291,7 @@ export class RecordSplitter {
     this.open = null;
     if (record.parts) return this.emitPart(record, record.parts, record.start, false);
     if (this.emit(record.start, this.position, record.line)) return;
-    const fault = syntaxFault(this.bytes.toString("utf8", record.start, this.position));
+    const fault = syntaxFault(this.bytes.toString("utf8", record.start, this.position), record.line);
     const message = `The record is not valid JSON: ${fault}.`;
     if (this.line === record.line) this.sink.problem(message, record.line);
     else this.abandon(record, message);
