@@ -29,6 +29,8 @@ export interface Format {
 /** Of each, the first that a file's records give holds. */
 export interface RunFacts {
   title?: string | undefined;
+  /** Stands in if no record has a title. */
+  lesserTitle?: string | undefined;
   /** The folder that the agent was started in. */
   cwd?: string | undefined;
   id?: string | undefined;

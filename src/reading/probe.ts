@@ -9,6 +9,9 @@ import { startOf } from "../io/bytes";
 
 /** Codex writes about 50 kB of instructions before the first prompt. */
 const START_BYTES = 256 * 1024;
+/** A log may open with a few very long lines, such as a prompt with an image. Its start reaches past those. */
+const [LOG_START_BYTES, LOG_START_RECORDS] = [32 * 2 ** 20, 20];
+const LOG_NAME = /\.(jsonl|ndjson)(\.(gz|zst))?$/i;
 /** What tells a document is mostly in its first few kB, and parsing a part of one is slow. */
 const GLANCE_BYTES = [2048, 16 * 1024];
 const USUAL_NAME = /\.(json|jsonl|ndjson|har|traj|log|txt)(\.(gz|zst))?$/i;
@@ -53,7 +56,8 @@ export async function* probe(
     problem: () => count++,
   });
   const start: Buffer[] = [];
-  for await (const chunk of startOf(path, deep ? MAX_RECORD_BYTES : START_BYTES, deep)) {
+  const reach = deep ? MAX_RECORD_BYTES : LOG_NAME.test(path) ? LOG_START_BYTES : START_BYTES;
+  for await (const chunk of startOf(path, reach, reach > START_BYTES)) {
     for (const length of glances && size === 0 ? GLANCE_BYTES : []) {
       const text = new TextDecoder().decode(chunk.subarray(0, length));
       // A string that the cut runs through would be clipped, so it is left out.
@@ -65,6 +69,7 @@ export async function* probe(
       splitter.write(chunk.subarray(from, to));
       yield* sight(records.splice(0), "whole");
       if (!format && count > MAX_UNRECOGNISED) return;
+      if (!deep && size + from >= START_BYTES && count >= LOG_START_RECORDS) return;
     }
     if (size < START_BYTES) start.push(Buffer.from(chunk.subarray(0, START_BYTES)));
     size += chunk.length;

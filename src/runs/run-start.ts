@@ -31,10 +31,12 @@ export async function readRunStart(path: string, needs?: Needs): Promise<RunStar
       start ??= { agent: facts.agent, id: facts.id, parentId: facts.parentId };
       start.cwd ??= facts.cwd;
       start.title ??= title;
+      start.lesserTitle ??= previewOf(facts.lesserTitle ?? "") || undefined;
       if (start.title && (needs !== "title and folder" || start.cwd !== undefined)) break;
     }
   } catch {
     // One file that is gone, locked or damaged must not cost the list its other runs.
   }
+  if (start) start.title ??= start.lesserTitle;
   return start;
 }

@@ -206,6 +206,10 @@ describe.runIf(canRunCodeServer())("the side panel", () => {
       (await editor.page.locator(".xterm-rows:visible").innerText()).replace(/\s/g, "");
     await expect.poll(terminal, SLOWLY).toContain("exitcode:3");
     await screenshots("failed-command");
+    // The terminal of the recording before it is used again.
+    expect(
+      await editor.page.locator(".terminal-tabs-entry", { hasText: "Record a Run" }).count(),
+    ).toBeLessThan(2);
     for (const text of [await terminal(), await readFile(editor.path("seen"), "utf8")]) {
       expect(text).not.toContain("dummy-key-0123456789");
       expect(text).not.toContain(Buffer.from(line).toString("base64url"));

@@ -37,16 +37,17 @@ describe("figures", () => {
       path === "bad" ? Promise.reject(new Error("no")) : { turns: 1, peak: null };
     const cache = new FigureCache(read, vi.fn());
     cache.want([run("bad"), run("good")]);
-    await expect.poll(() => rowDescription(run("good"), cache.get("good"))).toBe("1 turn · Codex");
-    expect(rowDescription(run("bad"), cache.get("bad"))).toBe("unreadable · Codex");
+    await expect.poll(() => rowDescription(run("good"), cache.get("good"))).toBe("Codex · 1 turn");
+    expect(rowDescription(run("bad"), cache.get("bad"))).toBe("Codex · unreadable");
   });
 });
 
 test("a row marks an estimate, and keeps a title to one inert line", () => {
   const peak = { tokens: 52_310, estimated: true };
-  expect(rowDescription(run("a"), { turns: 12, peak })).toBe("~52.3k · 12 turns · Codex");
+  expect(rowDescription(run("a"), { turns: 12, peak })).toBe("Codex · ~52.3k · 12 turns");
   expect(rowTitle(run("a", 0, { title: "$(bug)\nfix the failing build" }))).toBe("$ (bug) fix the fai…");
-  expect(rowTitle(run("logs/run.json"))).toBe("run.json");
+  expect(rowTitle(run("logs/run.json", 0, { agent: "Transcript" }))).toBe("run.json");
+  expect(rowTitle(run("logs/1f3a.jsonl"))).toBe("Untitled");
 });
 
 test("plain words run directly, and any other line reaches the shell as it was typed", () => {
@@ -78,5 +79,26 @@ test("saved runs of one task go by their files' names", () => {
     "after.json",
     "Other",
     "Task",
+  ]);
+});
+
+test("recordings of one command are told apart by their times", () => {
+  const recording = (path, title, ...time) => ({
+    path,
+    title,
+    agent: "Recording",
+    modified: +new Date(2026, 2, ...time),
+  });
+  const runs = [
+    recording("a", "npx main.ts", 4, 14, 5, 9),
+    recording("b", "npx main.ts", 3, 9, 30, 0),
+    recording("c", "node other.js", 3, 8, 0, 0),
+  ];
+  const shared = sharingATitle(runs);
+  const now = new Date(2026, 2, 4, 15);
+  expect(runs.map((run) => rowDescription(run, undefined, shared.has(run.path), now))).toEqual([
+    "14:05:09 · Recording",
+    "Mar 3 09:30 · Recording",
+    "Recording",
   ]);
 });

@@ -173,3 +173,29 @@ test("a trajectory is listed however long its steps are", async () => {
   const folder = written({ "run.traj": JSON.stringify(run) });
   expect(await titles({ folders: [folder], home: scratchFolder() })).toEqual(["Late"]);
 });
+
+test("a session that began with a slash command goes by it, unless that only set the program up", async () => {
+  const log = (...prompts) =>
+    jsonl(
+      prompts.reduce((session, prompt) => session.user(prompt), new Session({ cwd: "/synthetic" })).records,
+    );
+  const local = (name) => `<command-name>/${name}</command-name><command-message>${name}</command-message>`;
+  const review =
+    "<command-message>review</command-message><command-name>/review</command-name><command-args>12</command-args>";
+  const folder = written({
+    "a.jsonl": log(local("clear"), review, "Thanks"),
+    "b.jsonl": log(local("model"), "Fix it"),
+    "c.jsonl": log(local("clear"), local("init")),
+  });
+  expect(await titles({ folders: [folder] })).toEqual(["/init", "Fix it", "/review 12"]);
+});
+
+test("a log is listed however long its first line is", async () => {
+  const long = "x".repeat(400_000);
+  const home = written({
+    ".claude/projects/-synthetic/a.jsonl":
+      jsonl([{ type: "queue-operation", content: long }]) + claude("/synthetic", "Queued"),
+    ".codex/sessions/b.jsonl": codex({ instructions: long, cwd: "/synthetic" }, "Instructed"),
+  });
+  expect(await titles({ folders: ["/synthetic"], home })).toEqual(["Instructed", "Queued"]);
+});

@@ -46,7 +46,8 @@ function recordingTask(entryScript: string, folder: vscode.WorkspaceFolder, line
     env: { ELECTRON_RUN_AS_NODE: "1", [TASK_VARIABLE]: encoded.join(".") },
   });
   const task = new vscode.Task({ type: "process" }, folder, "Record a Run", "Context Budget", execution, []);
-  task.presentationOptions = { echo: false, focus: true, clear: true, panel: vscode.TaskPanelKind.Dedicated };
+  // To the editor each of these is another task, so a dedicated terminal would never be used again.
+  task.presentationOptions = { echo: false, focus: true, clear: true, panel: vscode.TaskPanelKind.Shared };
   return task;
 }
 

@@ -18,7 +18,7 @@ export function runItem(
   const states = [...(isLive ? ["live"] : []), ...(isPinned ? ["pinned"] : [])];
   return treeItem(rowTitle(run, sharesTitle), {
     id: run.path,
-    description: rowDescription(run, reading),
+    description: rowDescription(run, reading, sharesTitle),
     collapsibleState: run.subagents.length > 0 ? Collapsed : None,
     iconPath: new vscode.ThemeIcon(
       isPinned ? "pinned" : isLive ? "circle-filled" : "graph",

@@ -9,16 +9,19 @@ const MAX_ROW_TITLE = 20;
 
 export const runTitle = ({ title, path }: Run): string => plainLabel(title?.trim() || basename(path));
 
-/** Saved runs of one task, such as before and after a fix, differ only in the names of their files. */
+/** Runs that their titles do not tell apart, such as one task before and after a fix. */
 export function sharingATitle(runs: Run[]): Set<string> {
-  const saved = runs.filter(({ agent }) => agent === UNKNOWN_AGENT);
-  const counts = new Map<string, number>();
-  for (const run of saved) counts.set(runTitle(run), (counts.get(runTitle(run)) ?? 0) + 1);
-  return new Set(saved.filter((run) => counts.get(runTitle(run)) !== 1).map(({ path }) => path));
+  const counts = new Map<string | null, number>();
+  for (const { title } of runs) counts.set(title, (counts.get(title) ?? 0) + 1);
+  return new Set(runs.filter(({ title }) => !title || counts.get(title) !== 1).map(({ path }) => path));
 }
 
+/** A person names a saved file. An agent names its log by an id, which says nothing. */
+const isSaved = ({ agent }: Run): boolean => agent === UNKNOWN_AGENT;
+
 export function rowTitle(run: Run, isShared = false): string {
-  const characters = Array.from(isShared ? plainLabel(basename(run.path)) : runTitle(run));
+  const name = isShared && isSaved(run) ? plainLabel(basename(run.path)) : runTitle(run);
+  const characters = Array.from(run.title || isSaved(run) ? name : "Untitled");
   if (characters.length <= MAX_ROW_TITLE) return characters.join("");
   return `${characters
     .slice(0, MAX_ROW_TITLE - 1)
@@ -26,14 +29,30 @@ export function rowTitle(run: Run, isShared = false): string {
     .trimEnd()}…`;
 }
 
-/** The peak leads, since a narrow panel cuts off the end. */
-export function rowDescription(run: Run, reading: Reading | undefined): string {
-  const agent = plainLabel(run.agent);
-  if (!reading) return agent;
-  if ("failure" in reading) return `unreadable · ${agent}`;
+/** What tells it from the next row leads, since a narrow panel cuts off the end. */
+export function rowDescription(
+  run: Run,
+  reading: Reading | undefined,
+  isShared = false,
+  now = new Date(),
+): string {
+  const origin = isSaved(run) ? [] : [...(isShared ? [timeOf(run, now)] : []), plainLabel(run.agent)];
+  return [...origin, ...figuresOf(reading)].join(" · ");
+}
+
+function figuresOf(reading: Reading | undefined): string[] {
+  if (!reading) return [];
+  if ("failure" in reading) return ["unreadable"];
   const { turns, peak } = reading;
-  const size = peak ? [shortTokens(peak.tokens, peak.estimated)] : [];
-  return [...size, plural(turns, "turn"), agent].join(" · ");
+  return [...(peak ? [shortTokens(peak.tokens, peak.estimated)] : []), plural(turns, "turn")];
+}
+
+/** 14:05:09 today, and Mar 3 14:05 before. */
+function timeOf({ modified }: Run, now: Date): string {
+  const written = new Date(modified);
+  const clock = written.toTimeString().slice(0, 8);
+  if (written.toDateString() === now.toDateString()) return clock;
+  return `${written.toLocaleDateString("en-US", { month: "short", day: "numeric" })} ${clock.slice(0, 5)}`;
 }
 
 /** For a hover and a screen reader. */

@@ -100,7 +100,13 @@ export class RunTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     this.readFigures();
 
     const rows = runs.map((run) => [run.path, run.title, run.agent, run.subagents.length, isActive(run)]);
-    const state = JSON.stringify([rows, this.list.pinned?.path, this.list.listing?.places]);
+    // A time gains its date at midnight.
+    const state = JSON.stringify([
+      rows,
+      new Date().getDate(),
+      this.list.pinned?.path,
+      this.list.listing?.places,
+    ]);
     if (state !== this.shownState) this.changed.fire(undefined);
     this.shownState = state;
   }

@@ -48,13 +48,26 @@ export function piecesOf(record: JsonObject): Piece[] {
 const NO_TITLE = /^\s*<(command-|local-command-|ide_)/;
 
 export function runFacts(record: JsonObject): RunFacts {
-  const pieces = record.type === "user" ? userPieces(record) : [];
+  const typed = (record.type === "user" ? userPieces(record) : []).filter(({ kind }) => kind === "user");
+  const opening = typed[0]?.text ?? "";
+  const command = slashCommand(opening);
+  // One that only sets the program up, such as /model, is logged with its name first.
+  const isPrompt = openingTag(opening) === "command-message";
   const sessionId = asString(record.sessionId);
   return {
-    title: pieces.find(({ kind, text }) => kind === "user" && !NO_TITLE.test(text))?.text,
+    title: typed.find(({ text }) => !NO_TITLE.test(text))?.text ?? (isPrompt ? command : undefined),
+    lesserTitle: command === "/clear" ? undefined : command,
     cwd: asString(record.cwd),
     ...(record.isSidechain === true && "agentId" in record ? { parentId: sessionId } : { id: sessionId }),
   };
+}
+
+/** As it was typed. */
+function slashCommand(text: string): string | undefined {
+  const [name, args = ""] = [/<command-name>\/?([^<]+)/, /<command-args>([^<]*)/].map(
+    (tag) => tag.exec(text)?.[1],
+  );
+  return name && `/${name} ${args}`.trim();
 }
 
 /** `toolUseResult` is a copy for display, so only `message.content` is read. */
