@@ -12,6 +12,7 @@ import { fitRange, rangeShowing } from "./chart/range";
 import { findPartlyPriced } from "./common/partly-priced";
 import { DetailPane } from "./detail/detail-pane";
 import { Summary } from "./header/summary";
+import { Showing } from "./host/showing";
 import { anchorTurn, findSubject, type Select, type Subject } from "./state/subject";
 import type { Change, ViewState } from "./state/view-state";
 import { TablePanel } from "./tables/table-panel";
@@ -70,10 +71,16 @@ export function ThreadView({ profile, runTurns, peak, budgets, format, state, ch
   const context = (state.whatIfIsOpen ? state.whatIf.budget : null) ?? budgets.context;
   const chartBudgets = useMemo(() => ({ ...budgets, context }), [budgets, context]);
 
+  const turn = anchorTurn(subject) ?? peak.index;
   const mode = MODES[state.mode];
   const shared = { profile, subject, select };
   return (
     <div class={state.whatIfIsOpen ? "thread with-what-if" : "thread"}>
+      <Showing
+        threadId={profile.thread.id}
+        turn={turn}
+        strategy={state.whatIfIsOpen ? controls.strategy : undefined}
+      />
       <Summary {...{ profile, runTurns, peak, select, explainCost, simulatePaging }} />
       <ChartPanel
         {...shared}
@@ -84,7 +91,7 @@ export function ThreadView({ profile, runTurns, peak, budgets, format, state, ch
       {state.whatIfIsOpen && (
         <WhatIfPanel
           {...{ profile, controls, replay, mode }}
-          turn={anchorTurn(subject) ?? peak.index}
+          turn={turn}
           onClose={() => showWhatIf(false, state, change)}
         />
       )}

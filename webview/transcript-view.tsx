@@ -6,6 +6,7 @@ import type { Thread } from "../src/model/transcript";
 import type { ViewDocument } from "../src/view/protocol";
 import { Notices } from "./header/notices";
 import { TitleBar } from "./header/title-bar";
+import { Showing } from "./host/showing";
 import type { Session } from "./state/use-session";
 import { inThread } from "./state/view-state";
 import { ThreadView } from "./thread-view";
@@ -47,6 +48,7 @@ export function TranscriptView({ document, budgets, state, change, setBudget }: 
         />
       ) : (
         <div class="status">
+          <Showing threadId={thread.id} />
           <h2 data-testid="headline">No model call has been logged yet.</h2>
           <p class="muted">
             A turn is one model call, and this thread has none to chart.

@@ -113,6 +113,10 @@ function tally(entries: Entry[], { written, standIns }: WrittenRequest, takesFre
     kept.filter(({ block }) => block.kind === kind && block.edit?.type === type);
   const isWrapped = ({ block, piece: { text, native } }: Entry): boolean =>
     block.kind === "toolCalls" && !(takesFreeText && native) && !isObject(parseJson(text || "{}"));
+  const firstReply = entries.findIndex(
+    ({ block }) => block.kind === "assistant" || block.kind === "toolCalls",
+  );
+  const late = firstReply < 0 ? [] : entries.slice(firstReply).filter((entry) => written.has(entry));
   return {
     writtenTokens: kept.reduce((sum, { block }) => sum + block.tokens, 0),
     // The helper leaves a result whole when its own estimate fits.
@@ -127,5 +131,6 @@ function tally(entries: Entry[], { written, standIns }: WrittenRequest, takesFre
     incomplete: byKind(kept.filter((entry) => !written.get(entry)?.isWhole && !isWrapped(entry))),
     standIns,
     wrappedInputs: kept.filter(isWrapped).length,
+    movedSystemMessages: late.filter(({ block }) => block.kind === "system").length,
   };
 }

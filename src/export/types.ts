@@ -57,6 +57,8 @@ export interface ExportFacts {
   standIns: number;
   /** Calls whose input was free text, and is now `{"input": text}`. */
   wrappedInputs: number;
+  /** System messages that came after a reply, and are now at the top. */
+  movedSystemMessages: number;
 }
 
 export type ExportOutcome =

@@ -48,6 +48,8 @@ export function exportNotes(facts: ExportFacts, body: JsonObject): string[] {
       `Not in the file, so not in the request: ${notInFile.map((part) => PART_NAMES[part].toLowerCase()).join(", ")}.`,
     leftOut.length > 0 && `Could not be written: ${groupList(leftOut)}.`,
     incomplete.length > 0 && `Written only in part: ${groupList(incomplete)}.`,
+    facts.movedSystemMessages > 0 &&
+      `Moved to the top: ${plural(facts.movedSystemMessages, "system message")} from later in the conversation.`,
     facts.pagedResults > 0 &&
       "Each page_ref only shows the form. No further page is stored, and the tools' definitions are unchanged.",
     facts.modelIsStandIn && `The file names no model, so ${model} stands in.`,

@@ -21,10 +21,14 @@ export class ChartEditor implements vscode.CustomReadonlyEditorProvider {
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
-  /** The transcript of the chart that has the focus, else of one that is on show. */
-  get activeDocument(): TranscriptDocument | undefined {
+  /** The chart that has the focus, else one that is on show. */
+  get activeChart(): ChartPanel | undefined {
     const visible = [...this.charts].filter(({ panel }) => panel.visible);
-    return (visible.find(({ panel }) => panel.active) ?? visible[0])?.document;
+    return visible.find(({ panel }) => panel.active) ?? visible[0];
+  }
+
+  get activeDocument(): TranscriptDocument | undefined {
+    return this.activeChart?.document;
   }
 
   documentOf(uri: vscode.Uri): TranscriptDocument | undefined {
@@ -74,7 +78,7 @@ export class ChartEditor implements vscode.CustomReadonlyEditorProvider {
     showPage(panel.webview, this.assets, "webview");
   }
 
-  private chartOf(uri: vscode.Uri): ChartPanel | undefined {
+  chartOf(uri: vscode.Uri): ChartPanel | undefined {
     const charts = [...this.charts].filter(({ document }) => document.uri.toString() === uri.toString());
     return charts.find(({ panel }) => panel.visible) ?? charts[0];
   }

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { ExportTarget } from "../export/types";
 import { EXCERPT_LENGTH, type EditorMessage, type RevealMessage, type ViewMessage } from "../view/protocol";
 import { applyStrategy } from "./strategies";
 import { failureMessage, failureTrace } from "./failures";
@@ -16,6 +17,8 @@ let pageCount = 0;
 
 /** Passes messages between one webview and its document. */
 export class ChartPanel {
+  /** The thread, the turn and the strategy that are on screen. */
+  showing: ExportTarget = { strategy: {} };
   /** From when the page reports ready until its panel closes. The worker knows by it what the page has. */
   private page: number | undefined;
   private hasTranscript = false;
@@ -102,6 +105,11 @@ export class ChartPanel {
         const { threadId, turn, strategy } = message;
         const request = { threadId, turn, strategy };
         return vscode.commands.executeCommand("contextBudget.exportRequest", document.uri, request);
+      }
+      case "showing": {
+        const { threadId, turn, strategy } = message;
+        this.showing = { threadId, turn, strategy };
+        return;
       }
       case "setBudget":
         document.overrideBudget(message.tokens);

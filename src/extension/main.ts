@@ -76,7 +76,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerCounting({ charts, secrets, cacheFolder: globalStorageUri.fsPath, log }),
     registerRanking({ runList, workerScript: runsScript, budgetSource, charts }),
     registerCompare({ dist, workerScript, runList, budgetSource, charts, log }),
-    registerExport({ charts, chosenStrategy, secrets, log }),
+    registerExport({ charts, secrets, log }),
     registerLiveView(live, { dist, runList, charts, locator, log }),
     vscode.commands.registerCommand("contextBudget.record", () => recordRun(recordScript, lastCommand)),
     vscode.commands.registerCommand("contextBudget.open", (uri: unknown) =>

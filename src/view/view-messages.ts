@@ -33,6 +33,8 @@ const chartMessage = z.discriminatedUnion("type", [
   // `pagedTools` are those whose results the strategy pages, heaviest first.
   message("applyStrategy", { strategy, pagedTools: z.array(tool) }),
   message("exportRequest", { threadId, turn, strategy }),
+  // What is on screen, for commands from the palette. A thread may have no turn yet.
+  message("showing", { threadId, turn: turn.optional(), strategy }),
   // Overrides `toolResult` for this transcript while it is open. Null takes the override back.
   message("setBudget", { tokens: z.int().positive().nullable() }),
   message("getPayload", { requestId, threadId, blockId }),

@@ -42,6 +42,9 @@ test.runIf(canRunCodeServer())(
     await expect.poll(shown).toContain("[PLACEHOLDER");
     expect(server.bodies).toEqual([]);
 
+    await answer("Send");
+    await page.locator('.quick-input-box input[type="password"]').press("Escape");
+
     let wasAborted = false;
     server.interrupt = (response) => response.on("close", () => (wasAborted = true));
     await answer("Send");
@@ -50,6 +53,8 @@ test.runIf(canRunCodeServer())(
     await expect.poll(() => server.bodies.length).toBe(1);
     await toast("Writing the summary").getByRole("button", { name: "Cancel" }).click();
     await expect.poll(() => wasAborted).toBe(true);
+    // Neither Escape at the key nor Cancel added to the first two exports.
+    expect(await page.locator(".tab.dirty").count()).toBe(2);
 
     server.interrupt = undefined;
     await answer("Send");

@@ -178,3 +178,12 @@ test.each([
   const { facts } = await exported(request, {});
   expect(facts).toMatchObject({ api, modelIsStandIn: !request.model });
 });
+
+test("a system message that moves to the top is told of", async () => {
+  const request = REQUESTS["openai-chat"]([{ calls: [{ id: "a", input: {}, output: "High" }] }]);
+  expect((await exported(request, {})).facts.movedSystemMessages).toBe(0);
+  request.messages.push({ role: "system", content: "Now in French." }, { role: "user", content: "Go on." });
+  const { facts, notes } = await exported(request, {});
+  expect(facts.movedSystemMessages).toBe(1);
+  expect(notes).toContain("Moved to the top: 1 system message from later in the conversation.");
+});

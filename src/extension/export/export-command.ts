@@ -22,7 +22,10 @@ export async function exportRequest(
     const question = `Send the history to ${new URL(preview.origin).host} for a real summary?`;
     const choice = await askToSend(question, summaryPreviewText(preview), "Use a Placeholder");
     if (!choice) return;
-    if (choice === SEND) apiKey = await requireKey(secrets, preview.origin);
+    if (choice === SEND) {
+      apiKey = await requireKey(secrets, preview.origin);
+      if (!apiKey) return;
+    }
   }
 
   const { reading } = document;

@@ -2,7 +2,6 @@ import * as vscode from "vscode";
 import * as z from "zod";
 import { InputError } from "../../model/input-error";
 import type { ChartEditor } from "../chart-editor";
-import type { ChosenStrategy } from "../strategies";
 import { oneAtATime } from "../count/api-call";
 import { failureTrace } from "../failures";
 import { showFailure } from "../workbench";
@@ -13,23 +12,24 @@ const TARGET = z.object({ threadId: z.string(), turn: z.int(), strategy: strateg
 
 interface Services {
   charts: ChartEditor;
-  chosenStrategy: ChosenStrategy;
   secrets: vscode.SecretStorage;
   log: vscode.LogOutputChannel;
 }
 
-export function registerExport({ charts, chosenStrategy, secrets, log }: Services): vscode.Disposable {
+export function registerExport({ charts, secrets, log }: Services): vscode.Disposable {
   const alone = oneAtATime("export", "A turn of this transcript is already being exported.");
 
   async function run(uri: unknown, given: unknown): Promise<void> {
     const isForFile = uri instanceof vscode.Uri;
-    const document = isForFile ? charts.documentOf(uri) : charts.activeDocument;
-    if (!document) throw new InputError("Open a transcript's chart first, then export one of its turns.");
+    const chart = isForFile ? charts.chartOf(uri) : charts.activeChart;
+    if (!chart) throw new InputError("Open a transcript's chart first, then export one of its turns.");
+    const { document, showing } = chart;
     // A key binding can pass only one argument.
     const target = TARGET.safeParse((isForFile ? given : uri) ?? {}).data;
     if (!target) throw new InputError("The turn or the strategy to export is not valid.");
-    const strategy = target.strategy ?? chosenStrategy.get() ?? {};
-    await alone(document, () => exportRequest(document, { ...target, strategy }, secrets));
+    const { threadId = showing.threadId, strategy = showing.strategy } = target;
+    const turn = target.turn ?? (threadId === showing.threadId ? showing.turn : undefined);
+    await alone(document, () => exportRequest(document, { threadId, turn, strategy }, secrets));
   }
 
   return vscode.commands.registerCommand("contextBudget.exportRequest", (uri: unknown, target: unknown) =>
