@@ -7,6 +7,7 @@ import tseslint from "typescript-eslint";
 const CORE = {
   model: [],
   files: ["model"],
+  playground: ["model", "files"],
   importers: ["model"],
   tokens: ["model", "runtime"],
   io: ["model", "importers"],
@@ -24,7 +25,19 @@ const CORE = {
   mcp: ["model", "files", "importers", "tokens", "analysis", "runtime"],
   requests: ["model", "importers", "reading", "analysis", "simulate"],
   count: ["model", "files", "importers", "tokens", "reading", "analysis", "requests"],
-  export: ["model", "importers", "tokens", "reading", "analysis", "simulate", "runtime", "requests", "count"],
+  export: [
+    "model",
+    "importers",
+    "tokens",
+    "reading",
+    "analysis",
+    "simulate",
+    "runtime",
+    "requests",
+    "count",
+    "files",
+    "view",
+  ],
 };
 /** The two front ends get transcripts only through `reading`, and requests through `count` and `export`. */
 const FOR_FRONT_ENDS = Object.keys(CORE).filter(

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
-import { build, type BuildOptions, type Plugin } from "esbuild";
+import { build, type BuildOptions, type Metafile, type Plugin } from "esbuild";
 import { globSync } from "tinyglobby";
 import { budgetFileJsonSchema } from "../src/config/budget-schema";
 import { NOTICES_FILE, noticesFor } from "./notices/notices";
@@ -10,7 +10,7 @@ import { NOTICES_FILE, noticesFor } from "./notices/notices";
 /** Every file that went into dist/. */
 const inputs: string[] = [];
 
-async function bundle(options: BuildOptions): Promise<void> {
+async function bundle(options: BuildOptions): Promise<Metafile> {
   const { metafile } = await build({
     bundle: true,
     minify: true,
@@ -21,6 +21,7 @@ async function bundle(options: BuildOptions): Promise<void> {
     metafile: true,
   });
   inputs.push(...Object.keys(metafile.inputs));
+  return metafile;
 }
 
 /** Without this, every file that imports the editor's API makes its own copy of some 300 getters at activation. */
@@ -52,7 +53,7 @@ function buildId(): string {
 /** The command line and the workers share their code, and each `import()` is a file that is read on first use. */
 async function bundlePrograms(): Promise<void> {
   await rm("dist/node", { recursive: true, force: true });
-  await bundle({
+  const programs = await bundle({
     ...FOR_NODE,
     entryPoints: {
       cli: "src/cli/main.ts",
@@ -69,6 +70,7 @@ async function bundlePrograms(): Promise<void> {
     define: { BUILD_ID: JSON.stringify(buildId()) },
   });
   await writeFile("dist/cli.js", '#!/usr/bin/env node\nimport("./node/cli.mjs");\n', { mode: 0o755 });
+  inputs.push(...(await (await import("./build-playground")).buildPlayground(programs)));
 }
 
 const targets: Record<string, () => Promise<unknown>> = {

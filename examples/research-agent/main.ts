@@ -1,4 +1,4 @@
-// npx tsx examples/research-agent/main.ts [--out FILE [--force]]
+// Runs the agent once. Flags: [--stand-in] [--out FILE [--force]]
 import { readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -31,8 +31,20 @@ function save(file: string, text: string): void {
   }
 }
 
+/** Under `context-budget record`, calls go by way of the recorder, which is told where the stand-in listens. */
+function standInClient(url: string): Anthropic {
+  return new Anthropic({
+    baseURL: process.env.CONTEXT_BUDGET_RECORDER ?? url,
+    defaultHeaders: { "x-context-budget-stand-in": new URL(url).port },
+    apiKey: "stand-in",
+    authToken: null,
+  });
+}
+
 async function main(): Promise<void> {
-  const { values } = parseArgs({ options: { out: { type: "string" }, force: { type: "boolean" } } });
+  const { values } = parseArgs({
+    options: { out: { type: "string" }, force: { type: "boolean" }, "stand-in": { type: "boolean" } },
+  });
   const transcriptFile = values.out ?? join(scratchFolder, "transcript.json");
   if (!values.force && wouldLoseData(transcriptFile)) {
     console.error(`${transcriptFile} exists. Choose another name, or replace it with --force.`);
@@ -41,9 +53,10 @@ async function main(): Promise<void> {
   }
   await writeLibrary(documentsFolder);
 
-  const standIn = process.env.ANTHROPIC_API_KEY ? undefined : await startStandIn();
-  if (standIn) console.log("ANTHROPIC_API_KEY is not set, so a scripted stand-in plays the model.");
-  const client = standIn ? new Anthropic({ baseURL: standIn.url, apiKey: "stand-in" }) : new Anthropic();
+  const standIn = process.env.ANTHROPIC_API_KEY && !values["stand-in"] ? undefined : await startStandIn();
+  if (standIn)
+    console.log("A scripted stand-in plays the model, so this run is synthetic and costs nothing.");
+  const client = standIn ? standInClient(standIn.url) : new Anthropic();
 
   try {
     let turn = 0;

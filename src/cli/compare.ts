@@ -1,16 +1,15 @@
 import { InvalidArgumentError, type Command } from "commander";
 import {
   changeText,
-  compareRuns,
   type Change,
   type Comparison,
   type Figure,
   type ToolChange,
 } from "../analysis/comparison";
-import { profileRun } from "../analysis/profile";
 import { dollars, leastDollars, exactTokens, shortTokens } from "../analysis/wording";
 import { InputError } from "../model/input-error";
 import type { Transcript, Warning } from "../model/transcript";
+import { bothOrders, profiledRun } from "../view/compared-runs";
 import { loadInput } from "./input";
 import { budgetsFor } from "./options";
 import { inert, printJson, styled, table, type Column } from "./terminal";
@@ -20,6 +19,8 @@ const GREW = 1;
 
 interface CompareOptions {
   json?: boolean;
+  html?: string;
+  force?: boolean;
   maxIncrease?: number;
 }
 
@@ -30,6 +31,8 @@ export function addCompareCommand(program: Command): void {
     .argument("<before>", "a transcript, or - for standard input")
     .argument("<after>", "another")
     .option("--json", "print the comparison as JSON")
+    .option("--html <out>", "also write the comparison as one self-contained page")
+    .option("--force", "let that page replace a file that is not one of our pages")
     .option(
       "--max-increase <percent>",
       "fail if the tokens sent or the cost grew by more, such as 10%",
@@ -41,13 +44,19 @@ export function addCompareCommand(program: Command): void {
 async function compare(
   beforeFile: string,
   afterFile: string,
-  { json, maxIncrease }: CompareOptions,
+  { json, html, force, maxIncrease }: CompareOptions,
 ): Promise<void> {
   if (beforeFile === "-" && afterFile === "-") throw new InputError("Only one run can be standard input.");
+  if (force && html === undefined) throw new InputError("--force needs --html.");
   const budgets = await budgetsFor(afterFile, {});
   const { transcript: before } = await loadInput(beforeFile);
   const { transcript: after } = await loadInput(afterFile);
-  const comparison = compareRuns(profileRun(before, budgets), profileRun(after, budgets));
+  const orders = bothOrders(profiledRun(before, budgets), profiledRun(after, budgets));
+  if (html !== undefined) {
+    await (await import("./html")).writeComparison(html, [before, after], orders, force);
+    console.error(`Wrote ${inert(html)}`);
+  }
+  const { comparison } = orders.given;
   const increases = maxIncrease === undefined ? undefined : increasesOver(maxIncrease, comparison);
   if (increases?.length) process.exitCode = GREW;
   const warnings = [...warningsOf(before, beforeFile), ...warningsOf(after, afterFile)];

@@ -19,6 +19,7 @@ const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   mcp: async () => (await import("./mcp")).addMcpCommand,
   statusline: async () => (await import("./statusline")).addStatuslineCommand,
   record: async () => (await import("./record")).addRecordCommand,
+  example: async () => (await import("./example")).addExampleCommand,
 };
 
 async function main(): Promise<void> {

@@ -1,6 +1,5 @@
-import { statSync } from "node:fs";
 import { isTranscriptFile } from "../export/same-file";
-import { writableTarget, writeWhole, type WholeFile } from "../files/write-whole";
+import { holdsData, writableTarget, writeWhole, type WholeFile } from "../files/write-whole";
 import { InputError } from "../model/input-error";
 import type { Transcript } from "../model/transcript";
 
@@ -10,7 +9,7 @@ import type { Transcript } from "../model/transcript";
  */
 export async function claimOutput(
   path: string,
-  transcript: Transcript,
+  transcript: Pick<Transcript, "files">,
   mayReplace: () => Promise<boolean>,
 ): Promise<(file: Omit<WholeFile, "path">) => void> {
   if (isTranscriptFile(path, transcript))
@@ -23,10 +22,4 @@ export async function claimOutput(
     writeWhole({ path, ...file }, () => {
       if (!wasTaken && holdsData(path)) throw refusal;
     });
-}
-
-/** An empty file, such as `mktemp` makes, holds none. Nor does a pipe or a device. */
-function holdsData(path: string): boolean {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats !== undefined && stats.isFile() && stats.size > 0;
 }

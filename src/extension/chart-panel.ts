@@ -7,6 +7,7 @@ import type { HandlerLocator } from "./handlers/locator";
 import type { PayloadDocuments } from "./payload-documents";
 import { openModelSetting, showFailure } from "./workbench";
 import { paced } from "./reading/paced";
+import { SHARE_CHART } from "./share";
 import type { TranscriptDocument } from "./transcript-document";
 import { parseViewMessage, requestIdOf } from "../view/view-messages";
 
@@ -91,6 +92,8 @@ export class ChartPanel {
         );
       case "openModelSetting":
         return openModelSetting();
+      case "share":
+        return vscode.commands.executeCommand(SHARE_CHART, document.uri);
       case "copy":
         return vscode.env.clipboard.writeText(message.text);
       case "countExactly": {
@@ -117,10 +120,10 @@ export class ChartPanel {
       case "openPayload":
         return this.payloads.show(document, message);
       case "openHandler":
-        await this.handlers.open(message.tool);
+        await this.handlers.open(message.tool, document.uri);
         return;
       case "findHandler": {
-        const home = await this.handlers.homeOf(message.tool);
+        const home = await this.handlers.homeOf(message.tool, document.uri);
         this.post({ type: "handlerFound", requestId: message.requestId, home });
         return;
       }

@@ -19,6 +19,7 @@ import { registerMcpFeatures } from "./mcp/register";
 import { openTranscript } from "./open-command";
 import { OpenTranscripts } from "./transcript-document";
 import { PayloadDocuments } from "./payload-documents";
+import { registerPlayground } from "./playground";
 import { reportProblems } from "./problems";
 import { Readings } from "./reading/readings";
 import { followResultLinks } from "./result-links";
@@ -27,6 +28,7 @@ import { LastCommand } from "./runs/last-command";
 import { recordRun } from "./runs/record-command";
 import { RunList } from "./runs/run-list";
 import { RunTree } from "./runs/run-tree";
+import { registerShareChart } from "./share";
 
 /** Only registers. Runs are listed, and files are parsed, in worker threads. */
 export function activate(context: vscode.ExtensionContext): void {
@@ -48,7 +50,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const runs = new RunHistory(transcripts, example);
   const profileMcpFile = vscode.Uri.joinPath(globalStorageUri, "../../mcp.json");
   const configs = new McpConfigs(vscode.Uri.joinPath(dist, "node/mcp-worker.mjs").fsPath, profileMcpFile);
-  const locator = new HandlerLocator(inspector, configs);
+  const locator = new HandlerLocator(inspector, configs, example);
   const charts = new ChartEditor(dist, transcripts, payloads, locator, log);
   const chosenStrategy = new ChosenStrategy();
   const live = new LiveSession(runList, { readings, budgetSource });
@@ -70,6 +72,8 @@ export function activate(context: vscode.ExtensionContext): void {
     chosenStrategy.register(),
     reportProblems(transcripts),
     followResultLinks(charts, log),
+    registerPlayground(context, charts),
+    registerShareChart(charts),
     registerHandlerFeatures({ inspector, runs, budgetSource, charts }),
     registerMcpFeatures({ configs, bundles, runs, budgetSource, log }),
     registerContextEditing(inspector, chosenStrategy),
@@ -78,7 +82,9 @@ export function activate(context: vscode.ExtensionContext): void {
     registerCompare({ dist, workerScript, runList, budgetSource, charts, log }),
     registerExport({ charts, secrets, log }),
     registerLiveView(live, { dist, runList, charts, locator, log }),
-    vscode.commands.registerCommand("contextBudget.record", () => recordRun(recordScript, lastCommand)),
+    vscode.commands.registerCommand("contextBudget.record", (given: unknown) =>
+      recordRun(recordScript, lastCommand, given),
+    ),
     vscode.commands.registerCommand("contextBudget.open", (uri: unknown) =>
       openTranscript(uri, charts, workerScript),
     ),

@@ -105,3 +105,9 @@ export function writeFailure(path: string, error: unknown): InputError {
     `Cannot write ${path}: ${code === "ENOENT" ? "its folder does not exist." : message}`,
   );
 }
+
+/** An empty file, such as `mktemp` makes, holds none. Nor does a pipe or a device. */
+export function holdsData(path: string): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats !== undefined && stats.isFile() && stats.size > 0;
+}

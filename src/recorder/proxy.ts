@@ -6,6 +6,7 @@ import type { AddressInfo } from "node:net";
 import { unescape } from "node:querystring";
 import { urlToHttpOptions } from "node:url";
 import { refusalOf } from "./guard";
+import { standInOf } from "./stand-in";
 
 export type Ending = "complete" | "dropped" | "aborted";
 
@@ -74,6 +75,8 @@ function forward(
   target: string,
   events: ProxyEvents,
 ): void {
+  const standIn = standInOf(request);
+  if (standIn) [upstream, target] = [standIn, request.url ?? "/"];
   const { hostname, port } = urlToHttpOptions(upstream);
   const outgoing = (upstream.protocol === "https:" ? https : http).request({
     hostname,

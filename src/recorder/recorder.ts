@@ -4,6 +4,7 @@ import { commandName, RecordingFile } from "./recording-file";
 import { Secrets } from "./secrets";
 import { routeFor } from "./route";
 import { prefixOf, supportingVariables, upstreamsFor, type Environment } from "./upstreams";
+import { RECORDER_VARIABLE } from "./stand-in";
 
 export interface RecorderOptions {
   /** Names the recording. The caller runs it. */
@@ -51,6 +52,7 @@ export async function startRecorder(options: RecorderOptions): Promise<Recorder>
       return proxy;
     }),
   );
+  variables[RECORDER_VARIABLE] = proxies[0]?.origin ?? "";
   return {
     path: file.path,
     variables,

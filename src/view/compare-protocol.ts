@@ -21,6 +21,15 @@ export interface ComparedPair {
   contexts: Record<Side, RunContext>;
 }
 
+/** So that Swap works nothing out again. */
+export type BothOrders = Record<"given" | "swapped", ComparedPair>;
+
+/** What a self-contained comparison holds. It has no message text. */
+export interface StandaloneComparison {
+  names: Record<Side, string>;
+  orders: BothOrders;
+}
+
 export type CompareReading =
   { status: "loading" } | { status: "failed"; message: string } | ({ status: "ready" } & ComparedPair);
 
@@ -34,4 +43,4 @@ export interface CompareHostMessage {
   state: CompareState;
 }
 
-export type { CompareViewMessage } from "./view-messages";
+export type { CompareViewMessage, SavedComparison } from "./view-messages";

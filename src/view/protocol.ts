@@ -31,10 +31,14 @@ export type RevealMessage =
   | ({ type: "reveal" } & BlockAddress)
   | { type: "revealTool"; threadId: string; tool: string };
 
-/** Where a tool can be changed: in its code, or at its MCP server's entry in a configuration file. */
-export type ToolHome = "handler" | "server";
+/** Where a tool can be changed: in its code, at its MCP server's entry in a configuration file, or in a copy of the example. */
+export type ToolHome = "handler" | "server" | "playground";
 
-export const OPEN_HOME: Record<ToolHome, string> = { handler: "Open handler", server: "Open server's entry" };
+export const OPEN_HOME: Record<ToolHome, string> = {
+  handler: "Open handler",
+  server: "Open server's entry",
+  playground: "Fix it in a playground…",
+};
 
 export type HostMessage =
   | { type: "progress"; fraction: number }

@@ -1,22 +1,29 @@
 import type { Block, BlockKind, Transcript } from "../model/transcript";
+import type { StandaloneComparison } from "./compare-protocol";
 import { escapeHtml, newNonce, pageHead } from "./page";
 import type { StandaloneData } from "./protocol";
 
-export interface StandalonePageParts {
-  data: StandaloneData;
-  /** The contents of dist/webview.js. */
+/** The contents of a page's two files in dist/. The style has the colours for the class `standalone`. */
+export interface Bundle {
   script: string;
-  /** The contents of dist/webview.css, which has the colours for the class `standalone`. */
   style: string;
 }
 
 /** The view as one file that needs no network. Without payloads it holds no message text at all. */
-export function standalonePage({ data, script, style }: StandalonePageParts): string {
-  const nonce = newNonce();
+export function standalonePage({ data, ...bundle }: Bundle & { data: StandaloneData }): string {
   const { name, transcript } = data.document;
   const shared: StandaloneData = data.payloads
     ? data
     : { ...data, document: { name, transcript: withoutText(transcript) } };
+  return pageOf(name, shared, bundle);
+}
+
+export function standaloneComparison(data: StandaloneComparison, bundle: Bundle): string {
+  return pageOf(`${data.names.before} → ${data.names.after}`, data, bundle);
+}
+
+function pageOf(name: string, shared: object, { script, style }: Bundle): string {
+  const nonce = newNonce();
   return `<!doctype html>
 <html lang="en" class="standalone">
 <head>

@@ -17,12 +17,15 @@ const tool = z.string();
 const ready = message("ready", {});
 /** Opens the setting for windows and prices. */
 const openModelSetting = message("openModelSetting", {});
+/** Writes what the page shows as a self-contained one. */
+const share = message("share", {});
 const openHandler = message("openHandler", { tool });
 
 const chartMessage = z.discriminatedUnion("type", [
   ready,
   openModelSetting,
   openHandler,
+  share,
   message("cancel", {}),
   message("reload", {}),
   message("openAsText", {}),
@@ -57,11 +60,16 @@ const liveMessage = z.discriminatedUnion("type", [
 
 const compareMessage = z.discriminatedUnion("type", [
   ready,
+  share,
   message("swap", {}),
   message("reload", {}),
   message("openChart", { side: z.enum(["before", "after"]) }),
 ]);
 
+/** What the comparison's page leaves with the editor, which hands it back after a reload of the window. */
+const savedComparison = z.object({ version: z.literal(1), before: z.string(), after: z.string() });
+
+export type SavedComparison = z.infer<typeof savedComparison>;
 export type ViewMessage = z.infer<typeof chartMessage>;
 export type LiveViewMessage = z.infer<typeof liveMessage>;
 export type CompareViewMessage = z.infer<typeof compareMessage>;
@@ -71,6 +79,8 @@ export const parseLiveViewMessage = (raw: unknown): LiveViewMessage | undefined 
   liveMessage.safeParse(raw).data;
 export const parseCompareViewMessage = (raw: unknown): CompareViewMessage | undefined =>
   compareMessage.safeParse(raw).data;
+export const parseSavedComparison = (raw: unknown): SavedComparison | undefined =>
+  savedComparison.safeParse(raw).data;
 
 /** Set when the view waits for an answer, even to a message that is not valid. */
 export function requestIdOf(raw: unknown): number | undefined {

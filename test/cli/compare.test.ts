@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cli } from "../support/cli";
 import { toolLog } from "../support/tool-runs";
@@ -36,4 +38,24 @@ test("prints JSON, and refuses a file that is missing", () => {
   });
   expect(cli(folder, "compare", "a", "c")).toMatchObject({ status: 2, stdout: "" });
   expect(cli(folder, "compare", "-", "-").stderr).toContain("Only one run");
+});
+
+test("--html writes a page with the figures and no folder, over nothing but an earlier page", () => {
+  const folder = runs();
+  const write = (out, ...flags) => cli(folder, "compare", join(folder, "a"), "b", "--html", out, ...flags);
+  const read = (name) => readFileSync(join(folder, name), "utf8");
+  expect(JSON.parse(write("page.html", "--json").stdout).version).toBe(1);
+  expect(write("page.html").status).toBe(0);
+  const { names, orders } = JSON.parse(/id="data">(.*?)<\/script>/.exec(read("page.html"))[1]);
+  expect(names).toEqual({ before: "a", after: "b" });
+  expect([orders.given, orders.swapped].map((it) => it.comparison.peak.difference.value)).toEqual([
+    -7000, 7000,
+  ]);
+  expect(read("page.html")).not.toContain(folder);
+
+  writeFileSync(join(folder, "mine.html"), "mine");
+  expect([write("mine.html").status, read("mine.html")]).toEqual([2, "mine"]);
+  expect(write("mine.html", "--force").status).toBe(0);
+  for (const run of ["a", "b"]) expect(write(run, "--force").stderr).toContain("is the transcript");
+  expect(cli(folder, "compare", "a", "b", "--force").status).toBe(2);
 });

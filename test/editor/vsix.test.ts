@@ -19,6 +19,7 @@ test("the VSIX holds the bundles and the example, and no sources or other transc
     "dist/extension.js",
     "dist/live.css",
     "dist/live.js",
+    "dist/playground.json",
     "dist/record.js",
     "dist/runtime/paging.cjs",
     "dist/runtime/paging.mjs",

@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, readFileSync, symlinkSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, test } from "vitest";
-import { cli } from "../support/cli";
+import { cli, cliAt } from "../support/cli";
 import { scratchFolder } from "../support/transcripts";
 
 /** By the stand-in's own counts. */
@@ -11,19 +11,18 @@ const peakOf = ({ messages }) => Math.max(...messages.map(({ usage }) => usage?.
 
 const sentBy = ({ messages }) => messages.reduce((sum, { usage }) => sum + (usage?.input_tokens ?? 0), 0);
 
-/** Fixes every flagged tool in a copy of the example, and runs it again. */
+/** Fixes every flagged tool in a playground, and runs it again. */
 function fixAndRerun(...flags) {
   const folder = scratchFolder();
   const read = (name) => JSON.parse(readFileSync(join(folder, name), "utf8"));
-  cpSync("examples/research-agent", folder, { recursive: true });
-  symlinkSync(resolve("node_modules"), join(folder, "node_modules"), "junction");
+  expect(cliAt(scratchFolder(), folder, "example", ".").status).toBe(0);
 
   const { handlers } = JSON.parse(cli(folder, "handlers", ".", "--json").stdout);
   const flagged = handlers.filter(({ findings }) => findings.length > 0).map(({ tool }) => tool);
   expect(flagged).toEqual(["search", "read"]);
   for (const tool of flagged)
-    expect(cli(folder, "fix", "tools.ts", "--tool", tool, "--write", ...flags).status).toBe(0);
-  execFileSync(process.execPath, ["--import", "tsx", "main.ts", "--out", "fixed.json"], {
+    expect(cli(folder, "fix", "tools.mjs", "--tool", tool, "--write", ...flags).status).toBe(0);
+  execFileSync(process.execPath, ["main.mjs", "--out", "fixed.json"], {
     cwd: folder,
     env: { HOME: folder, USERPROFILE: folder, TMPDIR: folder, TEMP: folder },
   });

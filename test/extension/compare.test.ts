@@ -6,7 +6,7 @@ import { Uri } from "vscode";
 import { DEFAULT_BUDGETS } from "../../src/analysis/budgets";
 import { chooseRuns } from "../../src/extension/compare/choose-runs";
 import { compareFiles } from "../../src/extension/compare/compare-files";
-import { runFiles } from "../../src/extension/compare/run-files";
+import { runFiles } from "../../src/view/compared-runs";
 import { InputError } from "../../src/model/input-error";
 import { CALLS, syntheticLog } from "../editor/synthetic-log";
 

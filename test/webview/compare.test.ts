@@ -8,7 +8,7 @@ import { soon, useView } from "./harness";
 import { fiveTurns, longRun, ThreadSketch } from "./synthetic";
 
 vi.setConfig({ testTimeout: 60_000 });
-const { openInEditor } = useView("compare/main.tsx");
+const { openInEditor, openComparison } = useView("compare/main.tsx");
 const THEME = readFileSync(join(__dirname, "../../webview/styles/standalone.css"), "utf8");
 const file = (name) => ({ name, path: `/runs/${name}` });
 const FILES = { before: file("old.jsonl"), after: file("new.jsonl") };
@@ -165,4 +165,16 @@ test("text from a file stays text, and a narrow page does not scroll sideways", 
   await view.tell({ type: "state", state: { files: FILES, reading: { status: "failed", message: markup } } });
   await soon(() => view.text("failed")).toBe(`These runs could not be compared ${markup}`);
   expect(await view.page.locator("img").count()).toBe(0);
+});
+
+test("a self-contained page swaps by itself, and offers nothing that needs the editor", async () => {
+  const orders = { given: ready(whole(), paged()), swapped: ready(paged(), whole()) };
+  const view = await openComparison({ names: { before: "</script>old", after: "new" }, orders });
+  await view.page.locator("[data-drawn]").waitFor();
+  // From 21,540 to 4,560, and back.
+  expect(await view.text("outcome")).toContain("peak fell 79%");
+  await view.part("swap").click();
+  await soon(() => view.text("outcome")).toContain("peak rose 372%");
+  expect(await view.text("after")).toBe("After </script>old");
+  expect(await view.page.locator("header").getByRole("button").count()).toBe(1);
 });

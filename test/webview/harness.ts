@@ -8,7 +8,7 @@ import type { Browser, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
 import { editorPage } from "../../src/view/page";
 import type { StandaloneData } from "../../src/view/protocol";
-import { standalonePage } from "../../src/view/standalone";
+import { standaloneComparison, standalonePage } from "../../src/view/standalone";
 import { launchBrowser } from "../editor/harness/browser";
 import { canRun, requireChromium } from "../editor/harness/programs";
 
@@ -60,6 +60,7 @@ export function useView(entry = "main.tsx") {
       await view.page.locator("[data-drawn], .status h2").waitFor();
       return view;
     },
+    openComparison: (data) => open(standaloneComparison(data, { script, style }), 1280),
     /** The test plays the editor: `sent` holds the view's messages and `tell` answers. */
     openInEditor: (width = 1280) =>
       open(editorPage({ scriptUri: "view.js", styleUri: "view.css", cspSource: "file:" }), width, () => {

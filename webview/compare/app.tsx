@@ -1,20 +1,32 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { SIDES, type ComparedPair, type CompareState } from "../../src/view/compare-protocol";
+import {
+  SIDES,
+  type ComparedPair,
+  type CompareReading,
+  type CompareState,
+  type CompareViewMessage,
+  type Side,
+} from "../../src/view/compare-protocol";
 import { Button, ProgressRing } from "../toolkit";
 import { CurveChart } from "./curve-chart";
-import { post, useEditorState } from "./editor";
 import { Summary } from "./summary";
 import { Tables } from "./tables";
 import { SIDE_NAMES } from "./words";
 
-export function CompareApp(): VNode | null {
-  const state = useEditorState();
-  if (!state) return null;
-  const { reading } = state;
+interface Props {
+  names: Record<Side, string>;
+  reading: CompareReading;
+  onSwap: () => void;
+  /** A self-contained page has none. */
+  editor?: { files: CompareState["files"]; post: (message: CompareViewMessage) => void };
+}
+
+export function CompareApp(props: Props): VNode {
+  const { reading } = props;
   return (
     <main>
-      <TitleBar files={state.files} />
+      <TitleBar {...props} />
       {reading.status === "loading" && (
         <div class="status" role="status" data-testid="loading">
           <ProgressRing />
@@ -32,30 +44,41 @@ export function CompareApp(): VNode | null {
   );
 }
 
-function TitleBar({ files }: Pick<CompareState, "files">): VNode {
+function TitleBar({ names, reading, onSwap, editor }: Props): VNode {
   return (
     <header class="title-bar">
       <h1 class="runs">
         {SIDES.map((side) => (
           <span key={side} data-testid={side}>
             <span class="muted">{SIDE_NAMES[side]}</span>{" "}
-            <button
-              class="link clip"
-              title={`Open the chart of ${files[side].path}`}
-              onClick={() => post({ type: "openChart", side })}
-            >
-              {files[side].name}
-            </button>
+            {editor ? (
+              <button
+                class="link clip"
+                title={`Open the chart of ${editor.files[side].path}`}
+                onClick={() => editor.post({ type: "openChart", side })}
+              >
+                {names[side]}
+              </button>
+            ) : (
+              <span class="clip">{names[side]}</span>
+            )}
           </span>
         ))}
       </h1>
       <div class="actions">
-        <Button testId="swap" label="Swap before and after" onClick={() => post({ type: "swap" })}>
+        <Button testId="swap" label="Swap before and after" onClick={onSwap}>
           Swap
         </Button>
-        <Button testId="reload" label="Reload both files" onClick={() => post({ type: "reload" })}>
-          Reload
-        </Button>
+        {editor && (
+          <Button testId="reload" label="Reload both files" onClick={() => editor.post({ type: "reload" })}>
+            Reload
+          </Button>
+        )}
+        {editor && reading.status === "ready" && (
+          <Button testId="share" label="Share as a page" onClick={() => editor.post({ type: "share" })}>
+            Share…
+          </Button>
+        )}
       </div>
     </header>
   );

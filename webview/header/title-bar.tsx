@@ -6,6 +6,7 @@ import type { Thread } from "../../src/model/transcript";
 import type { ViewDocument } from "../../src/view/protocol";
 import { Button } from "../toolkit";
 import { BudgetField } from "./budget-field";
+import { ShareButton } from "./share-button";
 
 interface Props {
   document: ViewDocument;
@@ -70,6 +71,7 @@ export function TitleBar(props: Props): VNode {
             What if…
           </Button>
         )}
+        <ShareButton />
       </div>
     </header>
   );

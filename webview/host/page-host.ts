@@ -7,6 +7,7 @@ import {
   type StandaloneData,
   type ViewMessage,
 } from "../../src/view/protocol";
+import { followColorScheme } from "./color-scheme";
 import type { Host } from "./host";
 
 /** Answers the view's messages from the data in the page. */
@@ -74,14 +75,4 @@ function search(data: StandaloneData, { threadId, query }: { threadId: string; q
 
 function openInTab(text: string): void {
   window.open(URL.createObjectURL(new Blob([text], { type: "text/plain;charset=utf-8" })));
-}
-
-/** The chart and the toolkit both read their colours again when the body's class changes, as in the editor. */
-function followColorScheme(): void {
-  const dark = matchMedia("(prefers-color-scheme: dark)");
-  const apply = (): void => {
-    document.body.className = dark.matches ? "vscode-dark" : "vscode-light";
-  };
-  dark.addEventListener("change", apply);
-  apply();
 }

@@ -1,9 +1,11 @@
 import { useEffect, useState } from "preact/hooks";
 
-declare function acquireVsCodeApi(): { postMessage(message: unknown): void };
+declare function acquireVsCodeApi(): { postMessage(message: unknown): void; setState(state: unknown): void };
 
 interface StateChannel<Sent, State> {
   post: (message: Sent) => void;
+  /** The editor gets this back when it restores the page after a reload of the window. */
+  save: (saved: unknown) => void;
   /** Undefined until the editor has answered. */
   useEditorState: () => State | undefined;
 }
@@ -16,6 +18,7 @@ export function stateChannel<Sent, Received extends { state: unknown }>(): State
   const editor = acquireVsCodeApi();
   return {
     post: (message) => editor.postMessage(message),
+    save: (saved) => editor.setState(saved),
     useEditorState() {
       const [state, setState] = useState<Received["state"]>();
       useEffect(() => {

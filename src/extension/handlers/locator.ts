@@ -3,6 +3,7 @@ import type { Fix } from "../../handlers/types";
 import type { ToolHome } from "../../view/protocol";
 import type { McpConfigs } from "../mcp/configs";
 import { plainLabel, withoutIcons } from "../plain-text";
+import { CREATE_PLAYGROUND } from "../playground";
 import type { HandlerInspector } from "./inspector";
 import type { HandlerPlace } from "./worker/protocol";
 import { workspaceScope } from "./workspace-scope";
@@ -12,12 +13,18 @@ export class HandlerLocator {
   constructor(
     private readonly inspector: HandlerInspector,
     private readonly configs: McpConfigs,
+    private readonly example: vscode.Uri,
   ) {}
 
   /** What `open` would show. */
-  async homeOf(tool: string): Promise<ToolHome | null> {
+  async homeOf(tool: string, run?: vscode.Uri): Promise<ToolHome | null> {
     if ((await this.find(tool)).length > 0) return "handler";
+    if (this.isExample(run)) return "playground";
     return (await this.configs.find(tool)).length > 0 ? "server" : null;
+  }
+
+  private isExample(run: vscode.Uri | undefined): boolean {
+    return run?.fsPath === this.example.fsPath;
   }
 
   private async find(tool: string): Promise<HandlerPlace[]> {
@@ -26,13 +33,14 @@ export class HandlerLocator {
   }
 
   /** Undefined if there is no handler, or the user picks none. */
-  async open(tool: string): Promise<HandlerPlace | undefined> {
+  async open(tool: string, run?: vscode.Uri): Promise<HandlerPlace | undefined> {
     const name = plainLabel(tool);
     const places = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: `Looking for the handler of ${name}` },
       () => this.find(tool),
     );
-    if (places.length === 0 && !(await this.configs.open(tool)))
+    if (places.length === 0 && this.isExample(run)) await vscode.commands.executeCommand(CREATE_PLAYGROUND);
+    else if (places.length === 0 && !(await this.configs.open(tool)))
       void vscode.window.showInformationMessage(noHandlerMessage(name));
     const place = places.length > 1 ? await pickPlace(name, places) : places[0];
     if (place) await show(place);

@@ -4,6 +4,7 @@ import { constants, gzipSync } from "node:zlib";
 import type { Budgets } from "../../analysis/budgets";
 import { gatherEvidence } from "../../analysis/evidence";
 import { LiveSummarizer } from "../../analysis/live-summary";
+import { chartPage, writePage } from "../../export/pages";
 import { InputError } from "../../model/input-error";
 import type { Transcript } from "../../model/transcript";
 import { followTranscript } from "../../reading/follow";
@@ -103,6 +104,8 @@ const methods = {
   evidence: () => gatherEvidence(current().transcript),
   payload: (threadId: string, blockId: number) => current().payload(threadId, blockId),
   payloadFile,
+  writeChartPage: async (path: string, budgets: Budgets, includeText: boolean) =>
+    writePage(path, await chartPage(current(), budgets, includeText)),
   search: (threadId: string, query: string) => current().search(threadId, query),
   ...apiJobs({ current, publish, onProgress: onJobProgress }),
 };

@@ -1,9 +1,17 @@
 import * as vscode from "vscode";
+import * as z from "zod";
 import type { LastCommand } from "./last-command";
 import { TASK_VARIABLE } from "./shell-command";
 
+/** A link can fill in the box. The user still confirms it. */
+const argument = z.object({ suggestion: z.string() });
+
 /** Asks for an agent's command, and runs it through the recorder in a terminal. */
-export async function recordRun(entryScript: string, lastCommand: LastCommand): Promise<void> {
+export async function recordRun(
+  entryScript: string,
+  lastCommand: LastCommand,
+  given?: unknown,
+): Promise<void> {
   if (!vscode.workspace.isTrusted) {
     return refuse("Record a Run starts a command, so it needs a trusted workspace.", {
       title: "Manage Workspace Trust",
@@ -28,7 +36,7 @@ export async function recordRun(entryScript: string, lastCommand: LastCommand): 
     prompt:
       "The command that starts your agent. Its calls to Anthropic and OpenAI are saved in .context-budget/runs.",
     placeHolder: "node agent.js",
-    value: await lastCommand.read(),
+    value: argument.safeParse(given).data?.suggestion ?? (await lastCommand.read()),
     ignoreFocusOut: true,
   });
   if (!line?.trim()) return;
