@@ -59,7 +59,8 @@ async function showLiveView(editor: Editor, transcript: string): Promise<void> {
 
 async function showQuickFix(editor: Editor): Promise<void> {
   await editor.runCommand("View: Toggle Primary Side Bar Visibility");
-  await editor.view.getByTestId("open-handler").first().click();
+  await editor.view.getByTestId("headline").getByRole("button").click();
+  await editor.view.getByTestId("open-handler").click();
   await editor.page.locator(".squiggly-warning").first().waitFor();
   await editor.lenses.first().waitFor();
   await editor.runCommand("Quick Fix...");

@@ -1,11 +1,14 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { resultBudget, type Budgets } from "../src/analysis/budgets";
+import type { Budgets } from "../src/analysis/budgets";
 import { partEstimates } from "../src/analysis/estimates";
 import type { ComposedTurn } from "../src/analysis/composition";
+import type { Scope } from "../src/analysis/headline";
 import type { ThreadProfile } from "../src/analysis/profile";
 import type { Turn } from "../src/model/transcript";
-import { MIN_PAGE_TOKENS } from "../src/simulate/strategy";
+import type { Strategy } from "../src/simulate/strategy";
+import type { RunAdvice } from "../src/view/protocol";
+import { FirstAction } from "./advice/first-action";
 import { ChartPanel } from "./chart/chart-panel";
 import { MODES } from "./chart/modes";
 import { fitRange, rangeShowing } from "./chart/range";
@@ -16,6 +19,7 @@ import { Showing } from "./host/showing";
 import { anchorTurn, findSubject, type Select, type Subject } from "./state/subject";
 import type { Change, ViewState } from "./state/view-state";
 import { TablePanel } from "./tables/table-panel";
+import { settingsFor } from "./what-if/settings";
 import { showWhatIf } from "./what-if/toggle";
 import { useReplay } from "./what-if/use-replay";
 import { useSettings } from "./what-if/use-settings";
@@ -28,12 +32,15 @@ interface Props {
   peak: ComposedTurn;
   budgets: Budgets;
   format: string;
+  scope: Scope;
+  advice: RunAdvice | null;
   state: ViewState;
   change: Change;
 }
 
 /** One selection drives the chart, the tables and the detail pane. */
-export function ThreadView({ profile, runTurns, peak, budgets, format, state, change }: Props): VNode {
+export function ThreadView(props: Props): VNode {
+  const { profile, runTurns, peak, budgets, format, scope, advice, state, change } = props;
   const turnCount = profile.turns.length;
   const partIsEstimate = useMemo(() => partEstimates(profile.thread), [profile.thread]);
   const partlyPriced = useMemo(() => findPartlyPriced(profile.thread), [profile.thread]);
@@ -61,9 +68,8 @@ export function ThreadView({ profile, runTurns, peak, budgets, format, state, ch
 
   const controls = useSettings(profile, budgets, state.whatIf, change);
   const replay = useReplay(profile.thread, state.whatIfIsOpen ? controls.strategy : null);
-  const simulatePaging = (tool: string): void => {
-    const pageTokens = Math.max(MIN_PAGE_TOKENS, resultBudget(budgets, tool));
-    controls.adjust({ on: ["page"], pagedTools: [tool], pageTokens });
+  const simulate = (strategy: Strategy): void => {
+    controls.adjust(settingsFor(strategy));
     showWhatIf(true, state, change);
   };
 
@@ -81,7 +87,9 @@ export function ThreadView({ profile, runTurns, peak, budgets, format, state, ch
         turn={turn}
         strategy={state.whatIfIsOpen ? controls.strategy : undefined}
       />
-      <Summary {...{ profile, runTurns, peak, select, explainCost, simulatePaging }} />
+      <Summary {...{ profile, runTurns, peak, scope, select, explainCost }}>
+        <FirstAction {...{ profile, budgets, format, scope, advice, simulate }} />
+      </Summary>
       <ChartPanel
         {...shared}
         budgets={chartBudgets}

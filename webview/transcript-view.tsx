@@ -14,7 +14,7 @@ import { showWhatIf } from "./what-if/toggle";
 
 type Props = Omit<Session, "load"> & { document: ViewDocument };
 
-export function TranscriptView({ document, budgets, state, change, setBudget }: Props): VNode {
+export function TranscriptView({ document, budgets, advice, state, change, setBudget }: Props): VNode {
   const { threads } = document.transcript;
   const main = threads[0] as Thread;
   const thread = threads.find(({ id }) => id === state.threadId) ?? main;
@@ -42,8 +42,9 @@ export function TranscriptView({ document, budgets, state, change, setBudget }: 
       {profile.peak ? (
         <ThreadView
           key={thread.id}
-          {...{ profile, runTurns, budgets, state, change }}
+          {...{ profile, runTurns, budgets, advice, state, change }}
           format={document.transcript.agent ?? document.transcript.format}
+          scope={threads.length > 1 ? "thread" : "run"}
           peak={profile.peak}
         />
       ) : (

@@ -97,6 +97,10 @@ export class Adviser {
   }
 }
 
+export const NO_ACTION = "Nothing is worth changing: no action would have saved much.";
+export const SAVINGS_NOTE =
+  "Savings are estimates, from a replay of the same calls. They overlap, so they do not add up.";
+
 /** ~1.2M tokens (~38%), ~$31 (~35%) */
 export function savingText({ sentTokens, cost }: Saving, total: Saving): string {
   return [

@@ -65,7 +65,12 @@ function clearing(advised: AdvisedThread, target: string, title: string, strateg
       usedLater > 0
         ? ` At least ${exactTokens(usedLater)} of the ${plural(cleared, "cleared result")} would have been needed again.`
         : "";
-    return { title, how: `The API does it: in the editor, run Add Context Editing to a Call.${use}`, copy };
+    return {
+      title,
+      how: `The API does it: in the editor, run Add Context Editing to a Call.${use}`,
+      copy,
+      strategy,
+    };
   };
   return {
     kind: "clear",

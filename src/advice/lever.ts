@@ -3,6 +3,7 @@ import type { ThreadProfile } from "../analysis/profile";
 import type { CopyLine } from "../analysis/rules/rule";
 import type { Block } from "../model/transcript";
 import type { Run } from "../simulate/simulate";
+import type { Strategy } from "../simulate/strategy";
 
 /** One kind of change. It gives what each of its forms would have saved in one thread. */
 export type Lever = (thread: AdvisedThread) => Candidate[];
@@ -42,4 +43,6 @@ export interface Words {
   /** Why, and exactly how. */
   how: string;
   copy?: CopyLine[];
+  /** Set where the editor can make the change. */
+  strategy?: Strategy;
 }

@@ -52,19 +52,25 @@ const targetOf = ({ thread }: AdvisedThread, { callBlockId }: ResultProfile): st
   thread.blocks[callBlockId ?? -1]?.facts?.target;
 
 /** A coding agent's own tools are its maker's to change. */
+export const canBePaged = (agent: string, tool: string): boolean =>
+  !codingAgent(agent) || sourceOf(tool) === "mcp";
+
 const page: Lever = (advised) =>
-  heavyGroups(advised, ({ tool }) =>
-    codingAgent(advised.agent) && sourceOf(tool) !== "mcp" ? undefined : tool,
-  ).flatMap(([tool, results]) => {
-    const budget = results[0]?.budget ?? 0;
-    const counts = { results: results.length };
-    return [...new Set([...PAGE_SIZES.filter((size) => size > budget), budget])].flatMap((tokens) =>
-      savedByPaging(advised, results, tokens).map((saves): Candidate => {
-        const words = ({ results: count = 0 }): Words => pagingWords(tool, tokens, count);
-        return { kind: "page", target: tool, form: tokens, saves, counts, words };
-      }),
-    );
-  });
+  heavyGroups(advised, ({ tool }) => (canBePaged(advised.agent, tool) ? tool : undefined)).flatMap(
+    ([tool, results]) => {
+      const budget = results[0]?.budget ?? 0;
+      const counts = { results: results.length };
+      return [...new Set([...PAGE_SIZES.filter((size) => size > budget), budget])].flatMap((tokens) =>
+        savedByPaging(advised, results, tokens).map((saves): Candidate => {
+          const words = ({ results: count = 0 }): Words => ({
+            ...pagingWords(tool, tokens, count),
+            strategy: { page: { tokens, tools: [tool] } },
+          });
+          return { kind: "page", target: tool, form: tokens, saves, counts, words };
+        }),
+      );
+    },
+  );
 
 function pagingWords(tool: string, tokens: number, count: number): Words {
   const title = `Page ${tool} at ${exactTokens(tokens)} tokens`;

@@ -11,7 +11,13 @@ export interface Headline {
   tool: { name: string; at: number } | null;
 }
 
-export function headline({ thread, turns, tools, sentTokens, sentIsEstimate }: ThreadProfile): Headline {
+/** What a thread's figures are called. They are the run's only if it has no other thread. */
+export type Scope = "run" | "thread";
+
+export function headline(
+  { thread, turns, tools, sentTokens, sentIsEstimate }: ThreadProfile,
+  scope: Scope,
+): Headline {
   if (sentTokens === 0) return { text: "No model call has been logged yet.", tool: null };
 
   const sent = emptyComposition();
@@ -23,13 +29,13 @@ export function headline({ thread, turns, tools, sentTokens, sentIsEstimate }: T
   const largest = PARTS.reduce((a, b) => (sent[b] > sent[a] ? b : a));
   const top = tools[0]?.carriedTokens ? tools[0] : undefined;
   const subject = largest === "unlogged" ? "Context that the file does not show" : PART_NAMES[largest];
-  const lead = `${subject} made up ${share(sent[largest], largest)} of everything this run sent`;
+  const lead = `${subject} made up ${share(sent[largest], largest)} of everything this ${scope} sent`;
   if (!top) return { text: `${lead}.`, tool: null };
 
   const topShare = share(top.carriedTokens, "toolResults");
   const topLeadsAlone = PARTS.every((part) => part === "toolResults" || sent[part] <= top.carriedTokens);
   const [before, after] = topLeadsAlone
-    ? ["", ` returned ${topShare} of everything this run sent.`]
+    ? ["", ` returned ${topShare} of everything this ${scope} sent.`]
     : [`${lead}; the heaviest tool, `, `, returned ${topShare}.`];
   return { text: before + top.tool + after, tool: { name: top.tool, at: before.length } };
 }

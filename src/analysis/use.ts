@@ -1,6 +1,7 @@
 // Finds the signs that the model used a result: it quoted a line, or wrote a rare name that it could have only from there.
 import { copyBlock } from "../model/copies";
 import type { Block, ResultUse, Thread } from "../model/transcript";
+import type { ResultProfile } from "./results";
 
 /** A smaller result is never over a page, so its use decides nothing. */
 const LEAST_TOKENS = 200;
@@ -150,3 +151,31 @@ function rangesOf(ascending: number[]): Array<[number, number]> {
 
 export const usedLineCount = ({ usedLines }: Pick<ResultUse, "usedLines">): number =>
   usedLines.reduce((sum, [from, to]) => sum + to - from + 1, 0);
+
+export const USE_NOTE = "A lower bound: what was read and never quoted or named leaves no sign.";
+
+/** Of a tool's results that are over budget, and were looked at. */
+export interface ToolUse {
+  results: number;
+  usedResults: number;
+  lines: number;
+  usedLines: number;
+}
+
+export function usesByTool(results: ResultProfile[]): Map<string, ToolUse> {
+  const tools = new Map<string, ToolUse>();
+  for (const {
+    tool,
+    overBudget,
+    block: { use },
+  } of results) {
+    if (!overBudget || !use) continue;
+    const sum = tools.get(tool) ?? { results: 0, usedResults: 0, lines: 0, usedLines: 0 };
+    sum.results += 1;
+    sum.usedResults += Number(use.lastUsedTurn !== null);
+    sum.lines += use.lines;
+    sum.usedLines += usedLineCount(use);
+    tools.set(tool, sum);
+  }
+  return tools;
+}

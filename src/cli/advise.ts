@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import { Adviser, savingText, type Advice } from "../advice/advise";
+import { Adviser, NO_ACTION, SAVINGS_NOTE, savingText, type Advice } from "../advice/advise";
 import { InputError } from "../model/input-error";
 import { loadTranscript } from "../reading/transcript";
 import { withUse } from "../reading/with-use";
@@ -57,11 +57,8 @@ async function adviceOnFolder(folder: string): Promise<Advice> {
   return adviser.advice();
 }
 
-export const SAVINGS_NOTE =
-  "Savings are estimates, from a replay of the same calls. They overlap, so they do not add up.";
-
 export function actionLines({ actions, total }: Advice): string[] {
-  if (actions.length === 0) return ["Nothing is worth changing: no action would have saved much."];
+  if (actions.length === 0) return [NO_ACTION];
   return actions.flatMap(({ title, how, copy = [], saves }, at) => [
     ...(at > 0 ? [""] : []),
     `${at + 1}. ${styled("bold", inert(title))}`,

@@ -1,6 +1,6 @@
 // `overview`, which is also what no arguments give.
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { Adviser } from "../advice/advise";
+import { Adviser, SAVINGS_NOTE } from "../advice/advise";
 import { addCosts } from "../analysis/block-costs";
 import { groupBy } from "../analysis/rules/group-by";
 import { turnRows, type TurnRow } from "../analysis/run-rows";
@@ -8,7 +8,7 @@ import { leastDollars, exactTokens, plural, shortTokens } from "../analysis/word
 import { listRuns } from "../runs/list";
 import { projectOf } from "../runs/origin";
 import { withCopies } from "../runs/ranking";
-import { actionLines, SAVINGS_NOTE } from "./advise";
+import { actionLines } from "./advise";
 import { budgetsFor } from "./options";
 import { localTime } from "./runs";
 import { inert, printJson, styled, table, type Column } from "./terminal";

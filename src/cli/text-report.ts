@@ -7,8 +7,7 @@ import { findingsOf } from "../analysis/findings";
 import { headline } from "../analysis/headline";
 import { profileThread, type ThreadProfile } from "../analysis/profile";
 import { byCarriedTokens } from "../analysis/results";
-import { groupBy } from "../analysis/rules/group-by";
-import { usedLineCount } from "../analysis/use";
+import { USE_NOTE, usesByTool, type ToolUse } from "../analysis/use";
 import {
   BREAK_CAUSES,
   dollars,
@@ -22,7 +21,7 @@ import {
   unexplainedWords,
   WINDOW_SOURCES,
 } from "../analysis/wording";
-import { PARTS, type Part, type ResultUse, type Transcript } from "../model/transcript";
+import { PARTS, type Part, type Transcript } from "../model/transcript";
 import { findingLines } from "./findings-section";
 import { inert, styled, table, type Column } from "./terminal";
 import { textChart } from "./text-chart";
@@ -43,7 +42,7 @@ export function textReport(transcript: Transcript, budgets: Budgets): { text: st
   const sections = [
     [
       styled("dim", inert(facts.join(" · "))),
-      styled("bold", inert(headline(main).text)),
+      styled("bold", inert(headline(main, others.length > 0 ? "thread" : "run").text)),
       ...(transcript.failedCalls ? [styled("yellow", failedCallsText(transcript.failedCalls))] : []),
       keyFigures(main, budgets),
       ...costNotes(main, others).map((note) => styled("dim", inert(note))),
@@ -115,33 +114,21 @@ function costColumn<Row extends { cost: number | null }>(
 }
 
 function useSection({ results }: ThreadProfile): string[] {
-  const looked = results.flatMap(({ tool, overBudget, block: { use } }) =>
-    overBudget && use ? { tool, use } : [],
-  );
-  const sum = (some: typeof looked, count: (use: ResultUse) => number): number =>
-    some.reduce((total, { use }) => total + count(use), 0);
-  if (looked.length === 0) return [];
-  const lines = table<[string, typeof looked]>(
+  const uses = [...usesByTool(results)];
+  if (uses.length === 0) return [];
+  const lines = table<[string, ToolUse]>(
     [
       { title: "Tool", cell: ([tool]) => tool },
-      { title: "Over budget", align: "right", cell: ([, some]) => exactTokens(some.length) },
-      {
-        title: "With a sign of use",
-        align: "right",
-        cell: ([, some]) => exactTokens(sum(some, ({ lastUsedTurn }) => Number(lastUsedTurn !== null))),
-      },
+      { title: "Over budget", align: "right", cell: ([, use]) => exactTokens(use.results) },
+      { title: "With a sign of use", align: "right", cell: ([, use]) => exactTokens(use.usedResults) },
       {
         title: "Lines used",
-        cell: ([, some]) =>
-          `${exactTokens(sum(some, usedLineCount))} of ${exactTokens(sum(some, ({ lines }) => lines))}`,
+        cell: ([, use]) => `${exactTokens(use.usedLines)} of ${exactTokens(use.lines)}`,
       },
     ],
-    [...groupBy(looked, ({ tool }) => tool)].slice(0, MAX_ROWS),
+    uses.slice(0, MAX_ROWS),
   );
-  return section("Use of large results", [
-    ...lines,
-    styled("dim", "  A lower bound: what was read and never quoted or named leaves no sign."),
-  ]);
+  return section("Use of large results", [...lines, styled("dim", `  ${USE_NOTE}`)]);
 }
 
 function unexplainedSection({ turns }: ThreadProfile): string[] {

@@ -7,6 +7,7 @@ import type { Budgets } from "../analysis/budgets";
 import { holdsData, writeWhole } from "../files/write-whole";
 import { InputError } from "../model/input-error";
 import type { LoadedTranscript } from "../reading/transcript";
+import { withUse } from "../reading/with-use";
 import type { BothOrders } from "../view/compare-protocol";
 import { runFiles } from "../view/compared-runs";
 import { isStandalonePage, standaloneComparison, standalonePage, type Bundle } from "../view/standalone";
@@ -19,7 +20,7 @@ export async function chartPage(
   budgets: Budgets,
   includeText: boolean,
 ): Promise<string> {
-  const { transcript } = loaded;
+  const transcript = await withUse(loaded);
   return standalonePage({
     data: {
       document: { name: basename(transcript.files[0] ?? ""), transcript },

@@ -8,11 +8,14 @@ import type { PayloadDocuments } from "./payload-documents";
 import { openModelSetting, showFailure } from "./workbench";
 import { paced } from "./reading/paced";
 import { SHARE_CHART } from "./share";
+import { Seldom } from "./reading/seldom";
 import type { TranscriptDocument } from "./transcript-document";
 import { parseViewMessage, requestIdOf } from "../view/view-messages";
 
 /** A burst of writes becomes one update. */
 const UPDATE_PACE = { pauseMs: 50, timesCost: 0 };
+/** The chart is drawn first. */
+const ADVICE_PACE = { waitMs: 400, pauseMs: 300, timesCost: 2 };
 
 let pageCount = 0;
 
@@ -25,6 +28,12 @@ export class ChartPanel {
   private hasTranscript = false;
   private pendingReveal: RevealMessage | undefined;
   private readonly sendChangesSoon = paced(UPDATE_PACE, () => this.sendChanges());
+  private readonly sendAdviceSoon = paced(ADVICE_PACE, () => this.sendAdvice());
+  private isUseDue = false;
+  private readonly useTiming = new Seldom(() => {
+    this.isUseDue = true;
+    this.sendAdviceSoon();
+  });
 
   constructor(
     readonly panel: vscode.WebviewPanel,
@@ -37,8 +46,9 @@ export class ChartPanel {
       panel.webview.onDidReceiveMessage((message: unknown) => void this.receive(message)),
       document.onDidChange((change) => {
         if (change === "state") this.sendState();
-        if (change === "budgets" && this.hasTranscript)
-          this.post({ type: "budgets", budgets: document.budgets });
+        if (change !== "budgets" || !this.hasTranscript) return;
+        this.post({ type: "budgets", budgets: document.budgets });
+        this.sendAdviceSoon();
       }),
     );
     panel.onDidDispose(() => {
@@ -144,6 +154,7 @@ export class ChartPanel {
   private setPage(page: number | undefined): void {
     const gone = this.page;
     [this.page, this.hasTranscript] = [page, false];
+    this.useTiming.reset();
     if (gone !== undefined && this.document.state.status === "loaded")
       void this.document.reading.ask((call) => call("forgetChart", gone));
   }
@@ -151,6 +162,7 @@ export class ChartPanel {
   private sendState(): void {
     const { state } = this.document;
     this.hasTranscript &&= state.status === "loaded";
+    if (!this.hasTranscript) this.useTiming.reset();
     if (state.status === "loaded") this.sendChangesSoon();
     else if (state.status === "loading") this.post({ type: "progress", fraction: state.fraction });
     else if (state.status === "cancelled") this.post({ type: "cancelled" });
@@ -161,12 +173,30 @@ export class ChartPanel {
     const { document, page } = this;
     await document.budgetsRead;
     if (page === undefined || document.state.status !== "loaded") return;
-    const { outOfDate } = document.state;
+    const { outOfDate, outline } = document.state;
     const packed = await document.reading.ask((call) => call("changesFor", page));
     if (!packed || page !== this.page) return;
     this.post({ type: "changes", name: document.name, outOfDate, packed, budgets: document.budgets });
     this.hasTranscript = true;
     this.sendPendingReveal();
+    this.useTiming.see(outline);
+  }
+
+  private async sendAdvice(): Promise<void> {
+    const { document } = this;
+    if (!this.hasTranscript) return;
+    try {
+      if (this.isUseDue) {
+        this.isUseDue = false;
+        await document.reading.call("findUse");
+        this.sendChangesSoon();
+      }
+      this.post({ type: "advice", advice: await document.reading.call("advice", document.budgets) });
+    } catch (error) {
+      // The chart is of use without it, so it stays.
+      this.log.warn(`Could not advise on ${document.name}: ${failureTrace(error)}`);
+      this.post({ type: "advice", advice: { failure: failureMessage(error) } });
+    }
   }
 
   private sendPendingReveal(): void {

@@ -43,8 +43,7 @@ export function simulate(thread: Thread, strategy: Strategy): Simulation {
   return {
     baseline: runOf(thread),
     simulated: runOf(replay(thread, strategy)),
-    allPagesRead: replayAllPages(thread, strategy),
-    expected: replayReadingOn(thread, strategy, whatWasUsed),
+    ...replayFurtherCalls(thread, strategy),
   };
 }
 
@@ -63,8 +62,13 @@ export function editBlocks(thread: Thread, strategy: Strategy): Thread {
   return strategy.clearTools ? clearTools(edited, strategy.clearTools) : edited;
 }
 
-export function replayAllPages(thread: Thread, strategy: Strategy): AllPagesRun | undefined {
-  return replayReadingOn(thread, strategy, everyPage);
+export type FurtherCalls = Pick<Simulation, "allPagesRead" | "expected">;
+
+export function replayFurtherCalls(thread: Thread, strategy: Strategy): FurtherCalls {
+  return {
+    allPagesRead: replayReadingOn(thread, strategy, everyPage),
+    expected: replayReadingOn(thread, strategy, whatWasUsed),
+  };
 }
 
 function replayReadingOn(

@@ -1,4 +1,5 @@
 // The messages between the view and its host. Both sides compile against this file.
+import type { Advice } from "../advice/advise";
 import type { Budgets } from "../analysis/budgets";
 import type { Transcript } from "../model/transcript";
 
@@ -40,10 +41,14 @@ export const OPEN_HOME: Record<ToolHome, string> = {
   playground: "Fix it in a playground…",
 };
 
+/** For the whole run. It follows the document, since it takes longer. */
+export type RunAdvice = Advice | { failure: string };
+
 export type HostMessage =
   | { type: "progress"; fraction: number }
   | { type: "document"; document: ViewDocument; budgets: Budgets }
   | { type: "budgets"; budgets: Budgets }
+  | { type: "advice"; advice: RunAdvice }
   | { type: "failed"; message: string }
   | { type: "cancelled" }
   | RevealMessage

@@ -31,10 +31,12 @@ test("tools are ranked by carried tokens, and a result at its budget is not over
 
 test("the headline names the tool, or first whatever is larger", async () => {
   // 60,000 of 65,210.
-  expect(headline(profileOf(await run(1000))).text).toBe("fetch returned 92% of everything this run sent.");
+  expect(headline(profileOf(await run(1000)), "run").text).toBe(
+    "fetch returned 92% of everything this run sent.",
+  );
   // 3 × 49,996 and 60,000, of 212,210.
-  expect(headline(profileOf(await run(50_000))).text).toMatch(
-    /does not show made up 71% .* fetch, returned 28%/,
+  expect(headline(profileOf(await run(50_000)), "thread").text).toMatch(
+    /does not show made up 71% of everything this thread sent.* fetch, returned 28%/,
   );
 });
 

@@ -234,7 +234,7 @@ describe.runIf(canRunCodeServer())("the installed extension", () => {
   test("lists more problems than one batch holds, and takes away those that a new budget allows", async () => {
     const calls = Array.from({ length: 120 }, (_, at) => {
       const call = at < 3 ? CALLS[2] : CALLS[0];
-      return { ...call, text: `${at} ${call.text}` };
+      return { ...call, tool: `tool_${at}`, text: `${at} ${call.text}` };
     });
     await writeFile(editor.path("many.jsonl"), syntheticLog(calls));
     await editor.openTranscript(editor.path("many.jsonl"));

@@ -15,12 +15,13 @@ describe.runIf(canRunCodeServer())("findings in the editor", () => {
     await editor.openTranscript(editor.path("run.jsonl"));
     await editor.drawnChart();
     await editor.runCommand("Problems: Focus on Problems View");
-    // Two results over budget and the cut answer. The big step is a note.
+    // Two results over budget and the cut answer. The big step is one of those results.
     await expect.poll(() => editor.problems.count()).toBe(3);
     await editor.problems.first().click();
     await expect.poll(detailTitle).toBe("read_archive");
     await editor.problems.last().click();
     await expect.poll(detailTitle).toContain("Turn 6");
-    expect(await editor.view.getByTestId("findings").innerText()).toMatch(/Answer cut off[^]*Big step/);
+    expect(await editor.view.getByTestId("findings").innerText()).toMatch(/Answer cut off/);
+    expect(await editor.view.getByTestId("findings").innerText()).not.toContain("Big step");
   });
 });

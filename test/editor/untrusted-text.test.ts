@@ -49,7 +49,8 @@ async function walkThroughChart(view: FrameLocator | Page) {
   }
   await chart.press("Home");
   await expectInert(view.getByTestId("detail"), "note: ");
-  await view.getByTestId("simulate-paging").click();
+  await view.getByTestId("toggle-what-if").click();
+  await view.getByRole("checkbox", { name: "Page large results" }).check();
   await view.getByRole("checkbox", { name: "Clear old tool results" }).check();
   await expectInert(page);
 }

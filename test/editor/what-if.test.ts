@@ -28,6 +28,7 @@ describe.runIf(canRunCodeServer())("What if in the editor", () => {
 
   test("a slider moves the second curve, and Apply to code pages the handler", async () => {
     const chart = await editor.openTranscript(editor.path("run.json"));
+    await editor.view.getByTestId("all-actions").waitFor();
     const peakOf = async (end: string) =>
       Math.max(...(JSON.parse(await chart.getAttribute("data-curves"))[end] ?? []));
     const picture = () => chart.evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());

@@ -151,17 +151,6 @@ test("reveals a tool, and opens its handler from the detail pane", async () => {
   expect(await view.sent("openHandler")).toEqual([{ type: "openHandler", tool: "search" }]);
 });
 
-test("offers the handler beside the headline only once the host has found it", async () => {
-  const view = await openLoaded();
-  await soon(() => view.sent("findHandler")).toHaveLength(1);
-  const [{ requestId, tool }] = await view.sent("findHandler");
-  expect(await view.text("headline")).toContain(tool);
-  expect(await view.part("open-handler").count()).toBe(0);
-  await view.tell({ type: "handlerFound", requestId, home: "handler" });
-  await view.part("open-handler").click();
-  expect(await view.sent("openHandler")).toEqual([{ type: "openHandler", tool }]);
-});
-
 test("the self-contained page has no handler to open", async () => {
   const view = await openPage(pageData(fiveTurns()));
   await view.part("headline").locator("button").click();

@@ -44,7 +44,7 @@ test("clearing starts from the API's defaults, and spares what cannot be read ag
     .evaluateAll((inputs) => inputs.map(({ value }) => value));
   expect(values).toEqual(["100,000", "3", "0"]);
   expect(await view.text("what-if")).toContain("Never clear: write Clear inputs too: none");
-  expect(await view.text("replay-warnings")).toContain("nothing in this run changes");
+  expect(await view.text("replay-warnings")).toContain("nothing changes");
 
   // Each cleared read frees 2,980 tokens.
   await field(view, "Trigger").fill("8k");
@@ -85,17 +85,21 @@ test("a slider and its field are one control, and a bad number changes nothing",
   expect(await field(view, "Keep").inputValue()).toBe("3");
 });
 
-test("Simulate paging presets the headline's tool, and shows both ends of the range", async () => {
+test("Simulate paging presets the headline's tool, and shows the expected figure before both ends", async () => {
   const view = await openPage(pageData(fourCalls().billed()));
   await view.part("simulate-paging").click();
   expect(await view.text("what-if")).toContain("Tools to page: read");
   // A first page has (2,000 − 71) × 0.95 + 12 = 1,845 tokens, which saves 1,155. The second has the other
   // 1,200 tokens of text and 57 around them, and its call has 45: 147 more than the whole result in all.
+  // With no evidence of use, a further call brings two places of 250 tokens: 602 with the call and the header.
   expect(await curves(view)).toEqual({
+    expected: [1100, 3567, 6587, 9054, 11_521],
     replay: [1100, 2965, 5985, 7850, 9715],
     allPages: [1100, 4267, 7287, 10_454, 13_621],
   });
-  expect(await view.text("outcome")).toContain("Turns 5 5 ~8");
+  expect(await view.text("outcome")).toContain("Turns 5 ~8 5 ~8");
+  expect(await view.text("outcome")).toMatch(/As it ran Expected First pages All pages/);
+  expect(await view.text("replay-warnings")).toContain("Paging is not worth it");
   const { width } = await view.part("chart").boundingBox();
   await view.part("chart").hover({ position: { x: width - 30, y: 150 } });
   expect(await view.page.getByRole("tooltip").innerText()).toMatch(
@@ -109,7 +113,7 @@ test("Simulate paging presets the headline's tool, and shows both ends of the ra
   expect(allPages[1]).toBeCloseTo(0.02965 + 0.0045 + 0.04267 + 0.005, 6);
 });
 
-test("a long run's all-pages end follows once the slider rests", async () => {
+test("a long run's further calls follow once the slider rests", async () => {
   const sketch = longRun(1000);
   for (const block of sketch.thread.blocks) block.cautiousTokens = block.tokens;
   const view = await openPanel(sketch);
@@ -118,9 +122,9 @@ test("a long run's all-pages end follows once the slider rests", async () => {
     await Promise.resolve();
     return document.querySelector('[data-testid="what-if"]').textContent;
   });
-  expect(atOnce).toContain("Turns1,0001,000…");
+  expect(atOnce).toContain("Turns1,000…1,000…");
   expect(atOnce).not.toContain("too many");
-  await soon(() => view.text("outcome")).toMatch(/Turns 1,000 1,000 ~1,\d{3}/);
+  await soon(() => view.text("outcome")).toMatch(/Turns 1,000 ~1,\d{3} 1,000 ~1,\d{3}/);
 });
 
 test("says when fewer tokens cost more", async () => {

@@ -7,6 +7,8 @@ export interface Band {
   /** Tokens of the same part that lie under it. */
   below: Float64Array;
   tokens: Float64Array;
+  /** The first turn that carries a result with no sign of using it again. */
+  idleFrom?: number | undefined;
 }
 
 const originOf = (block: Block): number => block.originId ?? block.id;
@@ -28,11 +30,15 @@ export function bandOf(thread: Thread, subject: Subject): Band | null {
     };
   }
   if (subject.lives.length === 0) return null;
-  const { id } = subject.block;
+  const { id, use, firstTurn } = subject.block;
+  // The first prompt that holds it is the one that asked for it to be read.
+  const lastUse = Math.max(firstTurn, use?.lastUsedTurn ?? 0);
+  const isHeldLonger = subject.lives.some(({ lastTurn }) => lastTurn > lastUse);
   return {
     part,
     below: held((block) => originOf(block) < id),
     tokens: held((block) => originOf(block) === id),
+    idleFrom: use && isHeldLonger ? lastUse + 1 : undefined,
   };
 }
 

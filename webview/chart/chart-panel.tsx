@@ -119,6 +119,7 @@ export function ChartPanel(props: Props): VNode {
         estimateNote={hasEstimates ? mode.estimateNote : undefined}
         hasBreaks={hasData && cacheBreaks.length > 0}
         hasGhosts={hasGhosts}
+        hasIdleBand={highlight.band?.idleFrom !== undefined && scene.parts.includes("toolResults")}
         ends={ends}
         onHidden={(hidden) => change({ hiddenParts: hidden })}
       />

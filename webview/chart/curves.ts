@@ -27,7 +27,7 @@ export const highestOf = (curve: Curve | undefined): number =>
 
 export function drawCurves(context: CanvasRenderingContext2D, picture: Picture): void {
   const { curves, bars, geometry, palette } = picture;
-  const [replay, allPages] = curves;
+  const [replay, firstPages, allPages] = curves;
   if (!replay) return;
   const { left, right, top, bottom } = geometry.area;
   context.beginPath();
@@ -35,31 +35,31 @@ export function drawCurves(context: CanvasRenderingContext2D, picture: Picture):
   context.clip();
 
   bars.forEach((bar, position) => {
-    const [value, other] = [replay.values[position] ?? null, allPages?.values[position] ?? null];
-    if (value === null) return;
+    const [value = null, low = null, high = null] = [replay, firstPages, allPages].map(
+      (curve) => curve?.values[position],
+    );
     const slot = geometry.slot(bar);
-    const fillUpTo = (edge: number, color: string, alpha: number): void => {
+    const fill = (from: number, to: number, color: string, alpha: number): void => {
       context.fillStyle = color;
       context.globalAlpha = alpha;
-      context.fillRect(slot.left, geometry.y(edge), slot.width, geometry.y(value) - geometry.y(edge));
+      context.fillRect(slot.left, geometry.y(to), slot.width, geometry.y(from) - geometry.y(to));
     };
     // What the replay does not send is paled, so that the line reads as the new skyline.
-    if (value < bar.height) fillUpTo(bar.height, palette.background, 0.6);
-    if (other !== null) fillUpTo(other, palette.foreground, 0.09);
+    if (value !== null && value < bar.height) fill(value, bar.height, palette.background, 0.6);
+    if (low !== null && high !== null) fill(low, high, palette.foreground, 0.09);
   });
 
   context.lineJoin = "round";
   for (const { end, values } of curves.toReversed()) {
     const path = stepsOf(values, picture);
-    const isFarEnd = end.id === "allPages";
     context.globalAlpha = end.isPending ? 0.3 : 1;
     context.setLineDash([]);
     context.strokeStyle = palette.background;
-    context.lineWidth = isFarEnd ? 2.5 : 4;
+    context.lineWidth = end.isBound ? 2 : 4;
     context.stroke(path);
-    context.setLineDash(isFarEnd ? [2, 2] : []);
+    context.setLineDash(end.isBound ? [2, 2] : []);
     context.strokeStyle = palette.foreground;
-    context.lineWidth = isFarEnd ? 1.5 : 2;
+    context.lineWidth = end.isBound ? 1 : 2;
     context.stroke(path);
   }
 }

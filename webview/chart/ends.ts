@@ -6,13 +6,15 @@ import type { TurnRange } from "./range";
 
 export interface Replay extends Simulation {
   strategy: Strategy;
-  /** While this is set, `allPagesRead` is that of an earlier strategy, or absent. */
+  /** While this is set, `expected` and `allPagesRead` are those of an earlier strategy, or absent. */
   isPending: boolean;
 }
 
-/** A replay, or with paging one end of its range. */
+/** A replay: with paging, the expected one or an end of its range. */
 export interface End {
-  id: "replay" | "allPages";
+  id: "expected" | "replay" | "allPages";
+  /** One of the two ends beside the expected figure. */
+  isBound: boolean;
   name: string;
   note: string;
   /** Absent until it has first been worked out. */
@@ -21,13 +23,31 @@ export interface End {
   isPending: boolean;
 }
 
-export function endsOf({ simulated, allPagesRead, isPending }: Replay): End[] {
-  const first = { id: "replay", run: simulated, isPending: false } as const;
-  if (!allPagesRead && !isPending) return [{ ...first, name: "What if", note: "The run, replayed." }];
-  return [
-    { ...first, name: "First pages", note: "The first page was always enough." },
-    { id: "allPages", name: "All pages", note: "The agent read every page.", run: allPagesRead, isPending },
+/** The one to go by comes first. */
+export function endsOf({ simulated, expected, allPagesRead, isPending }: Replay): End[] {
+  const plain = { id: "replay", run: simulated, isPending: false } as const;
+  if (!expected && !isPending)
+    return [{ ...plain, isBound: false, name: "What if", note: "The run, replayed." }];
+  const ends: End[] = [
+    {
+      id: "expected",
+      isBound: false,
+      name: "Expected",
+      note: "One further call wherever the agent used text beyond a first page.",
+      run: expected,
+      isPending,
+    },
+    { ...plain, isBound: true, name: "First pages", note: "The first page was always enough." },
+    {
+      id: "allPages",
+      isBound: true,
+      name: "All pages",
+      note: "The agent read every page.",
+      run: allPagesRead,
+      isPending,
+    },
   ];
+  return ends.filter((end) => end.run !== undefined || end.isPending);
 }
 
 /** A replay has no latency, and no cache figures from the provider. */

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { USE_NOTE } from "../../src/analysis/use";
 import { SERIES_NAMES, SERIES_NOTES, type Series } from "../common/series";
 import { Swatch } from "../common/swatch";
 import type { End } from "./ends";
@@ -10,19 +11,26 @@ interface Props {
   estimateNote: string | undefined;
   hasBreaks: boolean;
   hasGhosts: boolean;
+  hasIdleBand: boolean;
   /** The lines of a replay. */
   ends: End[];
   onHidden: (hidden: Series[]) => void;
 }
 
-export function Legend({ parts, hidden, estimateNote, hasBreaks, hasGhosts, ends, onHidden }: Props): VNode {
+export function Legend(props: Props): VNode {
+  const { parts, hidden, estimateNote, hasBreaks, hasGhosts, hasIdleBand, ends, onHidden } = props;
   return (
     <div class="legend" role="group" aria-label="Parts on show" data-testid="legend">
-      {ends.map(({ id, name, note }) => (
+      {ends.map(({ id, name, note, isBound }) => (
         <span key={id} title={`${note} An estimate.`}>
-          <span class={`curve-key ${id}`} /> {name}
+          <span class={isBound ? "curve-key bound" : "curve-key"} /> {name}
         </span>
       ))}
+      {hasIdleBand && (
+        <span title={USE_NOTE}>
+          <span class="idle-key" /> No sign of further use
+        </span>
+      )}
       {hasGhosts && (
         <span title="Context editing took this out of the prompt before the model read it.">
           <span class="ghost-key" /> Cleared by the provider

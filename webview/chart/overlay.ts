@@ -117,7 +117,8 @@ function lightBand(context: Context, { bars, parts, geometry, highlight: { band 
     const base = stackHeight(bar.split, partsBelow) + (band.below[turn] ?? 0);
     const height = Math.max(THINNEST_BAND, geometry.y(base) - geometry.y(base + tokens));
     context.globalAlpha = 1;
-    context.fillStyle = band.part === "toolResults" ? palette.lit : palette.foreground;
+    const lit = band.part === "toolResults" ? palette.lit : palette.foreground;
+    context.fillStyle = bar.first >= (band.idleFrom ?? Infinity) ? palette.muted : lit;
     context.fillRect(left, geometry.y(base) - height, width, height);
   }
 }

@@ -48,7 +48,7 @@ export interface Picture extends Scene {
   marks: Mark[];
   breakMarks: BreakMark[];
   highlight: Highlight;
-  /** A replay's line, then with paging its all-pages end. */
+  /** A replay's line, then with paging its two ends. */
   curves: Curve[];
 }
 

@@ -58,7 +58,7 @@ function BarSummary({
       {ends.map((end) => (
         <p key={end.id} class="spread">
           <span>
-            <span class={`curve-key ${end.id}`} /> {end.name}
+            <span class={end.isBound ? "curve-key bound" : "curve-key"} /> {end.name}
             {last > first && ", largest"}
           </span>
           <b>{writeFigure(end, bar, mode)}</b>

@@ -48,8 +48,8 @@ export function useScene(
     bars,
     mode.id === "context" && parts.length === present.length ? budgets : null,
   );
-  const scale = makeRoom(limited, highestOf(curves[0]), {
-    "all pages": highestOf(curves[1]),
+  const scale = makeRoom(limited, Math.max(highestOf(curves[0]), highestOf(curves[1])), {
+    "all pages": highestOf(curves[2]),
     "cleared tokens": Math.max(0, ...bars.map((bar) => bar.height + ghostOf(bar, mode))),
   });
   const scene = useMemo<Scene>(

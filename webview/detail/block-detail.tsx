@@ -2,8 +2,9 @@ import type { VNode } from "preact";
 import { addCosts } from "../../src/analysis/block-costs";
 import { promptCount } from "../../src/analysis/composition";
 import type { ThreadProfile } from "../../src/analysis/profile";
+import { USE_NOTE, usedLineCount } from "../../src/analysis/use";
 import { exactTokens, PART_NAMES, percent, plural, shortTokens } from "../../src/analysis/wording";
-import type { Block } from "../../src/model/transcript";
+import type { Block, ResultUse } from "../../src/model/transcript";
 import { CARRIED_COST, carriedDollars } from "../common/cost-words";
 import { basisNote, CARRIED } from "../common/explanations";
 import { blockName, budgetMultiple, isEstimate, severity, turnSpan } from "../common/figures";
@@ -20,6 +21,17 @@ interface Props {
   subject: BlockSubject;
   costIsPartial: boolean;
   select: Select;
+}
+
+const MOST_RANGES = 6;
+
+function usedLinesText(use: ResultUse): string {
+  if (use.lines === 1) return `At least ${plural(use.depths.length, "place")} in its one line`;
+  const ranges = use.usedLines
+    .slice(0, MOST_RANGES)
+    .map(([from, to]) => (from === to ? from : `${from}–${to}`));
+  const more = use.usedLines.length > MOST_RANGES ? ", …" : "";
+  return `At least ${exactTokens(usedLineCount(use))} of ${plural(use.lines, "line")}: ${ranges.join(", ")}${more}`;
 }
 
 export function BlockDetail({ profile, subject, costIsPartial, select }: Props): VNode {
@@ -87,6 +99,23 @@ export function BlockDetail({ profile, subject, costIsPartial, select }: Props):
         {prompts > 0 && (
           <Fact name="Cost" note={CARRIED_COST}>
             {carriedDollars(cost, estimated, costIsPartial)}
+          </Fact>
+        )}
+        {prompts > 0 && block.use && (
+          <Fact name="Used" note={USE_NOTE}>
+            {block.use.lastUsedTurn === null ? (
+              <>
+                No sign of use<div class="muted">Reading alone leaves none</div>
+              </>
+            ) : (
+              <>
+                {usedLinesText(block.use)}
+                <div class="muted">
+                  No sign of use after{" "}
+                  {turnLink(block.use.lastUsedTurn, `turn ${exactTokens(block.use.lastUsedTurn)}`)}
+                </div>
+              </>
+            )}
           </Fact>
         )}
         {block.source.record.start > 0 && (

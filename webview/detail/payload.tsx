@@ -6,6 +6,7 @@ import { useHost } from "../host/host";
 import { usePayload } from "../host/requests";
 import { Button } from "../toolkit";
 import { Section } from "./layout";
+import { splitByUse } from "./used-text";
 
 interface Props {
   thread: Thread;
@@ -62,11 +63,19 @@ function Excerpt({ thread, blockId, name }: Props & { name: "arguments" | "paylo
   }
   const excerpt = answer.status === "done" ? answer.value : null;
   const text = excerpt?.text ?? thread.blocks[blockId]?.preview ?? "";
+  const use = thread.blocks[blockId]?.use;
+  const pieces = excerpt && use ? splitByUse(excerpt, use) : [text];
   if (excerpt?.length === 0) return <p class="note">The file holds no text for it.</p>;
   return (
     <>
       <pre class={name} data-testid={name} tabIndex={0} role="group" aria-label={name} aria-busy={!excerpt}>
-        {name === "arguments" ? <ArgumentList text={text} /> : text}
+        {name === "arguments" ? (
+          <ArgumentList text={text} />
+        ) : (
+          pieces.map((piece, at) =>
+            at % 2 ? <mark title="The model quoted or named this later.">{piece}</mark> : piece,
+          )
+        )}
       </pre>
       {excerpt && excerpt.length > excerpt.text.length && (
         <p class="note">

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { ThreadProfile } from "../../src/analysis/profile";
 import type { ToolProfile } from "../../src/analysis/results";
+import { USE_NOTE, usesByTool } from "../../src/analysis/use";
 import { exactTokens, percent, plural, shortTokens } from "../../src/analysis/wording";
 import { CARRIED_COST, carriedDollars } from "../common/cost-words";
 import { CARRIED } from "../common/explanations";
@@ -25,6 +26,7 @@ export function ToolDetail({ profile, tool, costIsPartial, select }: Props): VNo
     [profile, tool],
   );
   const blocks = useMemo(() => results.map(({ block }) => block), [results]);
+  const use = useMemo(() => usesByTool(results).get(tool.tool), [results]);
   return (
     <>
       <Heading title={tool.tool}>
@@ -48,6 +50,17 @@ export function ToolDetail({ profile, tool, costIsPartial, select }: Props): VNo
         <Fact name="Returned">
           {exactTokens(tokens, estimated)} tokens in {plural(calls, "call")}
         </Fact>
+        {use && (
+          <Fact name="Used" note={USE_NOTE}>
+            {use.usedResults === 0 ? "No sign of use in" : `At least ${exactTokens(use.usedResults)} of`}{" "}
+            {plural(use.results, "result")} over budget
+            {use.usedLines > 0 && (
+              <div class="muted">
+                with signs in {exactTokens(use.usedLines)} of {plural(use.lines, "line")}
+              </div>
+            )}
+          </Fact>
+        )}
         {results[0] && <Fact name="Budget">{exactTokens(results[0].budget)} tokens a result</Fact>}
       </dl>
       <BlockList

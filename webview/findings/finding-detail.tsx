@@ -2,10 +2,8 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { RunFinding } from "../../src/analysis/findings";
 import type { FindingGroup } from "../../src/analysis/rules/groups";
-import type { CopyLine } from "../../src/analysis/rules/rule";
 import { plural } from "../../src/analysis/wording";
-import { useHost } from "../host/host";
-import { Button } from "../toolkit";
+import { LineToCopy } from "../common/line-to-copy";
 import { StakeCells } from "./stake-cells";
 import { WindowStrip } from "./window-strip";
 
@@ -83,26 +81,6 @@ function Places({ group, finding, show }: Props): VNode {
           {plural(places.length - limit, "more place")}
         </button>
       )}
-    </div>
-  );
-}
-
-function LineToCopy({ where, text }: CopyLine): VNode {
-  const host = useHost();
-  const [isCopied, setCopied] = useState(false);
-  const copy = (): void => {
-    host.copy(text);
-    setCopied(true);
-  };
-  return (
-    <div class="finding-copy">
-      <span>
-        <span class="muted">In {where}: </span>
-        <code>{text}</code>
-      </span>
-      <Button label={`Copy the line for ${where}`} testId="copy-line" onClick={copy}>
-        {isCopied ? "Copied" : "Copy"}
-      </Button>
     </div>
   );
 }

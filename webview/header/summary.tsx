@@ -1,14 +1,12 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { ComposedTurn } from "../../src/analysis/composition";
-import { headline } from "../../src/analysis/headline";
+import { headline, type Scope } from "../../src/analysis/headline";
 import type { ThreadProfile } from "../../src/analysis/profile";
 import { exactTokens, plural, shortTokens, WINDOW_SOURCES } from "../../src/analysis/wording";
 import type { Turn } from "../../src/model/transcript";
 import { isUnreported, turnTotal } from "../common/figures";
-import { OpenHandler } from "../common/open-handler";
 import type { Select } from "../state/subject";
-import { Button } from "../toolkit";
 import { CostFigure } from "./cost-figure";
 
 interface Props {
@@ -17,16 +15,19 @@ interface Props {
   peak: ComposedTurn;
   select: Select;
   explainCost: (turn: number) => void;
-  simulatePaging: (tool: string) => void;
+  scope: Scope;
+  /** What the headline leads to. */
+  children: ComponentChildren;
 }
 
 /** The headline and the key figures. */
-export function Summary({ profile, runTurns, peak, select, explainCost, simulatePaging }: Props): VNode {
+export function Summary({ profile, runTurns, peak, scope, select, explainCost, children }: Props): VNode {
   const { sentTokens, sentIsEstimate, overBudgetCount, results } = profile;
   const windowNote = peak.windowSource ? ` The window is ${WINDOW_SOURCES[peak.windowSource]}.` : "";
   return (
     <section class="summary" aria-label="Summary">
-      <Headline profile={profile} select={select} simulatePaging={simulatePaging} />
+      <Headline {...{ profile, scope, select }} />
+      {children}
       <ul class="figures" data-testid="figures">
         <li title={`The largest prompt: ${turnTotal(peak)} tokens at turn ${peak.index}.${windowNote}`}>
           Peak <b>{shortTokens(peak.total, isUnreported(peak))}</b>{" "}
@@ -50,37 +51,23 @@ export function Summary({ profile, runTurns, peak, select, explainCost, simulate
   );
 }
 
-function Headline({
-  profile,
-  select,
-  simulatePaging,
-}: Pick<Props, "profile" | "select" | "simulatePaging">): VNode {
-  const { text, tool } = useMemo(() => headline(profile), [profile]);
+function Headline({ profile, scope, select }: Pick<Props, "profile" | "scope" | "select">): VNode {
+  const { text, tool } = useMemo(() => headline(profile, scope), [profile, scope]);
   return (
-    <div class="headline-row">
-      <p class="headline" data-testid="headline">
-        {text.slice(0, tool?.at)}
-        {tool && (
-          <>
-            <button
-              class="link"
-              title="Show what this tool returned"
-              onClick={() => select({ kind: "tool", tool: tool.name })}
-            >
-              {tool.name}
-            </button>
-            {text.slice(tool.at + tool.name.length)}
-          </>
-        )}
-      </p>
+    <p class="headline" data-testid="headline">
+      {text.slice(0, tool?.at)}
       {tool && (
-        <div class="actions">
-          <Button testId="simulate-paging" onClick={() => simulatePaging(tool.name)}>
-            Simulate paging
-          </Button>
-          <OpenHandler thread={profile.thread} tool={tool.name} />
-        </div>
+        <>
+          <button
+            class="link"
+            title="Show what this tool returned"
+            onClick={() => select({ kind: "tool", tool: tool.name })}
+          >
+            {tool.name}
+          </button>
+          {text.slice(tool.at + tool.name.length)}
+        </>
       )}
-    </div>
+    </p>
   );
 }

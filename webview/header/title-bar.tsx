@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Budgets } from "../../src/analysis/budgets";
-import { plural } from "../../src/analysis/wording";
+import { resultBudget, type Budgets } from "../../src/analysis/budgets";
+import { exactTokens, plural } from "../../src/analysis/wording";
 import type { Thread } from "../../src/model/transcript";
 import type { ViewDocument } from "../../src/view/protocol";
 import { Button } from "../toolkit";
@@ -25,6 +25,10 @@ export function TitleBar(props: Props): VNode {
   const { threads, isSynthetic } = document.transcript;
   const models = useMemo(() => [...new Set(thread.turns.flatMap(({ model }) => model ?? []))], [thread]);
   const facts = [models.join(", ") || "model unknown", plural(thread.turns.length, "turn")].join(" · ");
+  const sizes = useMemo(
+    () => (threads.length > 1 ? threads.map((other) => threadSize(other, budgets)) : []),
+    [threads, budgets],
+  );
   return (
     <header class="title-bar">
       <div class="title">
@@ -55,7 +59,7 @@ export function TitleBar(props: Props): VNode {
             >
               {threads.map((option, position) => (
                 <option key={option.id} value={option.id}>
-                  {threadName(option, position)} ({plural(option.turns.length, "turn")})
+                  {threadName(option, position)} ({sizes[position]})
                 </option>
               ))}
             </select>
@@ -81,4 +85,9 @@ function threadName({ id, title }: Thread, position: number): string {
   if (position === 0) return "Main";
   const name = title ?? id;
   return name.length > TITLE_LENGTH ? `${name.slice(0, TITLE_LENGTH)}…` : name;
+}
+
+function threadSize({ turns, blocks }: Thread, budgets: Budgets): string {
+  const over = blocks.filter(({ result, tokens, label }) => result && tokens > resultBudget(budgets, label));
+  return plural(turns.length, "turn") + (over.length > 0 ? `, ${exactTokens(over.length)} over budget` : "");
 }

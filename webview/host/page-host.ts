@@ -1,4 +1,5 @@
-import { mergeBudgets } from "../../src/analysis/budgets";
+import { Adviser } from "../../src/advice/advise";
+import { mergeBudgets, type Budgets } from "../../src/analysis/budgets";
 import { inOneShape } from "../../src/model/copies";
 import {
   EXCERPT_LENGTH,
@@ -10,18 +11,31 @@ import {
 import { followColorScheme } from "./color-scheme";
 import type { Host } from "./host";
 
+/** The chart is drawn first, and a budget typed to its end. */
+const ADVICE_DELAY_MS = 300;
+
 /** Answers the view's messages from the data in the page. */
 export function pageHost(data: StandaloneData): Host {
   followColorScheme();
   for (const thread of data.document.transcript.threads) thread.blocks = thread.blocks.map(inOneShape);
   const listeners = new Set<(message: HostMessage) => void>();
+  const tell = (message: HostMessage): void => listeners.forEach((listener) => listener(message));
+  let adviceTimer: number | undefined;
+  const adviseSoon = (budgets: Budgets): void => {
+    clearTimeout(adviceTimer);
+    adviceTimer = setTimeout(
+      () => tell({ type: "advice", advice: new Adviser(budgets).add(data.document.transcript).advice() }),
+      ADVICE_DELAY_MS,
+    );
+  };
   return {
     hasText: data.payloads !== null,
     hasWorkspace: false,
     post(message) {
       if (message.type === "openPayload") openInTab(payloadOf(data, message));
       const reply = answer(data, message);
-      if (reply) queueMicrotask(() => listeners.forEach((listener) => listener(reply)));
+      if (reply) queueMicrotask(() => tell(reply));
+      if (reply && "budgets" in reply) adviseSoon(reply.budgets);
     },
     copy: (text) => void navigator.clipboard.writeText(text),
     listen(listener) {

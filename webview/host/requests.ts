@@ -84,8 +84,11 @@ export function useMatches(thread: Thread, query: string): Answer<number[] | nul
 }
 
 /** Null until the host has found one. */
-export function useToolHome(thread: Thread, tool: string): ToolHome | null {
-  const request = (requestId: number): ViewMessage => ({ type: "findHandler", requestId, tool });
-  const reply = useReply(thread, tool, SEARCH_DELAY_MS, useHost().hasWorkspace ? request : null);
+export function useToolHome(thread: Thread, tool: string | null): ToolHome | null {
+  const request =
+    useHost().hasWorkspace && tool !== null
+      ? (requestId: number): ViewMessage => ({ type: "findHandler", requestId, tool })
+      : null;
+  const reply = useReply(thread, tool ?? "", SEARCH_DELAY_MS, request);
   return reply?.type === "handlerFound" ? reply.home : null;
 }

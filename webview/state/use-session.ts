@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { DEFAULT_BUDGETS, mergeBudgets, type Budgets } from "../../src/analysis/budgets";
-import type { ViewDocument } from "../../src/view/protocol";
+import type { RunAdvice, ViewDocument } from "../../src/view/protocol";
 import type { Host } from "../host/host";
 import { inThread, restoreState, type Change, type ViewState } from "./view-state";
 
@@ -13,6 +13,8 @@ export type Load =
 export interface Session {
   load: Load;
   budgets: Budgets;
+  /** Null until it has been worked out. */
+  advice: RunAdvice | null;
   state: ViewState;
   change: Change;
   setBudget: (tokens: number | null) => void;
@@ -25,6 +27,7 @@ const SAVE_DELAY_MS = 50;
 export function useSession(host: Host): Session {
   const [load, setLoad] = useState<Load>({ status: "loading", fraction: 0 });
   const [budgets, setBudgets] = useState(DEFAULT_BUDGETS);
+  const [advice, setAdvice] = useState<RunAdvice | null>(null);
   const [state, setState] = useState(() => restoreState(host.savedState()));
   const change = useCallback<Change>((changed) => setState((before) => ({ ...before, ...changed })), []);
 
@@ -41,6 +44,7 @@ export function useSession(host: Host): Session {
       switch (message.type) {
         case "progress":
           setLoad({ status: "loading", fraction: message.fraction });
+          setAdvice(null);
           break;
         case "document":
           takeBudgets(message.budgets);
@@ -48,6 +52,9 @@ export function useSession(host: Host): Session {
           break;
         case "budgets":
           takeBudgets(message.budgets);
+          break;
+        case "advice":
+          setAdvice(message.advice);
           break;
         case "failed":
           setLoad({ status: "failed", message: message.message });
@@ -95,5 +102,5 @@ export function useSession(host: Host): Session {
     if (tokens !== null) setBudgets((before) => mergeBudgets(before, { toolResult: tokens }));
     host.post({ type: "setBudget", tokens });
   };
-  return { load, budgets, state, change, setBudget };
+  return { load, budgets, advice, state, change, setBudget };
 }

@@ -1,6 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
+import { useMemo } from "preact/hooks";
 import type { ThreadProfile } from "../../src/analysis/profile";
 import type { ToolProfile } from "../../src/analysis/results";
+import { USE_NOTE, usesByTool } from "../../src/analysis/use";
 import { exactTokens, percent, shortTokens } from "../../src/analysis/wording";
 import { isEstimate } from "../common/figures";
 import { Icon } from "../common/icon";
@@ -69,13 +71,27 @@ export function ToolsTable({ profile, tools, partlyPriced, subject, select, ...r
   const share: Column<ToolProfile> = {
     id: "share",
     name: "Of sent",
-    note: "Its carried tokens as a share of everything this run sent.",
+    note: "Its carried tokens as a share of everything sent.",
     kind: "number",
     width: 78,
     needsWidth: 600,
     value: ({ carriedTokens }) => carriedTokens,
     cell: ({ carriedTokens, estimated }) =>
       percent(carriedTokens, profile.sentTokens, estimated || profile.sentIsEstimate),
+  };
+  const uses = useMemo(() => usesByTool(profile.results), [profile]);
+  const used: Column<ToolProfile> = {
+    id: "used",
+    name: "Used",
+    note: `Its results over budget that show a sign of later use. ${USE_NOTE}`,
+    kind: "number",
+    width: 72,
+    needsWidth: 680,
+    value: ({ tool }) => uses.get(tool)?.usedResults ?? -1,
+    cell: ({ tool }) => {
+      const count = uses.get(tool)?.usedResults;
+      return count === 0 ? "no sign" : count && `${exactTokens(count)}+`;
+    },
   };
   const isEstimated = ({ estimated }: ToolProfile): boolean => estimated;
   const cost = costColumn(isEstimated, ({ tool }) => partlyPriced.tools.has(tool));
@@ -85,6 +101,7 @@ export function ToolsTable({ profile, tools, partlyPriced, subject, select, ...r
       label="Tools"
       columns={[
         ...COLUMNS,
+        ...(uses.size > 0 ? [used] : []),
         share,
         carriedColumn(tools, isEstimated),
         ...(profile.cost.dollars === null ? [] : [cost]),

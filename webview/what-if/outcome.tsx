@@ -9,7 +9,7 @@ import {
 } from "../../src/analysis/wording";
 import type { ThreadProfile } from "../../src/analysis/profile";
 import type { Run } from "../../src/simulate/simulate";
-import { replayWarnings } from "../../src/simulate/wording";
+import { clearedAndUsed, replayWarnings } from "../../src/simulate/wording";
 import { MODES, writeTotal, type Mode } from "../chart/modes";
 import { isUnreported } from "../common/figures";
 import { Icon } from "../common/icon";
@@ -25,7 +25,7 @@ interface Props {
 
 /** The replay in figures. With the selected turn's row, it is also the curve's text equivalent. */
 export function Outcome({ profile, replay, turn, mode: chartMode }: Props): VNode {
-  const { baseline, simulated, allPagesRead, strategy, isPending } = replay;
+  const { baseline, simulated, strategy, isPending } = replay;
   const ends = endsOf(replay);
   const mode = showsReplay(chartMode) ? chartMode : MODES.context;
   const realTurn = baseline.turns[turn - 1];
@@ -40,12 +40,12 @@ export function Outcome({ profile, replay, turn, mode: chartMode }: Props): VNod
     <tr>
       <th scope="row">{name}</th>
       <td>{real}</td>
-      {ends.map(({ id, run, isPending }) => {
+      {ends.map(({ id, run, isPending, isBound }) => {
         if (!run || isPending) return <td key={id}>{PENDING}</td>;
         const [before, after] = [read(baseline), read(run)];
         if (before === null || after === null) return <td key={id}>unknown</td>;
         return (
-          <td key={id}>
+          <td key={id} class={isBound ? "bound" : ""}>
             <b>{write(after, true)}</b>{" "}
             <span class={after > before ? "change warning" : "change"}>{percentChange(before, after)}</span>
           </td>
@@ -54,14 +54,16 @@ export function Outcome({ profile, replay, turn, mode: chartMode }: Props): VNod
     </tr>
   );
   // What is still being worked out is not "too many pages".
-  const warnings = replayWarnings(replay, isPending ? { ...strategy, page: undefined } : strategy);
+  const warnings = isPending
+    ? replayWarnings({ baseline, simulated }, { ...strategy, page: undefined })
+    : replayWarnings(replay, strategy);
+  const { cleared, usedLater } = clearedAndUsed(simulated.thread);
+  const showsNoLaterUse = cleared > 0 && usedLater === 0 && profile.thread.blocks.some(({ use }) => use);
   const peakIsEstimate = profile.peak !== null && isUnreported(profile.peak);
   return (
     <>
       <div role="status" data-testid="replay-warnings">
-        {simulated.thread === baseline.thread && (
-          <p class="callout">With these settings, nothing in this run changes.</p>
-        )}
+        {simulated.thread === baseline.thread && <p class="callout">With these settings, nothing changes.</p>}
         {warnings.map((warning) => (
           <p class="callout warning-callout">
             <Icon name="warning" /> {warning}
@@ -73,8 +75,8 @@ export function Outcome({ profile, replay, turn, mode: chartMode }: Props): VNod
           <tr>
             <td />
             <th scope="col">As it ran</th>
-            {ends.map(({ id, name, note }) => (
-              <th key={id} scope="col" title={note}>
+            {ends.map(({ id, name, note, isBound }) => (
+              <th key={id} scope="col" title={note} class={isBound ? "bound" : ""}>
                 {name}
               </th>
             ))}
@@ -93,8 +95,11 @@ export function Outcome({ profile, replay, turn, mode: chartMode }: Props): VNod
             <tr>
               <th scope="row">Turns</th>
               <td>{exactTokens(baseline.turns.length)}</td>
-              <td>{exactTokens(simulated.turns.length)}</td>
-              <td>{allPagesRead && !isPending ? exactTokens(allPagesRead.turns.length, true) : PENDING}</td>
+              {ends.map(({ id, run, isPending, isBound }) => (
+                <td key={id} class={isBound ? "bound" : ""}>
+                  {run && !isPending ? exactTokens(run.turns.length, id !== "replay") : PENDING}
+                </td>
+              ))}
             </tr>
           )}
           {realTurn && (
@@ -102,12 +107,19 @@ export function Outcome({ profile, replay, turn, mode: chartMode }: Props): VNod
               <th scope="row">Turn {exactTokens(turn)}</th>
               <td>{writeTotal(mode, realTurn)}</td>
               {ends.map((end) => (
-                <td key={end.id}>{writeFigure(end, { first: turn, last: turn }, mode)}</td>
+                <td key={end.id} class={end.isBound ? "bound" : ""}>
+                  {writeFigure(end, { first: turn, last: turn }, mode)}
+                </td>
               ))}
             </tr>
           )}
         </tbody>
       </table>
+      {showsNoLaterUse && (
+        <p class="note">
+          There is no sign of later use in {plural(cleared, "cleared result")}. Reading alone leaves none.
+        </p>
+      )}
       {realCost !== null && unpricedTurns > 0 && (
         <p class="note">The costs leave out {plural(unpricedTurns, "turn")} with no price or usage.</p>
       )}

@@ -49,7 +49,7 @@ export function Recommender({ thread, settings, strategy, adjust }: Controls & {
       </div>
       <div role="status" data-testid="recommendation">
         {step === "asking" && (
-          <p class="callout">This run's window is unknown. Enter the most tokens that a prompt may have.</p>
+          <p class="callout">The window is unknown. Enter the most tokens that a prompt may have.</p>
         )}
         {step === "working" && <p class="callout">Working…</p>}
         {step === "idle" && stillHolds && (

@@ -1,10 +1,10 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Thread } from "../../src/model/transcript";
-import { replay, replayAllPages, runOf, type AllPagesRun } from "../../src/simulate/simulate";
+import { replay, replayFurtherCalls, runOf, type FurtherCalls } from "../../src/simulate/simulate";
 import type { Strategy } from "../../src/simulate/strategy";
 import type { Replay } from "../chart/ends";
 
-/** A longer run's all-pages end would hold up a slider, so it waits until the slider rests. */
+/** A longer run's further calls would hold up a slider, so they wait until the slider rests. */
 const MOST_BLOCKS_AT_ONCE = 3000;
 const REST_MS = 250;
 
@@ -16,27 +16,25 @@ export function useReplay(thread: Thread, strategy: Strategy | null): Replay | n
     if (!baseline || !strategy) return null;
     const isPending =
       !!strategy.page && blocksWithAllPages(thread, strategy.page.tokens) > MOST_BLOCKS_AT_ONCE;
-    const allPagesRead = isPending ? undefined : replayAllPages(thread, strategy);
-    return { strategy, baseline, simulated: runOf(replay(thread, strategy)), allPagesRead, isPending };
+    const further = isPending ? {} : replayFurtherCalls(thread, strategy);
+    return { strategy, baseline, simulated: runOf(replay(thread, strategy)), ...further, isPending };
   }, [baseline, strategy]);
 
-  const [late, setLate] = useState<{ of: Replay; allPagesRead: AllPagesRun | undefined } | null>(null);
+  const [late, setLate] = useState<{ of: Replay; further: FurtherCalls } | null>(null);
   // A plain effect would stop the timer only after the painting, by when it may have fired.
   useLayoutEffect(() => {
     if (!prompt?.isPending) {
       setLate(null);
       return undefined;
     }
-    const finish = (): void => setLate({ of: prompt, allPagesRead: replayAllPages(thread, prompt.strategy) });
+    const finish = (): void => setLate({ of: prompt, further: replayFurtherCalls(thread, prompt.strategy) });
     const timer = setTimeout(finish, REST_MS);
     return () => clearTimeout(timer);
   }, [prompt]);
 
   return useMemo(
     () =>
-      prompt?.isPending && late
-        ? { ...prompt, allPagesRead: late.allPagesRead, isPending: late.of !== prompt }
-        : prompt,
+      prompt?.isPending && late ? { ...prompt, ...late.further, isPending: late.of !== prompt } : prompt,
     [prompt, late],
   );
 }

@@ -1,9 +1,12 @@
 import type { RunFinding } from "../findings";
 import { RULES } from ".";
+import { bigStep } from "./big-step";
+import { resultCapped } from "./cut-results";
 import { groupBy } from "./group-by";
+import { overBudget } from "./over-budget";
 import { addStakes, type Stake } from "./rule";
 
-/** The findings of one rule and tool, which the view and the terminal show as one. */
+/** The findings of one rule and tool, which the view, Problems and the terminal show as one. */
 export interface FindingGroup {
   key: string;
   title: string;
@@ -21,7 +24,9 @@ const stakeOf = (findings: RunFinding[]): Stake => addStakes(findings.map(({ atS
 
 /** Takes ranked findings. Notes come last. Money decides, and tokens where there is no cost. */
 export function groupFindings(ranked: RunFinding[]): FindingGroup[] {
-  const groups = [...groupBy(ranked, ({ rule, tool }) => `${rule} ${tool ?? ""}`)].flatMap(toGroup);
+  const groups = [...groupBy(withoutEchoes(ranked), ({ rule, tool }) => `${rule} ${tool ?? ""}`)].flatMap(
+    toGroup,
+  );
   const isNote = ({ severity }: FindingGroup): number => Number(severity === "info");
   return groups.sort(
     (a, b) =>
@@ -29,6 +34,18 @@ export function groupFindings(ranked: RunFinding[]): FindingGroup[] {
       (b.atStake.cost ?? 0) - (a.atStake.cost ?? 0) ||
       b.atStake.tokens - a.atStake.tokens,
   );
+}
+
+/** Leaves out what only names results over budget again: their cap, and a step that they made most of. */
+function withoutEchoes(findings: RunFinding[]): RunFinding[] {
+  const large = findings.filter(({ rule }) => rule === overBudget.id);
+  const keys = new Set(large.map(({ place }) => place.resultKey));
+  const entering = groupBy(large, ({ place, tool }) => JSON.stringify([place.thread, place.turn + 1, tool]));
+  return findings.filter(({ rule, place, tool, atStake }) => {
+    if (rule === resultCapped.id) return !keys.has(place.resultKey);
+    const results = rule === bigStep.id && entering.get(JSON.stringify([place.thread, place.turn, tool]));
+    return !results || 2 * stakeOf(results).tokens < atStake.tokens;
+  });
 }
 
 function toGroup([key, findings]: [string, RunFinding[]]): FindingGroup[] {

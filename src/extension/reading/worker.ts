@@ -1,6 +1,7 @@
 // The thread that reads one run, because other extensions share the host's thread. It says when the run has
 // changed, and each subscriber asks for what it shows. To copy a transcript to the host would hold that up.
 import { constants, gzipSync } from "node:zlib";
+import { Adviser } from "../../advice/advise";
 import type { Budgets } from "../../analysis/budgets";
 import { gatherEvidence } from "../../analysis/evidence";
 import { LiveSummarizer } from "../../analysis/live-summary";
@@ -13,6 +14,7 @@ import { changesBetween } from "../../view/transcript-changes";
 import { compareFiles } from "../compare/compare-files";
 import { serve, type ProgressEvents } from "../worker/serve";
 import { apiJobs, type Job } from "./api-jobs";
+import { KeptUse } from "./kept-use";
 import { payloadFileName } from "./payload-name";
 import { problemsOf } from "./problem-rows";
 
@@ -37,6 +39,7 @@ export interface ReadingEvents extends ProgressEvents {
 
 let loaded: LoadedTranscript | undefined;
 const summarizer = new LiveSummarizer();
+const use = new KeptUse();
 /** What each chart has been sent. */
 const shown = new Map<number, Transcript>();
 
@@ -77,7 +80,7 @@ function follow(path: string): void {
 
 /** What has changed since this chart last asked, as gzipped JSON. */
 function changesFor(chart: number): Uint8Array {
-  const { transcript } = current();
+  const transcript = use.addTo(current().transcript);
   const json = JSON.stringify(changesBetween(shown.get(chart), transcript));
   shown.set(chart, transcript);
   // The editor sends a plain Uint8Array as bytes, but a Buffer as a list of numbers.
@@ -101,6 +104,8 @@ const methods = {
   forgetChart: (chart: number) => shown.delete(chart),
   summary: (budgets: Budgets, since: number) => summarizer.summarize(current().transcript, budgets, since),
   problems: (budgets: Budgets) => problemsOf(current().transcript, budgets),
+  findUse: () => use.find(current()),
+  advice: (budgets: Budgets) => new Adviser(budgets).add(use.addTo(current().transcript)).advice(),
   evidence: () => gatherEvidence(current().transcript),
   payload: (threadId: string, blockId: number) => current().payload(threadId, blockId),
   payloadFile,
