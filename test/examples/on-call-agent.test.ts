@@ -38,6 +38,5 @@ test("once fixed, the agent finds each of its three answers in one further call,
   expect(after).toMatchObject({ answer, turns: 4 + 3 });
   expect(after.sent).toBeLessThan(before.sent / 10);
   const saved = before.sent - after.sent;
-  console.log("FIG", before, after, expected.sentTokens, expected.turns.length);
   expect(Math.abs(before.sent - expected.sentTokens - saved)).toBeLessThan(0.1 * saved);
 });
