@@ -37,10 +37,11 @@ function lookUp(loggedId: string, timestamp: Date, stated: Service | undefined):
 
   const priceContext: PriceContext =
     service === "batch" ? { processing: service } : { service_tier: service };
-  const hasVariant = listed.model.price_variants?.some(({ when }) => isDeepStrictEqual(when, priceContext));
-  const served = hasVariant
-    ? listing(model, { timestamp, priceContext })
-    : service === "fast" && fastListing(listed, timestamp);
+  // For a service that it lacks, at least at that date, the table answers with the standard price.
+  const served = [
+    listing(model, { timestamp, priceContext }),
+    service === "fast" ? fastListing(listed, timestamp) : null,
+  ].find((other) => other && !isDeepStrictEqual(other.model_price, listed.model_price));
   if (served) return pricesIn(served.model_price);
   // The standard price is too high for a cheaper service, and a floor for a dearer one.
   return service === "flex" || service === "batch" ? null : { ...standard, isFloor: true };

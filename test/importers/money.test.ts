@@ -1,6 +1,7 @@
 // Synthetic calls. Prices for a million tokens: Opus 4.8 $5 and $25, or twice that when fast; GPT-5 $1.25 and $10,
 // twice that with priority, and half with flex or in a batch.
 import { describe, expect, test } from "vitest";
+import { pricesOf } from "../../src/tokens/prices";
 import { open, Session, text } from "../support/transcripts";
 
 const messages = [{ role: "user", content: "Go" }];
@@ -48,6 +49,10 @@ test("a cheaper service with no list price has no cost, and Claude Code's log ha
     .user("Go")
     .reply([text("Done")], { input: 0, message: { model: "claude-opus-4-8", usage } });
   expect((await open(records)).cost.dollars).toBeCloseTo(1.05, 6);
+});
+
+test("a service that had no list price yet is priced as a floor", () => {
+  expect(pricesOf("gpt-5.4", Date.UTC(2026, 3, 1), "priority")).toMatchObject({ isFloor: true });
 });
 
 test("after a fallback, the window is the second model's prompt", async () => {
