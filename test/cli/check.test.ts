@@ -48,7 +48,7 @@ test.each([
   [["over", "notes.json"], "not a transcript"],
   [["empty"], "Nothing was checked"],
   [["over", "--format", "xml"], "Allowed choices"],
-  [[], "missing required argument"],
+  [[], "Name the paths to check"],
 ])("check %j ends with status 2", (args, message) => {
   const folder = scratchFolder({ over: log(3000), "notes.json": '{"a": 1}', "empty/a.ts": "export {};" });
   expect(cli(folder, "check", ...args)).toMatchObject({

@@ -1,4 +1,4 @@
-// Reads rows from a SQLite database. Node 20 has no SQLite, and a build of it would take the VSIX over its limit.
+// Reads rows from a SQLite database. Node 20 has no SQLite, and no WebAssembly build of it reads beside a running writer.
 import { InputError } from "../../model/input-error";
 import { Pages } from "./pages";
 
