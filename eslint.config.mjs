@@ -15,7 +15,7 @@ const CORE = {
   analysis: ["model"],
   simulate: ["model", "analysis", "runtime"],
   advice: ["model", "analysis", "simulate"],
-  config: ["model", "analysis"],
+  config: ["model", "analysis", "files"],
   view: ["model", "analysis", "simulate", "advice"],
   sources: ["model", "config"],
   handlers: ["model", "sources", "analysis", "simulate"],

@@ -3,6 +3,8 @@ import * as vscode from "vscode";
 import type { BudgetLayer } from "../analysis/budgets";
 import { BUDGET_FILE_NAME, parseBudgetLayer, readBudgetFile } from "../config/budget-file";
 import { Exceptions, type ExceptionLists } from "../config/exceptions";
+import { saveResultBudget } from "../config/save-budget";
+import { InputError } from "../model/input-error";
 import { failureMessage } from "./failures";
 import { withoutLinks } from "./plain-text";
 import type { RunList } from "./runs/run-list";
@@ -44,6 +46,18 @@ export class BudgetSource implements vscode.Disposable {
     const folder = this.folderOf(resource);
     const settings = SETTINGS.map((key) => this.readSetting(key, folder));
     return folder ? [...settings, await this.readFile(folder)] : settings;
+  }
+
+  /** Writes to the budget file that holds for this transcript. */
+  async saveResultBudget(resource: vscode.Uri, tokens: number): Promise<void> {
+    const folder = this.folderOf(resource);
+    if (!folder) throw new InputError(`Open a folder first. The budget is saved in its ${BUDGET_FILE_NAME}.`);
+    const file = vscode.Uri.joinPath(folder.uri, BUDGET_FILE_NAME);
+    await saveResultBudget(file.fsPath, tokens);
+    this.changed.fire();
+    void vscode.window.showInformationMessage(
+      withoutLinks(`Saved the budget in ${vscode.workspace.asRelativePath(file)}.`),
+    );
   }
 
   async exceptionsFor(resource: vscode.Uri): Promise<Exceptions> {

@@ -102,6 +102,13 @@ export class TranscriptDocument implements vscode.CustomDocument {
     this.applyBudgets();
   }
 
+  /** Moves the override into the budget file. */
+  async saveBudget(tokens: number): Promise<void> {
+    await this.services.budgetSource.saveResultBudget(this.uri, tokens);
+    await this.budgetsRead;
+    if (this.viewLayer.toolResult === tokens) this.overrideBudget(null);
+  }
+
   dispose(): void {
     this.budgetSubscription.dispose();
     this.changed.fire("closed");

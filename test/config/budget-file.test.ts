@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findBudgetFile, readBudgetFile } from "../../src/config/budget-file";
+import { saveResultBudget } from "../../src/config/save-budget";
 import { scratchFolder } from "../support/transcripts";
 
 const NAME = ".context-budget.json";
@@ -40,4 +42,36 @@ test.each([
 test("the nearest file above a folder applies", () => {
   const root = scratchFolder({ [NAME]: "{}", "a/b/c.txt": "" });
   expect(findBudgetFile(join(root, "a/b"))).toBe(join(root, NAME));
+});
+
+test.each([
+  ['\ufeff{\r\n\t"toolResult": 9, // ours\r\n}', '\ufeff{\r\n\t"toolResult": 500, // ours\r\n}'],
+  [
+    '{\n    // Why\n    "context": 9 // ours\n}\n',
+    '{\n    "toolResult": 500,\n    // Why\n    "context": 9 // ours\n}\n',
+  ],
+  [undefined, '{\n  "toolResult": 500,\n  "version": 1\n}\n'],
+])("a saved budget leaves the rest of %j as it was", async (before, after) => {
+  const path = join(scratchFolder(before ? { [NAME]: before } : {}), NAME);
+  await saveResultBudget(path, 500);
+  expect(readFileSync(path, "utf8")).toBe(after);
+});
+
+test.each(["// ours\n", "{\n  // ours\n}", "{ // ours\n}"])(
+  "a budget is saved beside the comment in %j",
+  async (before) => {
+    const path = join(scratchFolder({ [NAME]: before }), NAME);
+    await saveResultBudget(path, 500);
+    expect(await readBudgetFile(path)).toEqual({ toolResult: 500 });
+    expect(readFileSync(path, "utf8")).toContain("// ours");
+  },
+);
+
+test.each([
+  [Buffer.from('{"context": '), "not valid JSON"],
+  [Buffer.from("\ufeff{}", "utf16le"), "not in UTF-8"],
+])("a file that cannot be edited is left alone", async (before, cause) => {
+  const path = join(scratchFolder({ [NAME]: before }), NAME);
+  await expect(saveResultBudget(path, 500)).rejects.toThrow(cause);
+  expect(readFileSync(path)).toEqual(before);
 });
