@@ -13,6 +13,7 @@ import { ChartPanel } from "./chart/chart-panel";
 import { MODES } from "./chart/modes";
 import { fitRange, rangeShowing } from "./chart/range";
 import { findPartlyPriced } from "./common/partly-priced";
+import { QueryContext } from "./common/search";
 import { DetailPane } from "./detail/detail-pane";
 import { Summary } from "./header/summary";
 import { Showing } from "./host/showing";
@@ -104,7 +105,9 @@ export function ThreadView(props: Props): VNode {
         />
       )}
       <TablePanel {...shared} {...{ budgets, format, partIsEstimate, partlyPriced, state, change }} />
-      <DetailPane {...shared} {...{ partIsEstimate, partlyPriced }} />
+      <QueryContext.Provider value={state.query.trim()}>
+        <DetailPane {...shared} {...{ partIsEstimate, partlyPriced }} />
+      </QueryContext.Provider>
     </div>
   );
 }

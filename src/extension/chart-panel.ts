@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { ExportTarget } from "../export/types";
-import { EXCERPT_LENGTH, type EditorMessage, type RevealMessage, type ViewMessage } from "../view/protocol";
+import { excerptOf } from "../view/excerpt";
+import type { EditorMessage, RevealMessage, ViewMessage } from "../view/protocol";
 import { applyStrategy } from "./strategies";
 import { failureMessage, failureTrace } from "./failures";
 import type { HandlerLocator } from "./handlers/locator";
@@ -127,6 +128,8 @@ export class ChartPanel {
       case "setBudget":
         document.overrideBudget(message.tokens);
         return;
+      case "saveBudget":
+        return document.saveBudget(message.tokens);
       case "openPayload":
         return this.payloads.show(document, message);
       case "openHandler":
@@ -139,7 +142,7 @@ export class ChartPanel {
       }
       case "getPayload": {
         const text = await document.reading.call("payload", message.threadId, message.blockId);
-        const payload = { text: text.slice(0, EXCERPT_LENGTH), length: text.length };
+        const payload = excerptOf(text, message.query);
         this.post({ type: "payload", requestId: message.requestId, payload });
         return;
       }

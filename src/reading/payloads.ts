@@ -2,6 +2,7 @@ import type { Format } from "../importers/format";
 import { asObject, parseJson } from "../importers/json";
 import { InputError } from "../model/input-error";
 import { payloadOf, previewOf, type Piece } from "../model/piece";
+import { searchPattern } from "../model/text-search";
 import type { Block, RecordPlace, Thread } from "../model/transcript";
 import type { Bytes } from "../io/bytes";
 
@@ -31,13 +32,8 @@ export class Payloads {
 
   /** The ids of the results whose tool name, arguments or payload hold the query, in any case. */
   async search({ blocks }: Thread, query: string): Promise<number[]> {
-    const needle = query.toLowerCase();
-    // Arguments and many payloads are JSON, where a quote or a backslash is escaped.
-    const spellings = [needle, JSON.stringify(needle).slice(1, -1)];
-    const holds = (haystack: string): boolean => {
-      const lowered = haystack.toLowerCase();
-      return spellings.some((spelling) => lowered.includes(spelling));
-    };
+    const pattern = searchPattern(query);
+    const holds = (text: string): boolean => text.search(pattern) >= 0;
     // In order, since going to and fro between two large records would parse each again and again.
     const callIds = new Set(blocks.map(({ result }) => result?.callBlockId));
     const matching = new Set<number | null>();

@@ -21,6 +21,13 @@ export interface PayloadExcerpt {
   text: string;
   /** The length of the whole text. */
   length: number;
+  matches?: PayloadMatches;
+}
+
+/** Where the whole text holds a query. Only the first few places have a passage. */
+export interface PayloadMatches {
+  count: number;
+  passages: Array<{ line: number; text: string }>;
 }
 
 /** The view shows this much of a payload; "Open payload" shows it all. */

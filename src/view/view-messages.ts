@@ -40,7 +40,9 @@ const chartMessage = z.discriminatedUnion("type", [
   message("showing", { threadId, turn: turn.optional(), strategy }),
   // Overrides `toolResult` for this transcript while it is open. Null takes the override back.
   message("setBudget", { tokens: z.int().positive().nullable() }),
-  message("getPayload", { requestId, threadId, blockId }),
+  message("saveBudget", { tokens: z.int().positive() }),
+  // With a query, the answer also says where the whole payload holds it.
+  message("getPayload", { requestId, threadId, blockId, query: z.string().optional() }),
   message("openPayload", { threadId, blockId }),
   // Asks whether this tool has a handler in the workspace, or a server in a configuration file.
   message("findHandler", { requestId, tool }),

@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { followTranscript } from "../../src/reading/follow";
 import { loadTranscript, looksLikeTranscript } from "../../src/reading/transcript";
 import { call, jsonl, open, openFile, result, scratchFolder, Session, text } from "../support/transcripts";
 
@@ -75,6 +76,21 @@ describe("a file that is no transcript", () => {
     );
     expect(await looksLikeTranscript(path)).toBe(false);
   });
+
+  test.each(['{"messages": [],}', '{\n"messages": [],\n}', '[{"role": "user",}]'])(
+    "%j gets its cause in the editor too",
+    async (content) => {
+      const errors = [];
+      const path = join(scratchFolder({ "a.json": content }), "a.json");
+      const follower = followTranscript(path, {
+        onUpdate: () => undefined,
+        onError: (error) => errors.push(error),
+      });
+      await follower.check();
+      follower.stop();
+      expect(errors[0].message).toContain("a trailing comma");
+    },
+  );
 
   test("a folder and a missing file are named as such", async () => {
     const folder = scratchFolder();

@@ -238,3 +238,32 @@ describe("transcript text", () => {
     expect(await view.page.content()).not.toMatch(/otters|doc-1/i);
   });
 });
+
+test("a typed budget is read to its end, and an unclear one leaves the old", async () => {
+  const view = await openFiveTurns();
+  for (const [typed, kept] of [
+    ["1M", "1,000,000"],
+    ["5.000", "5,000"],
+    ["3x", "5,000"],
+    ["2.5", "5,000"],
+  ]) {
+    await view.part("budget").selectText();
+    await view.page.keyboard.type(`${typed}\n`);
+    await soon(() => view.part("budget").inputValue()).toBe(kept);
+  }
+});
+
+test("amber text has a contrast of 4.5 in the light theme", async () => {
+  const view = await openFiveTurns();
+  const channels = await view.page
+    .locator(".icon-warning")
+    .first()
+    .evaluate((icon) => {
+      const canvas = document.createElement("canvas").getContext("2d");
+      canvas.fillStyle = getComputedStyle(icon).color;
+      canvas.fillRect(0, 0, 1, 1);
+      return [...canvas.getImageData(0, 0, 1, 1).data];
+    });
+  const [red, green, blue] = channels.map((value) => ((value / 255 + 0.055) / 1.055) ** 2.4);
+  expect(1.05 / (0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05)).toBeGreaterThan(4.5);
+});

@@ -253,3 +253,36 @@ test("draws what the provider cleared above each bar, and never adds it up", asy
   expect(await view.page.getByRole("tooltip").innerText()).toContain(words);
   expect(await view.text("detail")).toContain(`Cleared ${words}`);
 });
+
+test("tells the editor what is on screen, and offers to save a typed budget", async () => {
+  const view = await openPanelInEditor(fourCalls());
+  const showing = async () => (await view.sent("showing")).at(-1);
+  await switchOn(view, TRIMMING);
+  await view.part("chart").press("ArrowLeft");
+  await soon(showing).toMatchObject({ threadId: "main", turn: 4, strategy: { keepLast: { messages: 12 } } });
+  await view.page.getByRole("button", { name: "Close What if" }).click();
+  await soon(async () => (await showing()).strategy).toEqual({});
+
+  expect(await view.part("save-budget").count()).toBe(0);
+  await view.part("budget").fill("4k");
+  await view.part("save-budget").click();
+  expect(await view.sent("saveBudget")).toEqual([{ type: "saveBudget", tokens: 4000 }]);
+});
+
+test("the context budget can be emptied, and a summary starts where it changes the run", async () => {
+  const view = await openPanel(fourCalls());
+  await field(view, "Context budget").fill("");
+  await switchOn(view, "Summarise older history");
+  expect(await field(view, "Context budget").inputValue()).toBe("");
+  // Halfway from 1,100 to 13,180.
+  expect(await field(view, "Threshold").inputValue()).toBe("7,100");
+  expect(Math.max(...(await curves(view)).replay)).toBeLessThan(13_180);
+});
+
+test("the selection stays in sight beside the panel, in the editor of a 1440×900 window", async () => {
+  const view = await openPanel(fourCalls(), 1090);
+  await view.rows("results").first().click();
+  const { y, height } = await view.part("detail").boundingBox();
+  expect(y + height).toBeLessThanOrEqual(800);
+  expect(height).toBeGreaterThan(200);
+});

@@ -8,6 +8,8 @@ export interface Argument {
 /** The parser recurses, so deeper nesting could overflow the stack. */
 const MOST_BRACKETS = 1000;
 const LONG_PATH = /^(?:[A-Za-z]:|~)?(?:[\\/][^\\/\s]+){2,}((?:[\\/][^\\/\s]+){2})$/;
+/** Alone, a flag, a number or an empty value says nothing. */
+const NEEDS_NAME = /^(?:true|false|null|-?[\d.]+|""|\[\]|\{\})$/;
 
 /** Strings lose their quotes and escapes. Anything else stays as written, so no number is rounded. */
 function argumentsOf(text: string, root: Node | undefined): Argument[] {
@@ -32,8 +34,10 @@ export function parseArguments(text: string): Argument[] {
 
 /** What tells one call from the next, from a preview that may break off anywhere: values, and the end of a path. */
 export function summarizeArguments(preview: string): string {
-  const [first, ...rest] = argumentsOf(preview, preview.startsWith("{") ? parseTree(preview) : undefined);
-  if (!first) return preview;
+  const all = argumentsOf(preview, preview.startsWith("{") ? parseTree(preview) : undefined);
+  if (all.length === 0) return preview;
+  const lead = all.find(({ value }) => !NEEDS_NAME.test(value));
   const short = (value: string): string => value.replace(LONG_PATH, "…$1");
-  return [short(first.value), ...rest.map(({ name, value }) => `${name}: ${short(value)}`)].join(" · ");
+  const named = all.filter((other) => other !== lead).map(({ name, value }) => `${name}: ${short(value)}`);
+  return [...(lead ? [short(lead.value)] : []), ...named].join(" · ");
 }

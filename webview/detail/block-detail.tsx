@@ -14,6 +14,7 @@ import { useHost } from "../host/host";
 import type { BlockSubject, Select } from "../state/subject";
 import { Button } from "../toolkit";
 import { Amount, Fact, Heading } from "./layout";
+import { Matches } from "./matches";
 import { Arguments, Payload } from "./payload";
 
 interface Props {
@@ -79,6 +80,7 @@ export function BlockDetail({ profile, subject, costIsPartial, select }: Props):
         </p>
       )}
       {result && <OpenHandler thread={thread} tool={result.tool} />}
+      {hasText && <Matches thread={thread} blockId={block.id} />}
       <dl>
         {result && (
           <Fact name="Asked for">

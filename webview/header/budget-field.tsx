@@ -2,7 +2,9 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Budgets } from "../../src/analysis/budgets";
 import { exactTokens, plural } from "../../src/analysis/wording";
+import { useHost } from "../host/host";
 import { parseBudget } from "./parse-budget";
+import { useTypedNumber } from "./use-typed-number";
 
 interface Props {
   budgets: Budgets;
@@ -10,17 +12,21 @@ interface Props {
 }
 
 export function BudgetField({ budgets, onBudget }: Props): VNode {
-  const [draft, setDraft] = useState<string | null>(null);
-  const invalid = draft !== null && draft.trim() !== "" && parseBudget(draft) === null;
+  const host = useHost();
+  /** Null while the configured budget holds. */
+  const [typed, setTyped] = useState<number | null>(null);
+  const { isUnclear, input } = useTypedNumber({
+    value: typed,
+    shown: exactTokens(budgets.toolResult),
+    read: (text) => (text.trim() === "" ? null : (parseBudget(text) ?? undefined)),
+    onValue: (tokens) => {
+      setTyped(tokens);
+      onBudget(tokens);
+    },
+  });
   const exceptions = Object.entries(budgets.perTool).map(
     ([tool, tokens]) => `${tool}: ${exactTokens(tokens)}`,
   );
-
-  const edit = (text: string): void => {
-    setDraft(text);
-    const tokens = parseBudget(text);
-    if (tokens !== null || text.trim() === "") onBudget(tokens);
-  };
 
   return (
     <label
@@ -29,21 +35,30 @@ export function BudgetField({ budgets, onBudget }: Props): VNode {
     >
       <span class="muted">Result budget</span>
       <input
+        aria-label="Result budget"
         data-testid="budget"
-        inputMode="numeric"
-        value={draft ?? exactTokens(budgets.toolResult)}
         placeholder={exactTokens(budgets.toolResult)}
-        aria-invalid={invalid}
-        onInput={(event) => edit(event.currentTarget.value)}
-        onBlur={() => setDraft(null)}
-        onKeyDown={(event) => event.key === "Enter" && setDraft(null)}
+        {...input}
       />
+      {host.hasWorkspace && typed !== null && (
+        <button
+          class="link"
+          data-testid="save-budget"
+          title="Write this budget to .context-budget.json"
+          onClick={() => {
+            host.post({ type: "saveBudget", tokens: typed });
+            setTyped(null);
+          }}
+        >
+          Save
+        </button>
+      )}
       {exceptions.length > 0 && (
         <span class="muted" title={exceptions.join("\n")}>
           {plural(exceptions.length, "exception")}
         </span>
       )}
-      {invalid && (
+      {isUnclear && (
         <span class="field-error" role="alert">
           Enter a number of tokens, such as 2000 or 2k.
         </span>

@@ -1,8 +1,17 @@
-/** Reads "2000", "2,000" or "2.5k". Null for anything that is not a whole, positive number of tokens. */
+const SCALES: Partial<Record<string, number>> = { k: 1000, m: 1_000_000 };
+/** Groups of three, with the same mark throughout: 5,000, 5.000, 5 000, 5'000 or 5_000. */
+const GROUPED = /^[1-9]\d{0,2}([,.\s'’_])\d{3}(?:\1\d{3})*$/;
+
+/** Reads "2000", "2,000", "2.000", "2.5k" or "1M". Null for what is unclear, or no whole, positive number. */
 export function parseBudget(text: string): number | null {
-  const plain = text.trim().replace(/[, _](?=\d{3}(?!\d))/g, "");
-  const thousands = /^(\d+(?:\.\d{1,3})?) ?k$/i.exec(plain)?.[1];
-  if (thousands === undefined && !/^\d+$/.test(plain)) return null;
-  const tokens = thousands === undefined ? Number(plain) : Math.round(1000 * Number(thousands));
+  const [, figure = "", suffix = ""] =
+    /^(.*\d)\s*([km]?)(?:\s*tokens?)?$/.exec(text.trim().toLowerCase()) ?? [];
+  const scale = SCALES[suffix];
+  let tokens = NaN;
+  // "1,500k" may mean either of two numbers, so a fraction has no third digit.
+  if (scale && /^\d+(?:[.,]\d{1,2})?$/.test(figure))
+    tokens = Math.round(scale * Number(figure.replace(",", ".")));
+  else if (!scale && (/^\d+$/.test(figure) || GROUPED.test(figure)))
+    tokens = Number(figure.replace(/\D/g, ""));
   return Number.isSafeInteger(tokens) && tokens > 0 ? tokens : null;
 }

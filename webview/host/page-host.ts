@@ -1,13 +1,9 @@
 import { Adviser } from "../../src/advice/advise";
 import { mergeBudgets, type Budgets } from "../../src/analysis/budgets";
 import { inOneShape } from "../../src/model/copies";
-import {
-  EXCERPT_LENGTH,
-  type BlockAddress,
-  type HostMessage,
-  type StandaloneData,
-  type ViewMessage,
-} from "../../src/view/protocol";
+import { searchPattern } from "../../src/model/text-search";
+import { excerptOf } from "../../src/view/excerpt";
+import type { BlockAddress, HostMessage, StandaloneData, ViewMessage } from "../../src/view/protocol";
 import { followColorScheme } from "./color-scheme";
 import type { Host } from "./host";
 
@@ -58,8 +54,7 @@ function answer(data: StandaloneData, message: ViewMessage): HostMessage | null 
         budgets: mergeBudgets(data.budgets, { toolResult: message.tokens ?? undefined }),
       };
     case "getPayload": {
-      const text = payloadOf(data, message);
-      const payload = { text: text.slice(0, EXCERPT_LENGTH), length: text.length };
+      const payload = excerptOf(payloadOf(data, message), message.query);
       return { type: "payload", requestId: message.requestId, payload };
     }
     case "search":
@@ -74,15 +69,14 @@ function payloadOf({ payloads }: StandaloneData, { threadId, blockId }: BlockAdd
 }
 
 function search(data: StandaloneData, { threadId, query }: { threadId: string; query: string }): number[] {
-  const wanted = query.toLowerCase();
+  const pattern = searchPattern(query);
   const blocks = data.document.transcript.threads.find(({ id }) => id === threadId)?.blocks ?? [];
   const textOf = (blockId: number | null): string =>
     blockId === null ? "" : payloadOf(data, { threadId, blockId });
   return blocks
     .filter(
       ({ id, label, result }) =>
-        result &&
-        [label, textOf(result.callBlockId), textOf(id)].some((text) => text.toLowerCase().includes(wanted)),
+        result && [label, textOf(result.callBlockId), textOf(id)].some((text) => text.search(pattern) >= 0),
     )
     .map(({ id }) => id);
 }

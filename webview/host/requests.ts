@@ -60,12 +60,13 @@ function unanswered(reply: Reply | null): Answer<never> {
     : { status: "waiting" };
 }
 
-export function usePayload(thread: Thread, blockId: number): Answer<PayloadExcerpt> {
-  const reply = useReply(thread, blockId, PAYLOAD_DELAY_MS, (requestId) => ({
+export function usePayload(thread: Thread, blockId: number, query?: string): Answer<PayloadExcerpt> {
+  const reply = useReply(thread, `${blockId} ${query ?? ""}`, PAYLOAD_DELAY_MS, (requestId) => ({
     type: "getPayload",
     requestId,
     threadId: thread.id,
     blockId,
+    query,
   }));
   return reply?.type === "payload" ? { status: "done", value: reply.payload } : unanswered(reply);
 }

@@ -7,6 +7,7 @@ import { basisNote } from "../common/explanations";
 import { budgetMultiple, isEstimate, severity } from "../common/figures";
 import { Icon } from "../common/icon";
 import type { PartlyPriced } from "../common/partly-priced";
+import { widestOf } from "../common/text-width";
 import { useHost } from "../host/host";
 import type { Select, Subject } from "../state/subject";
 import { carriedColumn } from "./carried-column";
@@ -22,6 +23,9 @@ interface Props extends Sorting {
   select: Select;
   empty: ComponentChildren;
 }
+
+/** In pixels, as the styles have them. */
+const [TOOL_PADDING, ERROR_TAG_WIDTH] = [26, 52];
 
 const ARGUMENTS: Column<ResultProfile> = {
   id: "arguments",
@@ -94,11 +98,11 @@ function columnsFor(
   hasText: boolean,
   partlyPriced: PartlyPriced | null,
 ): Column<ResultProfile>[] {
-  const longestName = results.reduce(
-    (most, { tool, isError }) => Math.max(most, tool.length + (isError ? 7 : 0)),
-    6,
-  );
-  const names = hasText ? [{ ...TOOL, width: Math.min(190, 24 + 8 * longestName) }, ARGUMENTS] : [TOOL];
+  const named = widestOf(results.map(({ tool }) => tool));
+  const tagged = widestOf(results.flatMap(({ tool, isError }) => (isError ? tool : []))) + ERROR_TAG_WIDTH;
+  const width = TOOL_PADDING + Math.max(named, tagged);
+  const tool = { ...TOOL, width: Math.min(260, width), narrowWidth: Math.min(190, width) };
+  const names = hasText ? [tool, ARGUMENTS] : [TOOL];
   const cost = partlyPriced
     ? [
         {

@@ -9,6 +9,7 @@ import { exactTokens } from "../../src/analysis/wording";
 import { MODES } from "../chart/modes";
 import { Icon } from "../common/icon";
 import type { PartlyPriced } from "../common/partly-priced";
+import { useFindKey, useSearchMarks } from "../common/search";
 import { FindingsList } from "../findings/findings-list";
 import { useHost } from "../host/host";
 import { useMatches } from "../host/requests";
@@ -44,6 +45,9 @@ export function TablePanel(props: Props): VNode {
   const { hasText } = useHost();
   const query = state.query.trim();
   const matches = useMatches(profile.thread, query);
+  const searchField = useRef<HTMLInputElement>(null);
+  useFindKey(searchField);
+  useSearchMarks(query);
 
   // The rows of the last answer stay while the next is on its way, so the table does not flicker.
   const matchingIds = useRef<number[] | null>(null);
@@ -119,6 +123,7 @@ export function TablePanel(props: Props): VNode {
         <label class="search" aria-busy={matches.status === "waiting"}>
           <Icon name="search" />
           <input
+            ref={searchField}
             data-testid="search"
             aria-label="Search the results"
             placeholder={hasText ? "Search names, arguments, payloads" : "Search tool names"}

@@ -41,6 +41,7 @@ export function Recommender({ thread, settings, strategy, adjust }: Controls & {
             value={budget}
             least={1}
             onValue={(tokens) => adjust({ budget: tokens })}
+            onEmpty={() => adjust({ budget: null })}
           />
         </span>
         <Button testId="recommend" onClick={start}>
@@ -49,7 +50,10 @@ export function Recommender({ thread, settings, strategy, adjust }: Controls & {
       </div>
       <div role="status" data-testid="recommendation">
         {step === "asking" && (
-          <p class="callout">The window is unknown. Enter the most tokens that a prompt may have.</p>
+          <p class="callout">
+            {!thread.turns.some(({ window }) => window) && "The window is unknown. "}Enter the most tokens
+            that a prompt may have.
+          </p>
         )}
         {step === "working" && <p class="callout">Working…</p>}
         {step === "idle" && stillHolds && (

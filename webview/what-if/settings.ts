@@ -42,7 +42,17 @@ export type Adjust = (changed: Partial<Settings>) => void;
 /** The API has no default for a trigger in tool uses. */
 const TRIGGER_USES = 30;
 
-export function defaultSettings(run: Pick<Settings, "pageTokens" | "excludeTools" | "budget">): Settings {
+/** The budget if the run passes it. Otherwise halfway up the run's growth, so that switching it on shows something. */
+export function summaryThresholdFor(budget: number | null, first: number, peak: number): number {
+  const usual = budget ?? DEFAULT_TOOL_CLEARING.trigger.value;
+  if (peak > usual) return usual;
+  const halfway = Math.max(1, Math.floor((first + peak) / 2));
+  return halfway - (halfway % 10 ** Math.max(0, String(halfway).length - 2));
+}
+
+export function defaultSettings(
+  run: Pick<Settings, "pageTokens" | "excludeTools" | "budget" | "summaryThreshold">,
+): Settings {
   const { trigger, keep, clearAtLeast, clearInputs } = DEFAULT_TOOL_CLEARING;
   return {
     ...run,
@@ -56,7 +66,6 @@ export function defaultSettings(run: Pick<Settings, "pageTokens" | "excludeTools
     clearInputs,
     thinkingTurns: DEFAULT_THINKING_TURNS,
     keptMessages: DEFAULT_KEPT_MESSAGES,
-    summaryThreshold: run.budget ?? trigger.value,
     summaryTokens: DEFAULT_SUMMARY_TOKENS,
     language: "typescript",
   };

@@ -5,7 +5,7 @@ import { unrepeatableTools } from "../../src/simulate/recommend";
 import { MIN_PAGE_TOKENS, type Strategy } from "../../src/simulate/strategy";
 import { useHost } from "../host/host";
 import type { Change, ViewState } from "../state/view-state";
-import { defaultSettings, strategyOf, type Adjust, type Settings } from "./settings";
+import { defaultSettings, strategyOf, summaryThresholdFor, type Adjust, type Settings } from "./settings";
 
 export interface Controls {
   settings: Settings;
@@ -18,21 +18,21 @@ export interface Controls {
 const SETTLE_MS = 400;
 
 export function useSettings(
-  { thread, peak }: ThreadProfile,
+  { thread, turns, peak }: ThreadProfile,
   budgets: Budgets,
   chosen: ViewState["whatIf"],
   change: Change,
 ): Controls {
   const host = useHost();
-  const defaults = useMemo(
-    () =>
-      defaultSettings({
-        pageTokens: Math.max(MIN_PAGE_TOKENS, budgets.toolResult),
-        excludeTools: unrepeatableTools(thread),
-        budget: contextBudget(budgets, peak?.window ?? null),
-      }),
-    [thread, budgets],
-  );
+  const defaults = useMemo(() => {
+    const budget = contextBudget(budgets, peak?.window ?? null);
+    return defaultSettings({
+      pageTokens: Math.max(MIN_PAGE_TOKENS, budgets.toolResult),
+      excludeTools: unrepeatableTools(thread),
+      budget,
+      summaryThreshold: summaryThresholdFor(budget, turns[0]?.total ?? 0, peak?.total ?? 0),
+    });
+  }, [thread, budgets]);
   const settings = { ...defaults, ...chosen };
   const present = strategyOf(settings);
   const strategy = useMemo(() => present, [JSON.stringify(present)]);
