@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { withoutTurnsText } from "../src/analysis/failed-calls";
 import { withModelSettings } from "../src/analysis/model-settings";
 import { profileThread } from "../src/analysis/profile";
 import type { Thread } from "../src/model/transcript";
@@ -50,9 +51,9 @@ export function TranscriptView({ document, budgets, advice, state, change, setBu
       ) : (
         <div class="status">
           <Showing threadId={thread.id} />
-          <h2 data-testid="headline">No model call has been logged yet.</h2>
+          <h2 data-testid="headline">{withoutTurnsText(document.transcript.failedCalls)}</h2>
           <p class="muted">
-            A turn is one model call, and this thread has none to chart.
+            A turn is one model call that was answered, and this thread has none to chart.
             {threads.length > 1 && " Choose another thread above."}
           </p>
         </div>

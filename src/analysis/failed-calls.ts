@@ -13,6 +13,10 @@ export function failedCallsText({ count, cause }: FailedCalls): string {
   return `${plural(count, "model call")} failed${count > 1 ? ", the last" : ""} with ${causeText(cause)}.`;
 }
 
+export function withoutTurnsText(failed?: FailedCalls): string {
+  return failed ? "No model call has succeeded." : "No model call has been logged yet.";
+}
+
 function causeText(cause: FailedCalls["cause"]): string {
   if (cause === "dropped") return "a lost connection";
   if (cause === "error") return "an error in its reply";

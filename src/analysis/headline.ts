@@ -1,6 +1,7 @@
-import { PARTS, type Part } from "../model/transcript";
+import { PARTS, type FailedCalls, type Part } from "../model/transcript";
 import { emptyComposition } from "./composition";
 import { partEstimates } from "./estimates";
+import { withoutTurnsText } from "./failed-calls";
 import type { ThreadProfile } from "./profile";
 import { PART_NAMES, percent } from "./wording";
 
@@ -17,8 +18,9 @@ export type Scope = "run" | "thread";
 export function headline(
   { thread, turns, tools, sentTokens, sentIsEstimate }: ThreadProfile,
   scope: Scope,
+  failed?: FailedCalls,
 ): Headline {
-  if (sentTokens === 0) return { text: "No model call has been logged yet.", tool: null };
+  if (sentTokens === 0) return { text: withoutTurnsText(failed), tool: null };
 
   const sent = emptyComposition();
   for (const turn of turns) for (const part of PARTS) sent[part] += turn.composition[part];

@@ -1,5 +1,5 @@
 // What a glance at a growing run needs. Its size does not depend on the length of the run.
-import { PARTS, type Part, type Thread, type Transcript } from "../model/transcript";
+import { PARTS, type FailedCalls, type Part, type Thread, type Transcript } from "../model/transcript";
 import { contextBudget, type Budgets } from "./budgets";
 import { composeTurns, peakTurn, type ComposedTurn } from "./composition";
 import { runCost, type RunCost } from "./cost";
@@ -31,6 +31,7 @@ export interface LiveSummary {
   costGrounds: CostGrounds;
   /** The latest results, newest first. */
   feed: LiveResult[];
+  failedCalls?: FailedCalls | undefined;
   resultCount: number;
   overBudgetCount: number;
   /** Of the main thread. Null while it has no turn. */
@@ -99,6 +100,7 @@ export class LiveSummarizer {
       feed: this.arrivals
         .toReversed()
         .flatMap(({ threadId, position }) => results.get(threadId)?.at(position) ?? []),
+      failedCalls: transcript.failedCalls,
       resultCount: all.reduce((sum, { count }) => sum + count, 0),
       overBudgetCount: all.reduce((sum, { overBudgetCount }) => sum + overBudgetCount, 0),
       peak: peak && { tokens: peak.total, estimated: peak.reportedInputTokens === null },

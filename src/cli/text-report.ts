@@ -42,7 +42,10 @@ export function textReport(transcript: Transcript, budgets: Budgets): { text: st
   const sections = [
     [
       styled("dim", inert(facts.join(" · "))),
-      styled("bold", inert(headline(main, others.length > 0 ? "thread" : "run").text)),
+      styled(
+        "bold",
+        inert(headline(main, others.length > 0 ? "thread" : "run", transcript.failedCalls).text),
+      ),
       ...(transcript.failedCalls ? [styled("yellow", failedCallsText(transcript.failedCalls))] : []),
       keyFigures(main, budgets),
       ...costNotes(main, others).map((note) => styled("dim", inert(note))),

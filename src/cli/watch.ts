@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { existsSync, statSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import type { Command } from "commander";
+import { failedCallsText } from "../analysis/failed-calls";
 import { withModelSettings } from "../analysis/model-settings";
 import { TurnChanges } from "../analysis/turn-changes";
 import { UnfinishedInputError } from "../model/input-error";
@@ -105,6 +106,7 @@ async function watcherOf(file: string, json: boolean): Promise<Start> {
   const lines = json ? undefined : new TurnLines(budgets);
   const turns = new TurnChanges();
   let hasBegun = false;
+  let failuresTold = 0;
   return (onRefusal) => {
     console.error(inert(`${existsSync(file) ? "Watching" : "Waiting for"} ${file}. Press Ctrl+C to stop.`));
     let quietMs = Math.max(0, Date.now() - (existsSync(file) ? statSync(file).mtimeMs : Infinity));
@@ -115,6 +117,9 @@ async function watcherOf(file: string, json: boolean): Promise<Start> {
         if (reset) lines?.startOver();
         if (lines) lines.print(threads, quietMs);
         else for (const line of reset ? [{ reset }, ...changes] : changes) printJson(line);
+        const { failedCalls } = transcript;
+        if (failedCalls && failedCalls.count > failuresTold) console.error(failedCallsText(failedCalls));
+        failuresTold = failedCalls?.count ?? 0;
         [hasBegun, quietMs] = [true, 0];
       },
       onError(error) {

@@ -120,6 +120,18 @@ test("shows what the run, its last turn and each result cost, or why that is unk
 });
 
 test.each([
+  [0, "No model call has succeeded."],
+  [2, "2 turns"],
+])("a failed call is told beside %i turns", async (turns, text) => {
+  const { transcript } = pageData(new ThreadSketch("main", turns)).document;
+  const failedCalls = { count: 1, cause: 401 };
+  const summary = new LiveSummarizer().summarize({ ...transcript, failedCalls }, DEFAULT_BUDGETS);
+  const shown = await (await open({ run: RUN, reading: { status: "ready", summary } })).text("live");
+  expect(shown).toContain(text);
+  expect(shown).toContain("1 model call failed with status 401");
+});
+
+test.each([
   [null, "No run to follow yet."],
   [{ run: RUN, reading: { status: "loading" } }, "Reading the run"],
   [{ run: RUN, reading: { status: "waiting", message: "It is empty." } }, "It is empty."],

@@ -117,6 +117,14 @@ describe("selection", () => {
     await view.part("thread").selectOption("idle");
     expect(await view.text("headline")).toBe("No model call has been logged yet.");
   });
+
+  test("a run whose calls all failed says so", async () => {
+    const data = pageData(new ThreadSketch("main", 0));
+    data.document.transcript.failedCalls = { count: 2, cause: 401 };
+    const view = await openPage(data);
+    expect(await view.text("headline")).toBe("No model call has succeeded.");
+    expect(await view.text("failed-calls")).toContain("2 model calls failed, the last with status 401");
+  });
 });
 
 describe("the tables", () => {

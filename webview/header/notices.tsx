@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { exactTokens, plural } from "../../src/analysis/wording";
 import type { ViewDocument } from "../../src/view/protocol";
+import { FailedCallsNotice } from "../common/failed-calls";
 import { Icon } from "../common/icon";
 import { useHost } from "../host/host";
 
@@ -8,7 +9,7 @@ const MOST_WARNINGS = 200;
 
 /** What the view does not show of the file. */
 export function Notices({ document }: { document: ViewDocument }): VNode {
-  const { warnings } = document.transcript;
+  const { warnings, failedCalls } = document.transcript;
   return (
     <>
       {document.outOfDate !== undefined && (
@@ -17,6 +18,7 @@ export function Notices({ document }: { document: ViewDocument }): VNode {
           chart updates when the file can be read again.
         </p>
       )}
+      <FailedCallsNotice failed={failedCalls} />
       {!useHost().hasText && (
         <p class="notice muted">
           <Icon name="info" /> This page was written without message text. <code>--include-text</code> adds

@@ -1,6 +1,8 @@
 import type { VNode } from "preact";
+import { failedCallsText, withoutTurnsText } from "../../src/analysis/failed-calls";
 import { plural } from "../../src/analysis/wording";
 import { fillText, type LiveRun, type LiveState, type OtherRun } from "../../src/view/live-protocol";
+import { FailedCallsNotice } from "../common/failed-calls";
 import { Icon } from "../common/icon";
 import { PaletteContext, useLivePalette } from "../theme/palette";
 import { post, useEditorState } from "./editor";
@@ -97,9 +99,13 @@ function Reading({ reading, toolHomes }: LiveState): VNode {
     case "ready": {
       const { summary } = reading;
       const turn = summary.turns.at(-1);
+      const { failedCalls } = summary;
+      if (!turn && failedCalls)
+        return <Status text={withoutTurnsText(failedCalls)} detail={failedCallsText(failedCalls)} />;
       if (!turn) return <Status text="Waiting for the first model call." />;
       return (
         <>
+          <FailedCallsNotice failed={failedCalls} />
           <Gauge turn={turn} budget={summary.contextBudget} />
           <Outlook forecast={summary.forecast} />
           <Spend summary={summary} turn={turn} />
