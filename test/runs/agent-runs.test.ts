@@ -87,10 +87,12 @@ test("Gemini CLI's projects are told by marker, registry or hash, and subagents 
     ".gemini/tmp/my-app/chats/one/two.jsonl": session("Child", { sessionId: "two", kind: "subagent" }),
     ".gemini/tmp/web/chats/session-2.jsonl": session("Registered"),
     ".gemini/tmp/other/chats/session-3.jsonl": session("Other"),
+    ".cache/.gemini/tmp/my-app/.project_root": "/my app",
+    ".cache/.gemini/tmp/my-app/chats/session-5.jsonl": session("Sandboxed"),
     [`${hashed}/session-1.json`]: session("Copied"),
     [`${hashed}/session-4.json`]: json(gemini.header({ messages })),
   });
-  const expected = ["Hashed", "Marked > Child", "Registered"];
+  const expected = ["Hashed", "Marked > Child", "Registered", "Sandboxed"];
   expect(await titles(home)).toEqual(expected);
   expect(await titles(scratchFolder(), { env: { GEMINI_CLI_HOME: home } })).toEqual(expected);
 });

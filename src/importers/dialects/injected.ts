@@ -4,9 +4,10 @@ import { detached, type Piece } from "../../model/piece";
 const REMINDER_START = "<system-reminder>";
 const REMINDER_END = "</system-reminder>";
 
-/** What Codex and Claude Code send in the user's name, at the start of a text. */
+/** What Codex, Claude Code and Gemini CLI send in the user's name, at the start of a text. */
 const HARNESS_TAG =
-  /^\s*<(environment_context|user_instructions|turn_aborted|subagent_notification|skill|user_shell_command|ide_opened_file|ide_selection|local-command-(?:stdout|stderr|caveat)|task-notification)>/;
+  /^\s*<(environment_context|user_instructions|turn_aborted|subagent_notification|skill|user_shell_command|ide_opened_file|ide_selection|local-command-(?:stdout|stderr|caveat)|task-notification|session_context|hook_context)>/;
+const TAG_LABELS: Partial<Record<string, string>> = { session_context: "environment", hook_context: "hook" };
 const AGENTS_FILE = /^\s*# AGENTS\.md instructions(?: for (.+))?/;
 const SKILL_FOLDER = /^Base directory for this skill: (.+)/;
 /** Codex puts this between the user's own AGENTS.md and the project's. */
@@ -103,7 +104,7 @@ function splitOpening(text: string): Piece[] {
 
 function tagLabel(tag: string, text: string): string {
   const skill = tag === "skill" ? /<name>([^<]{1,200})<\/name>/.exec(text)?.[1] : undefined;
-  return skill ? `skill: ${skill}` : tag;
+  return skill ? `skill: ${skill}` : (TAG_LABELS[tag] ?? tag);
 }
 
 function agentsPieces(text: string, folder: string | undefined): Piece[] {

@@ -10,8 +10,7 @@ import { asObject, asObjects, asString, asText, isObject, type JsonObject } from
 /** How the parts that the CLI adds to a user's message begin. */
 const ADDED_TEXTS: Array<[RegExp, Pick<Piece, "kind" | "label">]> = [
   [/^\s*<state_snapshot>/, { kind: "summary" }],
-  [/^\s*(<session_context>|This is the Gemini CLI\.)/, { kind: "injected", label: "environment" }],
-  [/^\s*<hook_context>/, { kind: "injected", label: "hook" }],
+  [/^\s*This is the Gemini CLI\./, { kind: "injected", label: "environment" }],
   [/^Here is (the|a summary of changes in the) user's editor/, { kind: "injected", label: "editor state" }],
   [/^System: /, { kind: "injected", label: "reminder" }],
 ];

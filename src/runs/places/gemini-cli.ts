@@ -18,7 +18,19 @@ const readRegistry = cachedReader((text) => Object.entries(asObject(asObject(par
 const readRoot = cachedReader((text) => text.trim());
 
 export async function geminiCliFiles({ folders, env, home }: Whereabouts): Promise<Search> {
-  const config = resolve(env.GEMINI_CLI_HOME || home, ".gemini");
+  const base = env.GEMINI_CLI_HOME || home;
+  // Under the macOS sandbox it keeps them in the second.
+  const searches = await Promise.all(
+    [".gemini", ".cache/.gemini"].map((name) => search(resolve(base, name), folders)),
+  );
+  const places = searches.flatMap((found) => found.places);
+  return {
+    places: places.length > 0 ? places : [resolve(base, ".gemini", "tmp", "*", "chats")],
+    files: searches.flatMap(({ files }) => files),
+  };
+}
+
+async function search(config: string, folders: Whereabouts["folders"]): Promise<Search> {
   const projects = join(config, "tmp");
   const registry = (await readRegistry(join(config, "projects.json"))) ?? [];
   const registered = new Map(registry.map(([root, name]) => [name, root]));
@@ -43,7 +55,7 @@ export async function geminiCliFiles({ folders, env, home }: Whereabouts): Promi
     await Promise.all(places.map((place) => sessionsIn(place, rootOf(basename(dirname(place))))))
   ).flat();
   return {
-    places: places.length > 0 ? places : [join(projects, "*", "chats")],
+    places,
     files: [
       ...new Map(files.map((file) => [`${file.parentId ?? ""}/${parse(file.path).name}`, file])).values(),
     ],
