@@ -21,7 +21,7 @@ const CORE = {
   handlers: ["model", "sources", "analysis", "simulate"],
   runtime: [],
   runs: ["model", "files", "importers", "tokens", "io", "reading", "sources", "analysis", "advice"],
-  recorder: ["model", "importers", "io", "runs"],
+  recorder: ["model", "importers", "io", "runs", "mcp"],
   mcp: ["model", "files", "importers", "tokens", "analysis", "runtime"],
   requests: ["model", "importers", "reading", "analysis", "simulate"],
   count: ["model", "files", "importers", "tokens", "reading", "analysis", "requests"],

@@ -4,12 +4,8 @@ import { exitLike, runChild } from "../recorder/child";
 import { startRecorder } from "../recorder/recorder";
 import { needsToolSearch, usesProxy } from "../recorder/upstreams";
 import { InputError } from "../model/input-error";
+import { endingLines } from "./record-ending";
 import { tell } from "./terminal";
-
-const NO_CALL =
-  "No model call was seen. The agent must take its base URL from ANTHROPIC_BASE_URL or OPENAI_BASE_URL: " +
-  "remove one that is fixed in its code or settings, or pass that variable to its client. " +
-  "To reach a server of your own, name it with --upstream.";
 
 export function addRecordCommand(program: Command): void {
   program
@@ -29,19 +25,19 @@ async function record(command: string[], flags: { out?: string; upstream?: strin
   const { env } = process;
   const folder = process.cwd();
   const recorder = await startRecorder({ ...flags, command, folder, env, tell });
+  const { agent } = recorder;
   const path = flags.out ?? relative(folder, recorder.path);
   tell(`Recording to ${path}`);
-  if (needsToolSearch(env))
+  if (needsToolSearch(env) && (!agent || agent.id === "claude-code"))
     tell("Set ENABLE_TOOL_SEARCH=true, since Claude Code would turn tool search off behind the recorder.");
   if (usesProxy(env)) tell("The recorder reaches its upstreams directly, not through the proxy that is set.");
 
-  const exit = await runChild(command, { ...env, ...recorder.variables }).catch(async (error: unknown) => {
-    await recorder.stop();
-    throw error;
-  });
-  const { calls, isComplete } = await recorder.stop();
-  if (calls === 0) tell(NO_CALL);
-  else if (isComplete) tell(`Recorded ${calls} ${calls === 1 ? "call" : "calls"} in ${path}`);
-  else tell(`${path} is incomplete, because writing to it failed.`);
+  const exit = await runChild(recorder.command, { ...env, ...recorder.variables }).catch(
+    async (error: unknown) => {
+      await recorder.stop();
+      throw error;
+    },
+  );
+  for (const line of endingLines(await recorder.stop(), exit, path, agent)) tell(line);
   exitLike(exit);
 }

@@ -1,8 +1,10 @@
 // Turns the calls that pass a proxy into the lines of a recording. Nothing here may fail a call.
 import type { IncomingMessage } from "node:http";
 import { isModelCall } from "../importers/exchanges/exchange";
-import { asObject, parseJson } from "../importers/json";
+import { parseJson } from "../importers/json";
 import {
+  failedAfter,
+  isErrorStatus,
   RECORDING_FORMAT,
   RECORDING_VERSION,
   type HeaderLine,
@@ -10,11 +12,13 @@ import {
   type RequestLine,
   type ResponseLine,
 } from "../importers/recording/lines";
+import type { FailedCalls } from "../model/transcript";
+import { agentCalling } from "./agents/known";
 import { BodyCopy } from "./body-copy";
 import { outcomeOf } from "./outcome";
 import type { CallObserver, Ending } from "./proxy";
 import { Repeats } from "./repeats";
-import { itemsOf, settingsOf } from "./request-items";
+import { itemsOf, requestIn, settingsOf } from "./request-items";
 import type { Secrets } from "./secrets";
 
 /** A request is read while the model works on it, or after the call if that is quicker. */
@@ -25,10 +29,13 @@ const MODEL_ENDPOINT =
 const IGNORE: CallObserver = { response: () => undefined, end: () => undefined };
 
 export class CallLog {
+  requests = 0;
   /** The model calls seen, failed ones included. */
   calls = 0;
+  failedCalls: FailedCalls | undefined;
   /** Set once a write has failed. A later line could refer to the lost one, so none follows. */
   isBroken = false;
+  private agent: string | undefined;
   private readonly repeats = new Repeats();
 
   constructor(
@@ -37,12 +44,14 @@ export class CallLog {
     private readonly tell: (message: string) => void,
   ) {}
 
-  start(command: string): void {
-    this.write({ format: RECORDING_FORMAT, version: RECORDING_VERSION, command, time: now() });
+  start(command: string, agent: string | undefined): void {
+    this.agent = agent;
+    this.write({ format: RECORDING_FORMAT, version: RECORDING_VERSION, command, agent, time: now() });
   }
 
   /** `prefix` is the upstream's own path, which may hold a key. */
   observe(request: IncomingMessage, prefix: string): CallObserver {
+    this.requests++;
     this.secrets.addFromRequest(request);
     const target = request.url?.split("?")[0] ?? "";
     if (request.method !== "POST" || !MODEL_ENDPOINT.test(target)) return IGNORE;
@@ -56,7 +65,9 @@ export class CallLog {
     const logRequest = (): number | undefined => {
       clearTimeout(timer);
       logged ??= {
-        call: request.readableEnded ? this.attempt(() => this.logRequest(sent, path, time)) : undefined,
+        call: request.readableEnded
+          ? this.attempt(() => this.logRequest(request, sent, path, time))
+          : undefined,
       };
       return logged.call;
     };
@@ -67,22 +78,37 @@ export class CallLog {
         const call = logRequest();
         if (call === undefined) return;
         const status = answer?.status ?? null;
-        this.write({ type: "response", call, time: now(), status, ...this.outcome(answer, ending) });
+        const line: ResponseLine = {
+          type: "response",
+          call,
+          time: now(),
+          status,
+          ...this.outcome(answer, ending),
+        };
+        this.failedCalls = failedAfter(this.failedCalls, line);
+        this.write(line);
       },
     };
   }
 
-  private logRequest(sent: BodyCopy, path: string, time: string): number | undefined {
-    const body = asObject(parseJson(sent.text()));
+  private logRequest(
+    { headers }: IncomingMessage,
+    sent: BodyCopy,
+    path: string,
+    time: string,
+  ): number | undefined {
+    const body = requestIn(parseJson(sent.text()));
     if (!isModelCall(path, body)) return undefined;
     const call = ++this.calls;
     const items = this.repeats.shorten(call, itemsOf(body, this.secrets));
-    this.write({ type: "request", call, time, path, settings: settingsOf(body), ...items });
+    // A later call may come from an agent that the recorded one runs as a tool.
+    const agent = call === 1 && !this.agent ? agentCalling(headers["user-agent"])?.id : undefined;
+    this.write({ type: "request", call, time, path, agent, settings: settingsOf(body), ...items });
     return call;
   }
 
   private outcome(answer: { status: number; body: BodyCopy } | undefined, ending: Ending): Outcome {
-    if (answer && answer.status >= 300) return { failure: "error" };
+    if (isErrorStatus(answer?.status)) return { failure: "error" };
     return this.attempt(() => outcomeOf(answer?.body.text() ?? "", ending)) ?? { failure: "unreadable" };
   }
 

@@ -7,8 +7,8 @@ import type { Ending } from "./proxy";
 /** An error's text is never kept, since it may quote a key. */
 export function outcomeOf(text: string, ending: Ending): Outcome {
   const json = parseJson(text);
-  if (isObject(json)) return json.error ? { failure: "error" } : { body: withoutEcho(json) };
-  const events = asObjects(json ?? parseEvents(text));
+  if (isObject(json)) return json.error ? { failure: "error" } : { body: withoutEcho(unwrapped(json)) };
+  const events = asObjects(json ?? parseEvents(text)).map(unwrapped);
   if (events.some(({ type, error }) => Boolean(error) || type === "error" || type === "response.failed"))
     return { failure: "error" };
   // Clients may hang up as soon as they have the last event, and servers may close cleanly before it.
@@ -23,6 +23,12 @@ export function outcomeOf(text: string, ending: Ending): Outcome {
         isObject(event.response) ? { ...event, response: withoutEcho(event.response) } : event,
       ),
   };
+}
+
+/** Google's Code Assist wraps a Gemini response, and each event of its stream. */
+function unwrapped(event: JsonObject): JsonObject {
+  const { response } = event;
+  return isObject(response) && (response.candidates ?? response.usageMetadata) ? response : event;
 }
 
 /** The Responses API sends each item whole after its deltas. */

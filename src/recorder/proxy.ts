@@ -1,4 +1,4 @@
-// A loopback server that passes every request on to one upstream, and lets an observer look on.
+// A loopback server that passes every request on to its upstream, and lets an observer look on.
 import { once } from "node:events";
 import http, { type IncomingMessage, type ServerResponse } from "node:http";
 import https from "node:https";
@@ -6,6 +6,7 @@ import type { AddressInfo } from "node:net";
 import { unescape } from "node:querystring";
 import { urlToHttpOptions } from "node:url";
 import { refusalOf } from "./guard";
+import type { Route } from "./route";
 import { standInOf } from "./stand-in";
 
 export type Ending = "complete" | "dropped" | "aborted";
@@ -18,7 +19,7 @@ export interface CallObserver {
 
 export interface ProxyEvents {
   call(request: IncomingMessage): CallObserver;
-  unreachable(cause: string): void;
+  unreachable(upstream: URL, cause: string): void;
 }
 
 export interface Proxy {
@@ -31,11 +32,7 @@ const HOP_BY_HOP =
   /^(connection|keep-alive|proxy-connection|proxy-authorization|upgrade|http2-settings|expect|host)$/i;
 const MAX_HEADER_BYTES = 256 * 1024;
 
-export async function startProxy(
-  upstream: URL,
-  pathFor: (target: string) => string,
-  events: ProxyEvents,
-): Promise<Proxy> {
+export async function startProxy(route: Route, events: ProxyEvents): Promise<Proxy> {
   const open = new Set<Promise<unknown>>();
   // The agent decides how long to wait. With no listener for CONNECT, Node closes such a connection.
   const options = { requestTimeout: 0, keepAliveTimeout: 0, maxHeaderSize: MAX_HEADER_BYTES };
@@ -43,7 +40,8 @@ export async function startProxy(
     const refusal = refusalOf(request);
     if (refusal) return refuse(response, ...refusal);
     try {
-      forward(request, response, upstream, pathFor(request.url ?? "/"), events);
+      const upstream = route.upstreamFor(request.headers);
+      forward(request, response, upstream, route.pathFor(request.url ?? "/", upstream), events);
     } catch {
       return refuse(response, 400, "The request is not valid HTTP.");
     }
@@ -99,7 +97,8 @@ function forward(
   };
   outgoing.on("error", (error: NodeJS.ErrnoException) => {
     if (answer || response.destroyed) return;
-    if (error.code !== "ECONNRESET" && error.code !== "EPIPE") events.unreachable(error.code ?? error.name);
+    if (error.code !== "ECONNRESET" && error.code !== "EPIPE")
+      events.unreachable(upstream, error.code ?? error.name);
     drop();
   });
   outgoing.on("response", (incoming) => {

@@ -1,7 +1,7 @@
 // Takes a request body apart into what a recording keeps of it.
 import { field } from "../importers/dialects/gemini";
 import { historyOf } from "../importers/dialects/read";
-import { asObjects, isObject, type JsonObject } from "../importers/json";
+import { asObject, asObjects, isObject, type JsonObject } from "../importers/json";
 import type { Item } from "../importers/recording/lines";
 import type { Secrets } from "./secrets";
 
@@ -11,6 +11,12 @@ const SETTINGS = [
   ...["thinking", "reasoning", "reasoning_effort", "tool_choice", "context_management", "truncation"],
   ...["previous_response_id", "thread", "service_tier"],
 ];
+
+/** Google's Code Assist wraps a Gemini request. */
+export function requestIn(sent: unknown): JsonObject {
+  const body = asObject(sent);
+  return isObject(body.request) && "contents" in body.request ? { model: body.model, ...body.request } : body;
+}
 
 export function settingsOf(body: JsonObject): JsonObject {
   return Object.fromEntries(SETTINGS.filter((name) => name in body).map((name) => [name, body[name]]));

@@ -11,8 +11,9 @@ const SECRET_NAME = /(auth|authorization|key|token|secrets?|password|cookie|sign
 const SECRET_VARIABLE = /(^|_)(API_?KEY|ACCESS_KEY|SECRET_KEY|TOKEN|SECRET|PASSWORD)$/i;
 /** `NAME=value`, `--name=value` or `--name value`, also within a shell's line. */
 const NAMED_ARGUMENT = /(?<![\w-])(?:([\w-]+)=|--([\w-]+) +)(?=["']?([^\s"';&|$]+))/g;
-/** The shape of Anthropic's and OpenAI's keys. */
-const PROVIDER_KEY = /(?<![A-Za-z\d])sk-(?:(?:ant|proj|svcacct|admin)-[\w-]{20,}|[A-Za-z0-9]{40,})/g;
+/** The shape of Anthropic's, OpenAI's and Google's keys. */
+const PROVIDER_KEY =
+  /(?<![A-Za-z\d])(?:sk-(?:ant|proj|svcacct|admin)-[\w-]{20,}|sk-[A-Za-z0-9]{40,}|AIza[\w-]{35}(?![\w-]))/g;
 /** The model reads these parts of a definition, and a parameter may well be called "token". */
 const SCHEMA_FIELDS = new Set([
   "input_schema",
@@ -30,10 +31,12 @@ export class Secrets {
     for (const [name, value] of Object.entries(env)) if (SECRET_VARIABLE.test(name)) this.add(value);
     for (const [, assigned, flag = "", value] of command.join(" ").matchAll(NAMED_ARGUMENT))
       if (SECRET_VARIABLE.test((assigned ?? flag).replaceAll("-", "_"))) this.add(value);
-    for (const { username, password, search } of upstreams) {
-      this.add(unescape(password || username));
-      this.addFromQuery(search);
-    }
+    for (const upstream of upstreams) this.addFromUrl(upstream);
+  }
+
+  addFromUrl({ username, password, search }: URL): void {
+    this.add(unescape(password || username));
+    this.addFromQuery(search);
   }
 
   addFromRequest({ headers, url = "" }: IncomingMessage): void {
@@ -84,6 +87,6 @@ function placesOf(secret: string, text: string): Span[] {
 }
 
 function shapedLikeKeys(text: string): Span[] {
-  if (!text.includes("sk-")) return [];
+  if (!text.includes("sk-") && !text.includes("AIza")) return [];
   return [...text.matchAll(PROVIDER_KEY)].map(({ 0: key, index }) => [index, index + key.length]);
 }

@@ -2,34 +2,53 @@
 import { InputError } from "../model/input-error";
 
 export type Environment = Record<string, string | undefined>;
-export type BaseUrlVariable = "ANTHROPIC_BASE_URL" | "OPENAI_BASE_URL";
-export type Upstreams = Record<BaseUrlVariable, URL>;
+export type Upstreams = Record<keyof typeof PROVIDERS, URL>;
 
 export const ANTHROPIC_API = "https://api.anthropic.com";
+/** Each variable's value when it is not set, as the provider's own client takes it. */
+const PROVIDERS = {
+  ANTHROPIC_BASE_URL: ANTHROPIC_API,
+  OPENAI_BASE_URL: "https://api.openai.com/v1",
+  GOOGLE_GEMINI_BASE_URL: "https://generativelanguage.googleapis.com",
+  // Gemini CLI, signed in with Google.
+  CODE_ASSIST_ENDPOINT: "https://cloudcode-pa.googleapis.com",
+};
+/** Its address depends on a location, so it is recorded only when it is set. */
+const VERTEX = "GOOGLE_VERTEX_BASE_URL";
 const PROXY_VARIABLES = ["HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy", "HTTPS_PROXY", "https_proxy"];
 
 /** The flag, else the base URLs that are set, else the providers. */
 export function upstreamsFor(env: Environment, flag?: string): Upstreams {
-  if (flag === undefined) {
-    const read = (name: BaseUrlVariable, provider: string): URL =>
-      parseUrl(env[name]?.trim() || provider, name);
-    return {
-      ANTHROPIC_BASE_URL: read("ANTHROPIC_BASE_URL", ANTHROPIC_API),
-      OPENAI_BASE_URL: read("OPENAI_BASE_URL", "https://api.openai.com/v1"),
-    };
-  }
-  // As the providers' own SDKs take them. `routeFor` serves the clients that differ.
-  const [anthropic, openAi] = [parseUrl(flag, "--upstream"), parseUrl(flag, "--upstream")];
-  anthropic.pathname = prefixOf(anthropic).replace(/\/v1$/, "");
-  if (!/\/v\d[^/]*(\/|$)/.test(openAi.pathname)) openAi.pathname = `${prefixOf(openAi)}/v1`;
-  return { ANTHROPIC_BASE_URL: anthropic, OPENAI_BASE_URL: openAi };
+  const providers = env[VERTEX]?.trim()
+    ? { ...PROVIDERS, [VERTEX]: "https://aiplatform.googleapis.com" }
+    : PROVIDERS;
+  return Object.fromEntries(
+    Object.entries(providers).map(([name, provider]) => [
+      name,
+      flag === undefined ? parseUrl(env[name]?.trim() || provider, name) : inPlaceOf(new URL(provider), flag),
+    ]),
+  ) as Upstreams;
+}
+
+/** `--upstream`, with a version in its path if `own` has one. `routeFor` serves the clients that differ. */
+export function inPlaceOf(own: URL, flag: string): URL {
+  const url = parseUrl(flag, "--upstream");
+  const version = versionOf(own);
+  if (version !== "/v1") url.pathname = prefixOf(url).replace(/\/v1(beta)?$/, "");
+  if (!/\/v\d[^/]*(\/|$)/.test(url.pathname)) url.pathname = prefixOf(url) + version;
+  return url;
+}
+
+/** The last part of a base URL's path, if it is like `/v1`. */
+export function versionOf(url: URL): string {
+  return /\/v\d[^/]*$/.exec(prefixOf(url))?.[0] ?? "";
 }
 
 export function prefixOf({ pathname }: URL): string {
   return pathname.replace(/\/+$/, "");
 }
 
-function parseUrl(text: string, source: string): URL {
+export function parseUrl(text: string, source: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   // The text is not quoted, since it may hold a key.
   if (url?.protocol !== "http:" && url?.protocol !== "https:")

@@ -87,6 +87,9 @@ test.each([undefined, "", "https://api.anthropic.com", "https://api.anthropic.co
       await expect(generate(createAnthropic({ apiKey: KEY, fetch })("test-model"))).rejects.toThrow();
     }
 
-    expect([asked[0], route.pathFor(asked[1])]).toEqual(["/v1/messages", "/v1/messages"]);
+    expect([asked[0], route.pathFor(asked[1], route.upstreamFor({}))]).toEqual([
+      "/v1/messages",
+      "/v1/messages",
+    ]);
   },
 );

@@ -7,7 +7,7 @@ import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { startStandIn } from "../../examples/research-agent/stand-in/server";
 import { commandName } from "../../src/recorder/recording-file";
-import { CLI } from "../support/cli";
+import { CLI, cli } from "../support/cli";
 import { openFile, scratchFolder } from "../support/transcripts";
 import { ask, inputsOf, json, KEY, message, recordAgainst, serve, user } from "./support";
 
@@ -79,14 +79,37 @@ test(
   },
 );
 
-test("keeps output and status, sets tool search, and says when no call was seen", async () => {
+test("keeps output, sets tool search, and says when no call was seen", async () => {
   const folder = scratchFolder();
-  const script = "console.log(process.env.ENABLE_TOOL_SEARCH); process.exitCode = 7";
+  const script = "console.log(process.env.ENABLE_TOOL_SEARCH)";
   const { stdout, stderr, status } = await record(folder, (await serve(reply)).url, node(script));
 
-  expect([stdout, status]).toEqual(["true\n", 7]);
+  expect([stdout, status]).toEqual(["true\n", 0]);
   expect(stderr).toMatch(/ENABLE_TOOL_SEARCH=true.*No model call was seen.*ANTHROPIC_BASE_URL/s);
   expect(readdirSync(join(folder, ".context-budget/runs"))).toEqual([".gitignore"]);
+});
+
+test("a crash keeps its status, and is not blamed on the base URL", async () => {
+  const { stderr, status } = await record(scratchFolder(), (await serve(reply)).url, node("process.exit(7)"));
+
+  expect(status).toBe(7);
+  expect(stderr).toMatch(/The command failed with status 7 before any model call was seen.\n$/);
+});
+
+test.each([
+  [[401], "No call succeeded", "1 model call failed with status 401: the key or login was refused."],
+  [[429, 500, 200], "Recorded 1 call in", "2 model calls failed, the last with status 500."],
+])("calls answered with %j are told apart, by record and by analyze", async (statuses, summary, failures) => {
+  const folder = scratchFolder();
+  const { url } = await serve((response, _seen, number) => json(response, message(100), statuses[number]));
+  const script = `(async () => { ${statuses.map(() => `await ${callModel()};`).join("")} })()`;
+  const { stderr } = await record(folder, url, ["--out", "run.jsonl", ...node(script)]);
+
+  expect(stderr).toContain(summary);
+  expect(stderr).toContain(failures);
+  const { stdout } = cli(folder, "analyze", "run.jsonl");
+  expect(stdout).toContain(failures);
+  expect(stdout).not.toContain("logged yet");
 });
 
 test("leaves tool search alone when it or a base URL was set", async () => {

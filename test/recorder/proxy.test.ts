@@ -150,10 +150,10 @@ describe("passing through", () => {
   });
 
   test.each([
-    ["", "/", "/v1"],
-    ["/v1", "/", "/v1"],
-    ["/gateway", "/gateway", "/gateway/v1"],
-  ])("--upstream with the path '%s' suits both clients", (path, ...expected) => {
+    ["", "/", "/v1", "/", "/"],
+    ["/v1", "/", "/v1", "/", "/"],
+    ["/gateway", "/gateway", "/gateway/v1", "/gateway", "/gateway"],
+  ])("--upstream with the path '%s' suits every client", (path, ...expected) => {
     expect(Object.values(upstreamsFor({}, `http://127.0.0.1:1${path}`)).map((url) => url.pathname)).toEqual(
       expected,
     );

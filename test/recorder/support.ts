@@ -22,7 +22,7 @@ export async function serve(answer, create = createServer) {
   return { url: `http://127.0.0.1:${server.address().port}`, requests };
 }
 
-/** `settings(url)` must point both upstreams at `url`. */
+/** `settings(url)` must point the upstreams that the test calls at `url`. */
 export async function recordAgainst(answer, settings = (url) => ({ upstream: url })) {
   const upstream = await serve(answer);
   const told = [];
@@ -42,6 +42,8 @@ export async function recordAgainst(answer, settings = (url) => ({ upstream: url
     told,
     stop,
     path: recorder.path,
+    command: recorder.command,
+    variables: recorder.variables,
     anthropic: recorder.variables.ANTHROPIC_BASE_URL,
     openAi: recorder.variables.OPENAI_BASE_URL,
     finish: async () => {
