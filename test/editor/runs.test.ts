@@ -73,7 +73,7 @@ describe.runIf(canRunCodeServer())("the side panel", () => {
   beforeAll(async () => {
     standIn = await startStandIn();
     gate = await startGate(standIn.url);
-    const env = { ANTHROPIC_API_KEY: "dummy", ANTHROPIC_BASE_URL: gate.url, OPENAI_BASE_URL: gate.url };
+    const env = { ANTHROPIC_API_KEY: "dummy", ANTHROPIC_BASE_URL: standIn.url, OPENAI_BASE_URL: standIn.url };
     editor = await Editor.start({
       settings: {
         "terminal.integrated.env.linux": env,
@@ -155,7 +155,7 @@ describe.runIf(canRunCodeServer())("the side panel", () => {
       platform: "node",
       logLevel: "error",
     });
-    const line = `TMPDIR="$HOME" node agent.cjs; echo "$? \${ELECTRON_RUN_AS_NODE:-unset}" > ended`;
+    const line = `--upstream ${gate.url} TMPDIR="$HOME" node agent.cjs; echo "$? \${ELECTRON_RUN_AS_NODE:-unset}" > ended`;
     await editor.runCommand("Context Budget: Record a Run");
     await editor.page.locator(".quick-input-title", { hasText: "Record a Run" }).waitFor();
     await editor.quickInput.fill(line);

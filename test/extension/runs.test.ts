@@ -1,9 +1,13 @@
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import manifest from "../../package.json";
 import { FigureCache } from "../../src/extension/runs/figure-cache";
+import { nodeToRecordOn } from "../../src/extension/runs/record-node";
 import { rowDescription, rowTitle, sharingATitle } from "../../src/extension/runs/run-text";
-import { shellCommand } from "../../src/extension/runs/shell-command";
+import { shellCommand, withoutUpstream } from "../../src/extension/runs/shell-command";
 import { DEFAULT_RUN_GLOB } from "../../src/runs/list";
+import { scratchFolder } from "../support/transcripts";
 
 const NOW = 1_000_000_000;
 const run = (path, secondsAgo = 0, rest = {}) => ({
@@ -58,6 +62,40 @@ test("plain words run directly, and any other line reaches the shell as it was t
     argv: ["C:\\Windows\\System32\\CMD.EXE", "/d", "/c", "%CONTEXT_BUDGET_COMMAND%"],
     env: { CONTEXT_BUDGET_COMMAND: line },
   });
+});
+
+test.each([
+  ['codex exec "Fix  it; now"', ["codex", "exec", "Fix  it; now"]],
+  ["npx @openai/codex@1 -c a=b 'costs $5'", ["npx", "@openai/codex@1", "-c", "a=b", "costs $5"]],
+  ['codex "$TASK"', undefined],
+  ['codex a"b c"', undefined],
+  ["KEY=1 codex", undefined],
+])("%s needs a shell only for what a shell would change", (line, argv = ["sh", "-c", line]) => {
+  expect(shellCommand("sh", line).argv).toEqual(argv);
+});
+
+test.each(["--upstream http://a/v1 ", "--upstream=http://a/v1 -- ", ' --upstream "http://a/v1"  '])(
+  "%j names the upstream",
+  (start) => {
+    expect(withoutUpstream(`${start}pi --upstream b`)).toEqual({
+      flags: ["--upstream", "http://a/v1"],
+      line: "pi --upstream b",
+    });
+  },
+);
+
+test.skipIf(process.platform === "win32").each([
+  ["22.1.0", { path: "/opt/my node", env: {} }],
+  ["20.9.0", { path: process.execPath, env: { ELECTRON_RUN_AS_NODE: "1" } }],
+  [undefined, { path: process.execPath, env: { ELECTRON_RUN_AS_NODE: "1" } }],
+])("the recorder runs on the PATH's node if its version, %s, will do", async (version, expected) => {
+  const folder = scratchFolder();
+  if (version)
+    writeFileSync(join(folder, "node"), `#!/bin/sh\necho ${version} /opt/my node`, { mode: 0o755 });
+  vi.stubEnv("PATH", folder);
+  onTestFinished(() => void vi.unstubAllEnvs());
+
+  expect(await nodeToRecordOn(folder)).toEqual(expected);
 });
 
 test("the editor and the terminal look for the same files by default", () => {

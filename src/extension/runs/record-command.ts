@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import * as z from "zod";
 import type { LastCommand } from "./last-command";
-import { TASK_VARIABLE } from "./shell-command";
+import { nodeToRecordOn } from "./record-node";
+import { TASK_VARIABLE, withoutUpstream } from "./shell-command";
 
 /** A link can fill in the box. The user still confirms it. */
 const argument = z.object({ suggestion: z.string() });
@@ -34,24 +35,31 @@ export async function recordRun(
   const line = await vscode.window.showInputBox({
     title: "Record a Run",
     prompt:
-      "The command that starts your agent. Its calls to Anthropic and OpenAI are saved in .context-budget/runs.",
+      "The command that starts your agent. Its model calls are saved in .context-budget/runs. To send them to a server of your own, put --upstream URL first.",
     placeHolder: "node agent.js",
     value: argument.safeParse(given).data?.suggestion ?? (await lastCommand.read()),
     ignoreFocusOut: true,
+    validateInput: (typed) =>
+      /^\s*-/.test(withoutUpstream(typed).line) ? "Write --upstream URL, and then the command." : undefined,
   });
   if (!line?.trim()) return;
   await lastCommand.save(line);
-  await vscode.tasks.executeTask(recordingTask(entryScript, folder, line));
+  await vscode.tasks.executeTask(await recordingTask(entryScript, folder, line));
 }
 
 /** A task, because its terminal stays open when the command ends. */
-function recordingTask(entryScript: string, folder: vscode.WorkspaceFolder, line: string): vscode.Task {
+async function recordingTask(
+  entryScript: string,
+  folder: vscode.WorkspaceFolder,
+  line: string,
+): Promise<vscode.Task> {
   const shell = vscode.env.shell || (process.platform === "win32" ? "cmd.exe" : "/bin/sh");
   // Encoded, because the editor would replace `${…}` in a task's environment.
   const encoded = [shell, line].map((text) => Buffer.from(text).toString("base64url"));
-  const execution = new vscode.ProcessExecution(process.execPath, [entryScript], {
+  const node = await nodeToRecordOn(folder.uri.fsPath);
+  const execution = new vscode.ProcessExecution(node.path, [entryScript], {
     cwd: folder.uri.fsPath,
-    env: { ELECTRON_RUN_AS_NODE: "1", [TASK_VARIABLE]: encoded.join(".") },
+    env: { ...node.env, [TASK_VARIABLE]: encoded.join(".") },
   });
   const task = new vscode.Task({ type: "process" }, folder, "Record a Run", "Context Budget", execution, []);
   // To the editor each of these is another task, so a dedicated terminal would never be used again.
