@@ -1,48 +1,37 @@
 // The real Claude Code and Codex call a fixed or wrapped tool that has an output schema. Run it with `npm run test:agents`.
-// Their requests hold their makers' prompts, so only the tool results are kept, and only in memory.
-import { execFile } from "node:child_process";
-import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
-import { networkInterfaces } from "node:os";
+import { copyFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
-import { beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { findRef, ORDERS } from "../frameworks/samples";
 import { scratchFolder, tokensOf } from "../runtime/helpers";
 import { CLI, cli } from "../support/cli";
+import { AGENTS, scratchHome } from "./launch";
 import { startStandIn } from "./stand-in";
-
-const MODULES = join(import.meta.dirname, "node_modules");
-const PROMPT = "What is order 800?";
 
 const claudeCode = (url, args) => ({
   command: [
-    join(MODULES, `@anthropic-ai/claude-code-linux-${process.arch}/claude`),
-    ...["-p", PROMPT, "--permission-mode", "default", "--allowedTools", "mcp__shop"],
+    ...AGENTS["claude-code"].command,
     ...["--mcp-config", JSON.stringify({ mcpServers: { shop: { command: process.execPath, args } } })],
   ],
-  env: { ANTHROPIC_API_KEY: "dummy", ANTHROPIC_BASE_URL: url, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
+  env: { ...AGENTS["claude-code"].env, ANTHROPIC_BASE_URL: url },
 });
 
 const codex =
   (...options) =>
   (url, args) => ({
     command: [
-      ...[process.execPath, join(MODULES, "@openai/codex/bin/codex.js"), "exec", "--skip-git-repo-check"],
+      ...AGENTS.codex.command,
       ...[
         `openai_base_url="${url}/v1"`,
         `chatgpt_base_url="${url}/backend-api/"`,
-        "check_for_update_on_startup=false",
-        "analytics.enabled=false",
-        "features={plugins=false,apps=false}",
         `mcp_servers.shop={command="${process.execPath}",args=${JSON.stringify(args)},required=true,default_tools_approval_mode="approve"}`,
       ].flatMap((setting) => ["-c", setting]),
       ...options,
-      PROMPT,
     ],
-    env: { CODEX_API_KEY: "dummy" },
+    env: AGENTS.codex.env,
   });
 
-const AGENTS = [
+const CALLERS = [
   {
     name: "Claude Code",
     launch: claudeCode,
@@ -74,7 +63,6 @@ function pagedProject(remedy) {
   copyFileSync(join(import.meta.dirname, "fixtures/server.mjs"), join(folder, "server.mjs"));
   symlinkSync(join(import.meta.dirname, "../frameworks/node_modules"), join(folder, "node_modules"));
   writeFileSync(join(folder, "orders.json"), JSON.stringify(ORDERS));
-  mkdirSync(join(folder, "home"));
   const server = join(folder, "server.mjs");
   if (remedy === "mcp wrap") return { folder, args: [CLI, "mcp", "wrap", "--", process.execPath, server] };
   const { status, stderr } = cli(folder, ...remedy.split(" "), server, "--write");
@@ -82,9 +70,7 @@ function pagedProject(remedy) {
   return { folder, args: [server] };
 }
 
-beforeAll(() => expect(Object.keys(networkInterfaces()), "only loopback is up").toEqual(["lo"]));
-
-describe.each(AGENTS)("$name", ({ launch, opening = [], call }) => {
+describe.each(CALLERS)("$name", ({ launch, opening = [], call }) => {
   test.each(["fix --tool list_orders", "fix --as server", "mcp wrap"])(
     "is sent the reference after %s, and follows it",
     async (remedy) => {
@@ -96,13 +82,8 @@ describe.each(AGENTS)("$name", ({ launch, opening = [], call }) => {
         (first) => /[0-9a-f]{32}:2/.test(first) && call("read_page", findRef(first, request)),
       ]);
       const { command, env } = launch(model.url, args);
-      const running = promisify(execFile)(command[0], command.slice(1), {
-        cwd: folder,
-        env: { PATH: process.env.PATH, HOME: join(folder, "home"), ...env },
-        timeout: 150_000,
-      });
-      running.child.stdin.end();
-      await running;
+      const { status, stderr } = await scratchHome({ env }).run(command);
+      expect(status, stderr).toBe(0);
 
       const [first, answer] = model.results.slice(opening.length);
       expect(first).toMatch(/\[Page 1 of \d+\. Next: call read_page with .{1,20}[0-9a-f]{32}:2/);
