@@ -2,7 +2,6 @@
 import type { Budgets } from "../analysis/budgets";
 import { resultRows, type Copies } from "../analysis/run-rows";
 import { ToolRanking, type RankedTool } from "../analysis/tool-ranking";
-import { plural } from "../analysis/wording";
 import { CopyFinder } from "./copies";
 import { readSized, type SizedRun } from "./index/sized-run";
 import { readEach, type FileOutcome } from "./read-each";
@@ -61,17 +60,4 @@ export async function rankTools(
     onFile(outcome);
   }
   return { tools: ranking.tools(), files, copiedResults, broken, warnings };
-}
-
-/** What was read and what was left out. */
-export function coverage({ files, copiedResults }: ManyRuns): string {
-  return [
-    plural(files.runs, "run"),
-    files.sideFiles > 0 && plural(files.sideFiles, "side file"),
-    files.skipped > 0 && `${plural(files.skipped, "other file")} skipped`,
-    files.broken > 0 && plural(files.broken, "unreadable file"),
-    copiedResults > 0 && `${plural(copiedResults, "copied result")} not counted again`,
-  ]
-    .filter(Boolean)
-    .join(" · ");
 }

@@ -1,0 +1,16 @@
+// Apart from the ranking, so that the editor can word it without loading the importers.
+import { plural } from "../analysis/wording";
+import type { ManyRuns } from "./ranking";
+
+/** What was read and what was left out. */
+export function coverage({ files, copiedResults }: ManyRuns): string {
+  return [
+    plural(files.runs, "run"),
+    files.sideFiles > 0 && plural(files.sideFiles, "side file"),
+    files.skipped > 0 && `${plural(files.skipped, "other file")} skipped`,
+    files.broken > 0 && plural(files.broken, "unreadable file"),
+    copiedResults > 0 && `${plural(copiedResults, "copied result")} not counted again`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
