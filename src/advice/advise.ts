@@ -4,7 +4,6 @@ import type { Budgets } from "../analysis/budgets";
 import { promptCount } from "../analysis/composition";
 import { profileThread, type ThreadProfile } from "../analysis/profile";
 import type { Copies } from "../analysis/run-rows";
-import { dollars, percent, shortTokens } from "../analysis/wording";
 import type { Transcript } from "../model/transcript";
 import { cacheLevers } from "./cache";
 import { historyLevers } from "./history";
@@ -49,14 +48,14 @@ export class Adviser {
   constructor(private readonly budgets: Budgets) {}
 
   /** The advice on paging is best when the results have their `use`. `copies` has one entry for each thread. */
-  add(transcript: Transcript, copies: Copies[] = []): this {
+  add(transcript: Transcript, copies: Copies[] = [], budgets = this.budgets): this {
     for (const [position, logged] of transcript.threads.entries()) {
       const { turns, openingTurns } = copies[position] ?? {};
       const isOwn = (turn: number): boolean => !turns?.has(turn) && !openingTurns?.has(turn);
-      const profile = profileThread(logged, this.budgets);
+      const profile = profileThread(logged, budgets);
       const thread = advisedThread(profile, isOwn, {
         agent: transcript.agent ?? transcript.format,
-        budgets: this.budgets,
+        budgets,
       });
       this.total = added(this.total, sumOver(profile, isOwn));
       for (const lever of LEVERS) for (const candidate of lever(thread)) this.count(candidate, thread.agent);
@@ -95,21 +94,6 @@ export class Adviser {
     if (saves.sentTokens > sum.heaviest.saves.sentTokens) sum.heaviest = candidate;
     this.sums.set(key, forms.set(form, sum));
   }
-}
-
-export const NO_ACTION = "Nothing is worth changing: no action would have saved much.";
-export const SAVINGS_NOTE =
-  "Savings are estimates, from a replay of the same calls. They overlap, so they do not add up.";
-
-/** ~1.2M tokens (~38%), ~$31 (~35%) */
-export function savingText({ sentTokens, cost }: Saving, total: Saving): string {
-  return [
-    sentTokens > 0 &&
-      `${shortTokens(sentTokens, true)} tokens (${percent(sentTokens, total.sentTokens, true)})`,
-    cost && total.cost && `${dollars(cost, true)} (${percent(cost, total.cost, true)})`,
-  ]
-    .filter(Boolean)
-    .join(" and ");
 }
 
 function actionOf({ saves, counts, heaviest }: Sum): Action[] {

@@ -39,3 +39,21 @@ export function namesServerTool(recorded: string, server: string, tool: string):
   const length = serverPrefixLength(recorded, server);
   return length > 0 && plainName(recorded).slice(length) === plainName(tool);
 }
+
+/** What the agents call their own tools, in lower case and without joiners. An MCP tool's name has a prefix, so it is none. */
+const KINDS = Object.entries({
+  read: /^(read|read(many)?files?|view|viewfile)$/,
+  shell:
+    /^(bash|shell|powershell|exec|(exec|execute|shell|runshell)command|runcommands?|runinterminal|executebash|localshell|terminal)$/,
+  grep: /^(grep|rg|grepsearch|searchfiles|searchfilecontent)$/,
+  list: /^(glob|ls|list|listdir|listdirectory|listfiles|filesearch)$/,
+  edit: /^(edit|multiedit|editfile|applypatch|replace|replaceinfile|replacestringinfile)$/,
+  write: /^(write|writefile|writetofile|createfile)$/,
+  fetch: /^(webfetch|fetchwebpage)$/,
+});
+
+/** One name for `read`, `Read` and `read_file`. Any other tool keeps its own. */
+export function kindOfTool(recorded: string): string {
+  const name = recorded.toLowerCase().replace(/[_-]/g, "");
+  return KINDS.find(([, names]) => names.test(name))?.[0] ?? recorded;
+}

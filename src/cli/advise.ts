@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import { Adviser, NO_ACTION, SAVINGS_NOTE, savingText, type Advice } from "../advice/advise";
+import { Adviser, type Advice } from "../advice/advise";
+import { NO_ACTION, SAVINGS_NOTE, savingText } from "../advice/wording";
 import { InputError } from "../model/input-error";
 import { loadTranscript } from "../reading/transcript";
 import { withUse } from "../reading/with-use";

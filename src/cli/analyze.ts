@@ -13,6 +13,7 @@ interface AnalyzeOptions extends CountOptions {
   rows?: boolean;
   turns?: boolean;
   use?: boolean;
+  byKind?: boolean;
   budget?: number;
   html?: string;
   includeText?: boolean;
@@ -34,6 +35,9 @@ export function addAnalyzeCommand(program: Command): void {
     .option("--turns", "with --rows, print one line for each turn instead")
     .addOption(
       new Option("--use", "find the lines of each large result that the agent later used").conflicts("rows"),
+    )
+    .addOption(
+      new Option("--by-kind", "for a folder, rank read, Read and read_file as one tool").conflicts("rows"),
     )
     .addOption(new Option("--budget <tokens>", "the budget for one tool result").argParser(parseTokens))
     .option("--html <out>", "also write the chart as one self-contained page")
@@ -60,8 +64,9 @@ async function analyze(named: string | undefined, options: AnalyzeOptions): Prom
     for (const flag of ["html", "count", "use"] as const)
       if (options[flag] !== undefined)
         throw new InputError(`--${flag} needs one transcript, and ${file} is a folder.`);
-    return (await import("./many-runs")).analyzeFolder(file, flags, options.json === true);
+    return (await import("./many-runs")).analyzeFolder(file, flags, options);
   }
+  if (options.byKind) throw new InputError("--by-kind needs a folder.");
   const budgets = await budgetsFor(file, flags);
   const read = await loadInput(file);
   const writeHtml =

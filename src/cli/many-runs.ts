@@ -16,11 +16,15 @@ import { inert, jsonLine, printAll, printJson, styled, table } from "./terminal"
 
 const MAX_WARNINGS = 10;
 
-export async function analyzeFolder(folder: string, flags: BudgetLayer, asJson: boolean): Promise<void> {
+export async function analyzeFolder(
+  folder: string,
+  flags: BudgetLayer,
+  { json, byKind }: { json?: boolean; byKind?: boolean },
+): Promise<void> {
   const budgets = await budgetsFor(join(folder, "*"), flags);
-  const ranked = await rankTools(filesUnder(folder), () => budgets, nameIfBroken);
+  const ranked = await rankTools(filesUnder(folder), () => budgets, nameIfBroken, { byKind });
   if (ranked.files.runs === 0) throw noRuns(folder);
-  if (asJson) printJson({ version: 1, ...ranked });
+  if (json) printJson({ version: 1, ...ranked });
   else console.log(rankingText(folder, ranked));
 }
 

@@ -1,12 +1,12 @@
 // `overview`, which is also what no arguments give.
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { Adviser, SAVINGS_NOTE } from "../advice/advise";
-import { addCosts } from "../analysis/block-costs";
+import { SAVINGS_NOTE } from "../advice/wording";
 import { groupBy } from "../analysis/rules/group-by";
-import { turnRows, type TurnRow } from "../analysis/run-rows";
 import { leastDollars, exactTokens, plural, shortTokens } from "../analysis/wording";
+import { totalsText } from "../runs/coverage";
 import { listRuns } from "../runs/list";
 import { projectOf } from "../runs/origin";
+import { Overview, totalsOf, totalsOfTurns, type Totals } from "../runs/overview";
 import { withCopies } from "../runs/ranking";
 import { actionLines } from "./advise";
 import { budgetsFor } from "./options";
@@ -15,15 +15,7 @@ import { inert, printJson, styled, table, type Column } from "./terminal";
 
 const HOUR_MS = 3_600_000;
 const UNITS: Record<string, number> = { h: HOUR_MS, d: 24 * HOUR_MS, w: 7 * 24 * HOUR_MS };
-const [MOST_RUNS, MOST_ROWS, MOST_ACTIONS] = [20, 10, 3];
-
-interface Totals {
-  turns: number;
-  sentTokens: number;
-  /** A lower bound if `costIsEstimate`. */
-  cost: number | null;
-  costIsEstimate: boolean;
-}
+const [MOST_RUNS, MOST_ROWS] = [20, 10];
 
 interface RunSummary extends Totals {
   path: string;
@@ -70,7 +62,7 @@ async function overview({ since, allProjects = false, json }: OverviewOptions): 
   const recent =
     since === undefined ? found.slice(0, MOST_RUNS) : found.filter(({ modified }) => modified >= since);
   const listed = new Map(recent.map((run) => [run.path, run]));
-  const adviser = new Adviser(budgets);
+  const sums = new Overview();
   const runs: RunSummary[] = [];
   const days: Array<Totals & { day: string }> = [];
 
@@ -79,13 +71,12 @@ async function overview({ since, allProjects = false, json }: OverviewOptions): 
     const run = listed.get(outcome.path);
     if (outcome.kind === "broken") console.error(inert(`Skipped ${outcome.path}: ${outcome.message}`));
     if (outcome.kind !== "run" || !run) continue;
-    const rows = turnRows(outcome.transcript, budgets, copies);
+    const rows = sums.add(outcome.transcript, budgets, copies);
     const own = rows.filter(({ copied }) => !copied);
     const peak = rows.reduce((most, row) => (row.tokens > most.tokens ? row : most), {
       tokens: 0,
       estimated: false,
     });
-    adviser.add(outcome.transcript, copies);
     runs.unshift({
       path: run.path,
       agent: run.agent,
@@ -94,40 +85,40 @@ async function overview({ since, allProjects = false, json }: OverviewOptions): 
       modified: new Date(run.modified).toISOString(),
       peak: { tokens: peak.tokens, estimated: peak.estimated },
       compactions: own.filter(({ afterCompaction }) => afterCompaction).length,
-      ...totalsOf(own.map(ofTurn)),
+      ...totalsOfTurns(own),
     });
     for (const [day, turns] of groupBy(own, ({ time }) => dayOf(new Date(time ?? run.modified))))
-      days.push({ day, ...totalsOf(turns.map(ofTurn)) });
+      days.push({ day, ...totalsOfTurns(turns) });
   }
 
-  const advice = adviser.advice();
+  const { totals, advice } = sums.figures();
   const report = {
     runs,
-    totals: totalsOf(runs),
+    totals,
     projects: [...groupBy(runs, ({ project }) => project)]
       .map(([project, some]) => ({ project, ...totalsOf(some) }))
       .sort((a, b) => b.sentTokens - a.sentTokens),
     days: [...groupBy(days, ({ day }) => day)]
       .map(([day, some]) => ({ day, ...totalsOf(some) }))
       .sort((a, b) => b.day.localeCompare(a.day)),
-    actions: advice.actions.slice(0, MOST_ACTIONS),
+    actions: advice.actions,
   };
-  if (json) return printJson({ version: 1, ...report });
-  if (runs.length === 0) return console.log(noRuns(allProjects, found.length));
+  if (json) {
+    printJson({ version: 1, ...report });
+    return;
+  }
+  if (runs.length === 0) {
+    console.log(noRuns(allProjects, found.length));
+    return;
+  }
 
-  const { totals, actions } = report;
   const isWide = since !== undefined || allProjects;
   const scope =
     found.length > recent.length && since === undefined
       ? `The newest ${plural(runs.length, "run")}`
       : plural(runs.length, "run");
   const sections = [
-    [
-      styled(
-        "bold",
-        `${scope}: ${plural(totals.turns, "turn")}, ${shortTokens(totals.sentTokens)} tokens sent, cost ${costOf(totals)}`,
-      ),
-    ],
+    [styled("bold", `${scope}: ${totalsText(totals)}`)],
     [
       ...table(RUN_COLUMNS, runs.slice(0, MOST_ROWS)),
       ...(runs.length > MOST_ROWS ? [`  and ${runs.length - MOST_ROWS} more`] : []),
@@ -144,12 +135,12 @@ async function overview({ since, allProjects = false, json }: OverviewOptions): 
           report.projects,
         )
       : [],
-    actionLines({ ...advice, actions }),
+    actionLines(advice),
     [
       styled(
         "dim",
         [
-          ...(actions.length > 0 ? [SAVINGS_NOTE] : []),
+          ...(advice.actions.length > 0 ? [SAVINGS_NOTE] : []),
           "Next: analyze or advise for the newest run, or --help.",
         ].join("\n"),
       ),
@@ -163,24 +154,6 @@ function noRuns(allProjects: boolean, older: number): string {
   const found = older > 0 ? `No run${where} was written since then.` : `No run was found${where}.`;
   return `${found}\nName a transcript with analyze FILE, record your agent with record -- COMMAND, or see --help.`;
 }
-
-const ofTurn = ({ tokens, cost, costIsEstimate }: TurnRow): Totals => ({
-  turns: 1,
-  sentTokens: tokens,
-  cost,
-  costIsEstimate: costIsEstimate || cost === null,
-});
-
-const totalsOf = (parts: Totals[]): Totals =>
-  parts.reduce(
-    (sum, part) => ({
-      turns: sum.turns + part.turns,
-      sentTokens: sum.sentTokens + part.sentTokens,
-      cost: addCosts(sum.cost, part.cost),
-      costIsEstimate: sum.costIsEstimate || part.costIsEstimate,
-    }),
-    { turns: 0, sentTokens: 0, cost: null, costIsEstimate: false },
-  );
 
 const dayOf = (date: Date): string =>
   new Date(date.getTime() - 60_000 * date.getTimezoneOffset()).toISOString().slice(0, 10);

@@ -1,5 +1,6 @@
 // Apart from the ranking, so that the editor can word it without loading the importers.
-import { plural } from "../analysis/wording";
+import { leastDollars, plural, shortTokens } from "../analysis/wording";
+import type { Totals } from "./overview";
 import type { ManyRuns } from "./ranking";
 
 /** What was read and what was left out. */
@@ -14,3 +15,6 @@ export function coverage({ files, copiedResults }: ManyRuns): string {
     .filter(Boolean)
     .join(" · ");
 }
+
+export const totalsText = ({ turns, sentTokens, cost, costIsEstimate }: Totals): string =>
+  `${plural(turns, "turn")}, ${shortTokens(sentTokens)} tokens sent, cost ${leastDollars(cost, costIsEstimate)}`;

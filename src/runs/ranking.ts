@@ -1,6 +1,7 @@
 // Tools across runs, for the command line and the editor.
 import type { Budgets } from "../analysis/budgets";
 import { resultRows, type Copies } from "../analysis/run-rows";
+import { kindOfTool } from "../analysis/tool-names";
 import { ToolRanking, type RankedTool } from "../analysis/tool-ranking";
 import { CopyFinder } from "./copies";
 import { readSized, type SizedRun } from "./index/sized-run";
@@ -38,7 +39,8 @@ export async function* withCopies(paths: Paths): AsyncGenerator<[FileOutcome<Siz
 export async function rankTools(
   paths: Paths,
   budgetsOf: (path: string) => Budgets,
-  onFile: (outcome: FileOutcome) => void,
+  onFile: (outcome: FileOutcome<SizedRun>, copies: Copies[]) => void,
+  { byKind = false }: { byKind?: boolean | undefined } = {},
 ): Promise<ManyRuns> {
   const ranking = new ToolRanking();
   const files = { runs: 0, sideFiles: 0, skipped: 0, broken: 0 };
@@ -54,10 +56,11 @@ export async function rankTools(
     for (const row of outcome.kind === "run"
       ? resultRows(outcome.transcript, budgetsOf(outcome.path), copies)
       : []) {
+      if (byKind) row.tool = kindOfTool(row.tool);
       ranking.add(row);
       copiedResults += Number(row.copied);
     }
-    onFile(outcome);
+    onFile(outcome, copies);
   }
   return { tools: ranking.tools(), files, copiedResults, broken, warnings };
 }

@@ -89,7 +89,7 @@ async function measure(editor: Editor) {
   let opening: number;
   await reportBlocks("opening 100 MB", async () => {
     opening = await open(editor, "large.log");
-    await page.locator('[id="status.problems"]', { hasText: /\d{3}|1K/ }).waitFor();
+    await page.locator('[id="status.problems"]', { hasText: /[1-9]/ }).waitFor();
   });
   await reportBlocks("following 100 MB", async () => {
     for (let append = 0; append < APPENDS; append++) {

@@ -34,4 +34,15 @@ describe.runIf(canRunCodeServer())("advice in the editor", () => {
     await expect.poll(() => editor.page.locator(".view-lines:visible").innerText()).toContain("paginate(");
     expect(await editor.activeTab.innerText()).toContain("tools.ts");
   });
+
+  test("the side panel has the best actions across runs, and can rank by kind", async () => {
+    const pane = editor.page.locator('.pane:has(.pane-header[aria-label^="Tools Across Runs"])');
+    await editor.page.locator('.activitybar .action-label[aria-label^="Context Budget"]').click();
+    await editor.page.getByRole("treeitem", { name: /20 turns/ }).waitFor();
+    await editor.runCommand("Context Budget: Toggle Ranking Tools by Kind");
+    await expect.poll(() => pane.innerText()).toMatch(/by kind[^]*20 turns, 808k tokens sent/i);
+    if (process.env.SCREENSHOTS) await editor.screenshot(join(process.env.SCREENSHOTS, "overview.png"));
+    await pane.getByRole("treeitem").filter({ hasText: "Page read at" }).click();
+    await expect.poll(() => editor.page.locator(".monaco-dialog-box").innerText()).toContain("--tool read");
+  });
 });

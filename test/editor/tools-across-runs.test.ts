@@ -30,13 +30,17 @@ describe.runIf(canRunCodeServer())("tools across runs", () => {
 
     await editor.runCommand("Context Budget: Rank Tools Across Runs");
     const pane = paneOf("Tools Across Runs");
-    const rows = pane.getByRole("treeitem");
+    const rows = pane.getByRole("treeitem").filter({ hasText: "carried" });
     // fetch_report: 5,000 tokens in 4 prompts and in 2. read_archive: 12,000 in 2.
     await expect
       .poll(() => rows.first().innerText())
       .toMatch(/fetch_report\s*30k carried · \$0\.090 · 2 calls/);
     expect(await rows.nth(1).innerText()).toMatch(/read_archive\s*24k carried/);
     expect(await pane.locator(".codicon-bug").count()).toBe(0);
+
+    // Prompts of 3,000, 3,060, 8,100, 9,140, 21,180 and 21,240 tokens, then of 8,040 and 9,080 after a copied first turn.
+    expect(await pane.innerText()).toContain("8 turns, 82.8k tokens sent");
+    expect(await pane.innerText()).toContain("Nothing is worth changing");
 
     await rows.nth(1).click();
     await editor.drawnChart();

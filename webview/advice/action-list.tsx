@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
-import { SAVINGS_NOTE, savingText, type Action, type Advice } from "../../src/advice/advise";
+import type { Action, Advice } from "../../src/advice/advise";
+import { SAVINGS_NOTE, savingText } from "../../src/advice/wording";
 import type { Thread } from "../../src/model/transcript";
 import type { Strategy } from "../../src/simulate/strategy";
 import { OPEN_HOME } from "../../src/view/protocol";
@@ -64,7 +65,7 @@ export function TakeAction({ thread, action: { strategy }, appearance }: TakePro
       testId="take-action"
       onClick={() => host.post({ type: "applyStrategy", strategy, pagedTools })}
     >
-      {!strategy.page ? "Add Context Editing" : home === "server" ? OPEN_HOME.server : "Fix the handler"}
+      {!home ? "Add Context Editing" : home === "handler" ? "Fix the handler" : OPEN_HOME[home]}
     </Button>
   );
 }

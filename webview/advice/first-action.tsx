@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { NO_ACTION, savingText } from "../../src/advice/advise";
 import type { Saving } from "../../src/advice/lever";
 import { canBePaged } from "../../src/advice/results";
+import { NO_ACTION, savingText } from "../../src/advice/wording";
 import { resultBudget, type Budgets } from "../../src/analysis/budgets";
 import type { Scope } from "../../src/analysis/headline";
 import type { ThreadProfile } from "../../src/analysis/profile";

@@ -1,15 +1,19 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
+import { NO_ACTION, savingText } from "../../advice/wording";
 import type { RankedTool } from "../../analysis/tool-ranking";
 import { plural } from "../../analysis/wording";
-import { coverage } from "../../runs/coverage";
-import type { FileNote, ManyRuns } from "../../runs/ranking";
+import { coverage, totalsText } from "../../runs/coverage";
+import type { OverviewFigures } from "../../runs/overview";
+import type { FileNote } from "../../runs/ranking";
 import { plainLabel, withoutIcons } from "../plain-text";
 import { toolDescription, toolFacts } from "./ranking-text";
 import { plainTooltip, treeItem } from "./run-items";
+import type { Ranking } from "./worker";
 
 export const RANKING_VIEW = "contextBudget.tools";
 export const SHOW_LARGEST = "contextBudget.showLargestResult";
+export const SHOW_ACTION = "contextBudget.showAction";
 
 type Row = vscode.TreeItem & { children?: Row[] };
 
@@ -21,15 +25,23 @@ export class RankingTree implements vscode.TreeDataProvider<Row>, vscode.Disposa
   private readonly view = vscode.window.createTreeView<Row>(RANKING_VIEW, { treeDataProvider: this });
   private rows: Row[] = [];
 
-  show(source: string, ranked: ManyRuns): void {
+  show(source: string, ranked: Ranking): void {
     const { tools, broken, warnings, files } = ranked;
     this.rows = [
+      ...(files.runs > 0 ? actionRows(ranked) : []),
       ...tools.map(toolRow),
       ...noteGroup(plural(files.broken, "unreadable file"), broken),
       ...noteGroup("Runs with warnings", warnings),
     ];
     this.view.description = plainLabel(source);
-    this.view.message = coverage(ranked) + (tools.length > 0 ? "" : ". No tool results were found.");
+    this.view.message =
+      [
+        coverage(ranked),
+        files.runs > 0 && totalsText(ranked.totals),
+        tools.length === 0 && "No tool results were found",
+      ]
+        .filter(Boolean)
+        .join(". ") + ".";
     this.changed.fire(undefined);
   }
 
@@ -44,6 +56,19 @@ export class RankingTree implements vscode.TreeDataProvider<Row>, vscode.Disposa
   dispose(): void {
     vscode.Disposable.from(this.view, this.changed).dispose();
   }
+}
+
+function actionRows({ advice: { actions, total } }: OverviewFigures): Row[] {
+  if (actions.length === 0) return [treeItem(NO_ACTION, { iconPath: new vscode.ThemeIcon("check") })];
+  return actions.map((action) => {
+    const saving = savingText(action.saves, total);
+    return treeItem(plainLabel(action.title), {
+      description: saving,
+      tooltip: plainTooltip([action.title, `Would have saved ${saving}.`, "", "Click to see how"]),
+      iconPath: new vscode.ThemeIcon("lightbulb"),
+      command: { title: "Show How", command: SHOW_ACTION, arguments: [action] },
+    });
+  });
 }
 
 function toolRow(tool: RankedTool): Row {

@@ -1,14 +1,17 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
+import type { Action } from "../../advice/advise";
+import { SAVINGS_NOTE } from "../../advice/wording";
 import { mergeBudgets, type Budgets } from "../../analysis/budgets";
 import type { RankedTool } from "../../analysis/tool-ranking";
 import { InputError } from "../../model/input-error";
 import { withSubagents } from "../../runs/run";
 import type { BudgetSource } from "../budget-source";
 import type { ChartEditor } from "../chart-editor";
+import { withoutLinks } from "../plain-text";
 import { showFailure } from "../workbench";
 import { WorkerClient } from "../worker/client";
-import { RANKING_VIEW, RankingTree, SHOW_LARGEST } from "./ranking-tree";
+import { RANKING_VIEW, RankingTree, SHOW_ACTION, SHOW_LARGEST } from "./ranking-tree";
 import type { RunList } from "./run-list";
 import type { RankingSource, RunMethods } from "./worker";
 
@@ -28,6 +31,7 @@ export function registerRanking({
 }: RankingFeatures): vscode.Disposable {
   const tree = new RankingTree();
   let running: WorkerClient<RunMethods> | undefined;
+  let shown: { name: string; source: RankingSource; byKind: boolean } | undefined;
   const cancel = (): void => {
     running?.stop();
     running = undefined;
@@ -36,7 +40,7 @@ export function registerRanking({
   const budgetsFor = async (place: vscode.Uri): Promise<Budgets> =>
     mergeBudgets(...(await budgetSource.layersFor(place)));
 
-  async function rank(name: string, source: RankingSource): Promise<void> {
+  async function rank(name: string, source: RankingSource, byKind = shown?.byKind ?? false): Promise<void> {
     await vscode.commands.executeCommand(`${RANKING_VIEW}.focus`);
     const location = vscode.ProgressLocation.Notification;
     await vscode.window.withProgress(
@@ -52,7 +56,8 @@ export function registerRanking({
         }));
         token.onCancellationRequested(() => running === client && cancel());
         try {
-          tree.show(name, await client.call("rank", source));
+          tree.show(byKind ? `${name}, by kind` : name, await client.call("rank", source, byKind));
+          shown = { name, source, byKind };
         } catch (error) {
           if (running === client) showFailure(error);
         } finally {
@@ -62,7 +67,7 @@ export function registerRanking({
     );
   }
 
-  async function rankListed(): Promise<void> {
+  async function rankListed(byKind?: boolean): Promise<void> {
     const byFolder = new Map<string | undefined, Budgets>();
     const files = new Map<string, Budgets>();
     for (const { path, folder } of withSubagents(runList.listing?.runs ?? [])) {
@@ -70,7 +75,7 @@ export function registerRanking({
       byFolder.set(folder, budgets);
       files.set(path, budgets);
     }
-    if (files.size > 0) await rank("listed runs", { files });
+    if (files.size > 0) await rank("listed runs", { files }, byKind);
     else
       showFailure(new InputError("The Runs view lists no runs yet. Use Rank Tools in a Folder for others."));
   }
@@ -82,14 +87,32 @@ export function registerRanking({
       await rank(basename(folder.fsPath), { folder: folder.fsPath, budgets: await budgetsFor(folder) });
   }
 
+  async function toggleKinds(): Promise<void> {
+    await (shown ? rank(shown.name, shown.source, !shown.byKind) : rankListed(true));
+  }
+
   const showLargest = ({ file, thread, block }: RankedTool["largest"]): Promise<void> =>
     charts.showRun(file, { threadId: thread, blockId: block });
 
   return vscode.Disposable.from(
     tree,
     { dispose: cancel },
-    vscode.commands.registerCommand("contextBudget.rankTools", rankListed),
+    vscode.commands.registerCommand("contextBudget.rankTools", () => rankListed()),
     vscode.commands.registerCommand("contextBudget.rankToolsInFolder", rankFolder),
+    vscode.commands.registerCommand("contextBudget.toggleToolKinds", toggleKinds),
+    vscode.commands.registerCommand(SHOW_ACTION, showAction),
     vscode.commands.registerCommand(SHOW_LARGEST, showLargest),
   );
+}
+
+/** In a dialog, since a notification cuts long text short. */
+async function showAction({ title, how, copy: [line] = [] }: Action): Promise<void> {
+  const paragraphs = [how, ...(line ? [`In ${line.where}: ${line.text}`] : []), SAVINGS_NOTE];
+  const options = { modal: true, detail: paragraphs.map(withoutLinks).join("\n\n") };
+  const choice = await vscode.window.showInformationMessage(
+    withoutLinks(title),
+    options,
+    ...(line ? ["Copy the Line"] : []),
+  );
+  if (choice && line) await vscode.env.clipboard.writeText(line.text);
 }
