@@ -35,6 +35,8 @@ export function registerPlayground(context: vscode.ExtensionContext, charts: Cha
   async function welcome(folder: string): Promise<void> {
     const category = `${context.extension.id}#start`;
     await vscode.commands.executeCommand("workbench.action.openWalkthrough", { category, step: "fix" });
+    // As a preview, its tab would give way to the first file that is opened.
+    await vscode.commands.executeCommand("workbench.action.keepEditor");
     await charts.show(vscode.Uri.file(join(folder, "transcript.json")));
   }
 

@@ -27,8 +27,6 @@ export interface Transcript extends Recorded {
   /** Never empty. The first is the main thread. */
   threads: Thread[];
   warnings: Warning[];
-  /** The file says that it is made up. */
-  isSynthetic?: true;
 }
 
 /** What only a recording knows. */
@@ -36,6 +34,8 @@ export interface Recorded {
   /** The agent that was recorded, by the id of its own log's format, such as "claude-code". */
   agent?: string | undefined;
   failedCalls?: FailedCalls | undefined;
+  /** The file says that it is made up, or a stand-in played the model. */
+  isSynthetic?: true;
 }
 
 /** Model calls that got an error or lost their connection. None of them is a turn. */

@@ -20,6 +20,7 @@ import type { CallObserver, Ending } from "./proxy";
 import { Repeats } from "./repeats";
 import { itemsOf, requestIn, settingsOf } from "./request-items";
 import type { Secrets } from "./secrets";
+import { isForStandIn } from "./stand-in";
 
 /** A request is read while the model works on it, or after the call if that is quicker. */
 const IN_FLIGHT_DELAY_MS = 50;
@@ -83,6 +84,7 @@ export class CallLog {
           call,
           time: now(),
           status,
+          ...(isForStandIn(request) && { standIn: true }),
           ...this.outcome(answer, ending),
         };
         this.failedCalls = failedAfter(this.failedCalls, line);

@@ -5,6 +5,8 @@ import type { IncomingMessage } from "node:http";
 export const RECORDER_VARIABLE = "CONTEXT_BUDGET_RECORDER";
 const PORT_HEADER = "x-context-budget-stand-in";
 
+export const isForStandIn = ({ headers }: IncomingMessage): boolean => PORT_HEADER in headers;
+
 /**
  * Where a request asks to go in place of the upstream. It can name only a port on loopback, which its sender
  * could reach anyway. Throws for anything else, so that such a call never goes to the provider.

@@ -14,6 +14,7 @@ export interface RunContext {
   /** The context budget at each turn. Null where it is a share of a window that is unknown. */
   budgets: (number | null)[];
   warnings: number;
+  isSynthetic?: true;
 }
 
 export interface ComparedPair {

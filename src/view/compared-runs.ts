@@ -18,6 +18,7 @@ export function profiledRun(transcript: Transcript, budgets: Budgets): ProfiledR
     context: {
       budgets: profile[0].turns.map(({ window }) => contextBudget(budgets, window)),
       warnings: transcript.warnings.length,
+      isSynthetic: transcript.isSynthetic,
     },
   };
 }

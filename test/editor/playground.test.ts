@@ -38,16 +38,23 @@ describe.runIf(canRunCodeServer())("the walkthrough, from the example to a share
   }
 
   async function takeStep(id: string, button: string) {
-    await copy.tabs.filter({ hasText: /Welcome|Walkthrough/ }).click();
     const step = copy.page.locator(`.getting-started-step[data-step-id$="#${id}"]`);
-    await step.locator(".step-title").click();
+    await copy.retry(async () => {
+      await copy.runCommand("Welcome: Open Walkthrough...");
+      await copy.pick("Get Started with Context Budget", 10_000);
+      await step.locator(".step-title").click({ timeout: 10_000 });
+    });
     await step.getByRole("button", { name: button, exact: true }).last().click();
   }
 
   async function selectResultOf(window: Workbench, tool: string) {
     await window.drawnChart();
     const rows = window.view.getByTestId("results").locator("[aria-selected]");
-    await rows.filter({ hasText: tool }).first().click();
+    // A webview that has just come back can miss a click.
+    await window.retry(async () => {
+      await rows.filter({ hasText: tool }).first().click();
+      await window.view.getByTestId("detail").locator("h2", { hasText: tool }).waitFor({ timeout: 5000 });
+    });
     return window.view.getByTestId("open-handler").first();
   }
 
@@ -73,7 +80,7 @@ describe.runIf(canRunCodeServer())("the walkthrough, from the example to a share
       await copy.page.locator(".tab.dirty").waitFor();
       await copy.runCommand("File: Save");
       await expect
-        .poll(async () => (await textOf("tools.mjs")).match(/return paginate/g)?.length)
+        .poll(async () => (await textOf("tools.mjs")).match(/return readPage/g)?.length)
         .toBe(done + 1);
     }
   });
@@ -101,6 +108,7 @@ describe.runIf(canRunCodeServer())("the walkthrough, from the example to a share
     }
     await copy.activeTab.filter({ hasText: "→" }).waitFor();
     await expect.poll(outcome, { timeout: 90_000 }).toMatch(FELL);
+    expect(await copy.view.getByTestId("synthetic").count()).toBe(2);
   });
 
   test("the comparison survives a reload, swapped as it was left, and is shared", async () => {

@@ -8,6 +8,7 @@ import {
   type CompareViewMessage,
   type Side,
 } from "../../src/view/compare-protocol";
+import { SyntheticTag } from "../common/synthetic-tag";
 import { Button, ProgressRing } from "../toolkit";
 import { CurveChart } from "./curve-chart";
 import { Summary } from "./summary";
@@ -62,6 +63,7 @@ function TitleBar({ names, reading, onSwap, editor }: Props): VNode {
             ) : (
               <span class="clip">{names[side]}</span>
             )}
+            {reading.status === "ready" && reading.contexts[side].isSynthetic && <SyntheticTag />}
           </span>
         ))}
       </h1>

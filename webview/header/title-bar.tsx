@@ -4,6 +4,7 @@ import { resultBudget, type Budgets } from "../../src/analysis/budgets";
 import { exactTokens, plural } from "../../src/analysis/wording";
 import type { Thread } from "../../src/model/transcript";
 import type { ViewDocument } from "../../src/view/protocol";
+import { SyntheticTag } from "../common/synthetic-tag";
 import { Button } from "../toolkit";
 import { BudgetField } from "./budget-field";
 import { ShareButton } from "./share-button";
@@ -35,15 +36,7 @@ export function TitleBar(props: Props): VNode {
         <h1 class="clip" title={document.name}>
           {document.name}
         </h1>
-        {isSynthetic && (
-          <span
-            class="tag"
-            data-testid="synthetic"
-            title="The file says that it is made up: its figures are not a real model's."
-          >
-            synthetic
-          </span>
-        )}
+        {isSynthetic && <SyntheticTag />}
         <span class="clip muted" title={facts}>
           {facts}
         </span>

@@ -131,6 +131,7 @@ class RecordingImporter implements Importer {
     const request = this.inFlight.get(record.call);
     if (!request) return context.warn("The response's request is missing. It is not counted as a turn.");
     this.inFlight.delete(record.call);
+    if (record.standIn === true) this.recorded.isSynthetic = true;
     const { exchange, conversation } = request;
     const reply = readReply(record.body);
     this.recorded.failedCalls = failedAfter(this.recorded.failedCalls, record);

@@ -36,7 +36,14 @@ export interface RequestLine {
 export type Outcome =
   { body: JsonObject | JsonObject[] } | { failure: "error" | "dropped" | "aborted" | "unreadable" };
 
-export type ResponseLine = { type: "response"; call: number; time: string; status: number | null } & Outcome;
+export type ResponseLine = {
+  type: "response";
+  call: number;
+  time: string;
+  status: number | null;
+  /** A stand-in answered, so the run is synthetic. */
+  standIn?: true;
+} & Outcome;
 
 /** The tally after one more response. A call that the agent gave up on has not failed. */
 export function failedAfter(
