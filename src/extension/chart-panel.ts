@@ -114,7 +114,7 @@ export class ChartPanel {
       case "chooseStrategy":
         return vscode.commands.executeCommand("contextBudget.chooseStrategy", message.strategy);
       case "applyStrategy":
-        return applyStrategy(message.strategy, message.pagedTools, this.handlers);
+        return applyStrategy(message.strategy, message.pagedTools, this.handlers, document.uri);
       case "exportRequest": {
         const { threadId, turn, strategy } = message;
         const request = { threadId, turn, strategy };

@@ -34,13 +34,14 @@ export async function applyStrategy(
   strategy: Strategy,
   pagedTools: string[],
   handlers: HandlerLocator,
+  run: vscode.Uri,
 ): Promise<void> {
   const { page } = strategy;
   const steps: Step[] = page
     ? pagedTools.map((tool) => ({
         label: `Page the results of ${plainLabel(tool)}`,
         description: "in its handler",
-        take: () => offerPaging(tool, page.tokens, handlers),
+        take: () => offerPaging(tool, page.tokens, handlers, run),
       }))
     : [];
   if (strategy.clearTools ?? strategy.clearThinking) {
@@ -62,8 +63,13 @@ export async function applyStrategy(
 }
 
 /** The light bulb's fixes, at the page size that was replayed. */
-async function offerPaging(tool: string, pageTokens: number, handlers: HandlerLocator): Promise<void> {
-  const place = await handlers.open(tool);
+async function offerPaging(
+  tool: string,
+  pageTokens: number,
+  handlers: HandlerLocator,
+  run: vscode.Uri,
+): Promise<void> {
+  const place = await handlers.open(tool, run);
   if (!place) return;
   const document = await vscode.workspace.openTextDocument(place.path);
   const { version } = document;
