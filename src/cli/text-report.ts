@@ -10,6 +10,7 @@ import { byCarriedTokens } from "../analysis/results";
 import { USE_NOTE, usesByTool, type ToolUse } from "../analysis/use";
 import {
   BREAK_CAUSES,
+  dollarFigure,
   dollars,
   duration,
   exactTokens,
@@ -112,8 +113,12 @@ function costColumn<Row extends { cost: number | null }>(
   isEstimate: (row: Row) => boolean,
 ): Column<Row>[] {
   if (rows.every(({ cost }) => !cost)) return [];
-  const title = unpricedTurns > 0 ? "Cost, at least" : "Cost";
-  return [{ title, align: "right", cell: (row) => dollars(row.cost, isEstimate(row)) }];
+  const isLowerBound = unpricedTurns > 0;
+  const cell = (row: Row): string =>
+    isLowerBound && row.cost !== null
+      ? dollarFigure(row.cost, isEstimate(row))
+      : dollars(row.cost, isEstimate(row));
+  return [{ title: isLowerBound ? "Cost, at least" : "Cost", align: "right", cell }];
 }
 
 function useSection({ results }: ThreadProfile): string[] {

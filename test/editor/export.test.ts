@@ -1,4 +1,4 @@
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { KEY } from "../support/count-server";
 import { startSummarizer, SUMMARY } from "../support/summary-server";
@@ -60,5 +60,21 @@ test.runIf(canRunCodeServer())(
     await answer("Send");
     await expect.poll(shown).toContain(SUMMARY.join(""));
     await toast("20,000 in, 300 out").waitFor();
+
+    // From the palette it takes the turn and the strategy on screen.
+    await page.locator(".tab").filter({ hasText: "run.jsonl" }).last().click();
+    const { view } = editor;
+    await view.getByTestId("toggle-what-if").click();
+    await view.getByRole("checkbox", { name: "Page large results" }).check();
+    await view.getByTestId("results").getByText("fetch_report").click();
+    await page.keyboard.press("Control+f");
+    await page.keyboard.type("e");
+    await expect.poll(() => view.getByTestId("search").inputValue()).toBe("e");
+    await view.getByTestId("budget").fill("3k");
+    await view.getByTestId("save-budget").click();
+    await toast("Saved the budget").waitFor();
+    expect(await readFile(editor.path(".context-budget.json"), "utf8")).toContain('"toolResult": 3000');
+    await editor.runCommand("Context Budget: Export Trimmed Request");
+    expect(await toast("Turn 3 as a request").innerText()).toContain("1 result paged");
   },
 );

@@ -95,12 +95,12 @@ describe.runIf(canRunCodeServer())("the side panel", () => {
   test("with no runs, it says where it looked and offers the example", async () => {
     await pane.getByText("No runs yet.").waitFor();
     const shown = () => pane.innerText();
-    await expect.poll(shown).toContain("~/.claude/projects");
-    expect(await shown()).toContain("Record a Run");
+    await expect.poll(shown).toContain("Record a Run");
     await screenshots("empty");
     // Only the rows in sight exist.
     const tree = pane.getByRole("tree");
-    await expect.poll(() => tree.press("ArrowDown").then(shown)).toContain("~/.codex");
+    for (const place of ["~/.claude/projects", "~/.codex"])
+      await expect.poll(() => tree.press("ArrowDown").then(shown)).toContain(place);
     await tree.press("Home");
     await rows().filter({ hasText: "Open the Example" }).click();
     await editor.drawnChart();

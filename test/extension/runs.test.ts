@@ -49,7 +49,7 @@ describe("figures", () => {
 test("a row marks an estimate, and keeps a title to one inert line", () => {
   const peak = { tokens: 52_310, estimated: true };
   expect(rowDescription(run("a"), { turns: 12, peak })).toBe("Codex · ~52.3k · 12 turns");
-  expect(rowTitle(run("a", 0, { title: "$(bug)\nfix the failing build" }))).toBe("$ (bug) fix the fai…");
+  expect(rowTitle(run("a", 0, { title: "$(bug)\nfix the failing build" }))).toBe("$ (bug) fix the…");
   expect(rowTitle(run("logs/run.json", 0, { agent: "Transcript" }))).toBe("run.json");
   expect(rowTitle(run("logs/1f3a.jsonl"))).toBe("Untitled");
 });
@@ -128,8 +128,8 @@ test("recordings of one command are told apart by their times", () => {
     modified: +new Date(2026, 2, ...time),
   });
   const runs = [
-    recording("a", "npx main.ts", 4, 14, 5, 9),
-    recording("b", "npx main.ts", 3, 9, 30, 0),
+    recording("a", "npx tsx src/agent.ts one", 4, 14, 5, 9),
+    recording("b", "npx tsx src/agent.ts two", 3, 9, 30, 0),
     recording("c", "node other.js", 3, 8, 0, 0),
   ];
   const shared = sharingATitle(runs);

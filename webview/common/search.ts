@@ -31,6 +31,7 @@ function rangesOf(pattern: RegExp): StaticRange[] {
   for (const place of document.querySelectorAll(SEARCHED)) {
     const texts = document.createTreeWalker(place, NodeFilter.SHOW_TEXT);
     for (let node = texts.nextNode(); node; node = texts.nextNode()) {
+      if (node.parentElement?.matches(".unsearched")) continue;
       for (const { index, 0: match } of (node.nodeValue ?? "").matchAll(pattern)) {
         const ends = { startOffset: index, endOffset: index + match.length };
         if (

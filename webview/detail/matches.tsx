@@ -28,7 +28,7 @@ function Passages({ thread, blockId, query }: Props & { query: string }): VNode 
       <pre data-testid="matches">
         {matches.passages.map(({ line, text }) => (
           <div>
-            <span class="muted">Line {exactTokens(line)}:</span> {text}
+            <span class="muted unsearched">Line {exactTokens(line)}:</span> {text}
           </div>
         ))}
       </pre>

@@ -13,7 +13,7 @@ interface Field<Value> {
 /** Applies a number as it is typed. If the text ends up unclear, so that "1" led to "1x", the old value returns. */
 export function useTypedNumber<Value>({ value, shown, read, onValue }: Field<Value>): {
   isUnclear: boolean;
-  input: InputHTMLAttributes<HTMLInputElement>;
+  input: InputHTMLAttributes;
 } {
   const [draft, setDraft] = useState<{ text: string; old: Value } | null>(null);
   const isUnclear = !!draft?.text.trim() && read(draft.text) === undefined;

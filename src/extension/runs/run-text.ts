@@ -5,15 +5,15 @@ import { plainLabel } from "../plain-text";
 import type { Reading } from "./figure-cache";
 
 /** A row is one line, so a longer title would push the figures out of a side panel. */
-const MAX_ROW_TITLE = 20;
+const MAX_ROW_TITLE = 17;
 
 export const runTitle = ({ title, path }: Run): string => plainLabel(title?.trim() || basename(path));
 
-/** Runs that their titles do not tell apart, such as one task before and after a fix. */
+/** Runs whose rows would begin alike, such as one task before and after a fix. */
 export function sharingATitle(runs: Run[]): Set<string> {
-  const counts = new Map<string | null, number>();
-  for (const { title } of runs) counts.set(title, (counts.get(title) ?? 0) + 1);
-  return new Set(runs.filter(({ title }) => !title || counts.get(title) !== 1).map(({ path }) => path));
+  const counts = new Map<string, number>();
+  for (const run of runs) counts.set(rowTitle(run), (counts.get(rowTitle(run)) ?? 0) + 1);
+  return new Set(runs.filter((run) => !run.title || counts.get(rowTitle(run)) !== 1).map(({ path }) => path));
 }
 
 /** A person names a saved file. An agent names its log by an id, which says nothing. */
