@@ -72,7 +72,9 @@ describe.runIf(canRunCodeServer())("an MCP configuration file", () => {
     expect(String(answer)).toMatch(/Page 1 of \d+\. Next: call read_page/);
     expect(command).not.toContain("extensions");
 
-    await editor.runCommand("Undo");
+    await editor.page.locator(".view-line").getByText('"tides"').click();
+    await editor.page.keyboard.press("ControlOrMeta+z");
+    await editor.page.locator(".tab.dirty").waitFor();
     expect(await saved()).toBe(CONFIG);
     await choose("Page this server's results");
     await saved();
