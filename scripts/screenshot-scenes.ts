@@ -1,9 +1,8 @@
 // What each picture shows. A scene goes on from the one before it.
-import { execFileSync } from "node:child_process";
 import { utimes } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { Editor, EditorOptions } from "../test/editor/harness/editor";
-import { EXAMPLE_TRANSCRIPT, PROJECT_ROOT } from "../test/editor/harness/vsix";
+import { EXAMPLE_TRANSCRIPT } from "../test/editor/harness/vsix";
 
 export type Scene = (editor: Editor, transcript: string) => Promise<void>;
 
@@ -12,7 +11,6 @@ export const EXAMPLE_SCENES: Record<string, Scene> = {
   "what-if": showWhatIf,
   live: showLiveView,
   "quick-fix": showQuickFix,
-  compare: showComparison,
 };
 
 export function stageFor(transcript: string): EditorOptions {
@@ -65,27 +63,4 @@ async function showQuickFix(editor: Editor): Promise<void> {
   await editor.lenses.first().waitFor();
   await editor.runCommand("Quick Fix...");
   await editor.actions.first().waitFor();
-}
-
-async function showComparison(editor: Editor): Promise<void> {
-  const home = dirname(editor.folder);
-  const cli = join(PROJECT_ROOT, "dist/cli.js");
-  for (const args of [
-    [cli, "example", "copy"],
-    [cli, "fix", "copy/tools.mjs", "--all", "--write"],
-    ["copy/main.mjs", "--out", editor.path("fixed.json")],
-  ])
-    execFileSync(process.execPath, args, { cwd: home, env: { HOME: home, TMPDIR: home } });
-  await editor.page.keyboard.press("Escape");
-  await editor.closeAllEditors();
-  await editor.runCommand("Context Budget: Refresh Runs");
-  for (const name of ["fixed.json", "transcript.json"])
-    await editor.retry(async () => {
-      if (!(await editor.quickInput.isVisible())) await editor.runCommand("Context Budget: Compare Two Runs");
-      await editor.page
-        .locator(".quick-input-list .monaco-list-row", { hasText: name })
-        .click({ timeout: 10_000 });
-    });
-  await editor.view.locator('[data-testid="curves"][data-drawn]').waitFor();
-  await editor.page.mouse.move(0, 0);
 }

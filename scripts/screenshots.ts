@@ -6,6 +6,7 @@ import UPNG from "upng-js";
 import { writeWhole } from "../src/files/write-whole";
 import { Editor, THEMES, type Theme } from "../test/editor/harness/editor";
 import { EXAMPLE_TRANSCRIPT, PROJECT_ROOT } from "../test/editor/harness/vsix";
+import { comparisonPictures } from "./screenshot-comparison";
 import { EXAMPLE_SCENES, showChart, stageFor, type Scene } from "./screenshot-scenes";
 
 /** In 256 colours a picture is a third of the size, which keeps the VSIX within its limit. */
@@ -29,6 +30,13 @@ async function takeScreenshots(transcript: string, { out, allThemes }: Options):
   const scenes: Record<string, Scene> =
     transcript === EXAMPLE_TRANSCRIPT ? EXAMPLE_SCENES : { chart: showChart };
   await mkdir(fromCaller(out), { recursive: true });
+  const save = (name: string, theme: string, png: Uint8Array): void => {
+    const path = join(fromCaller(out), `${name}-${theme}.png`);
+    writeWhole({ path, content: withPalette(png) });
+    console.log(path);
+  };
+  if (transcript === EXAMPLE_TRANSCRIPT)
+    for await (const [theme, png] of comparisonPictures()) save("compare", theme, png);
   const editor = await Editor.start(stageFor(fromCaller(transcript)));
   try {
     for (const [name, show] of Object.entries(scenes)) {
@@ -40,9 +48,7 @@ async function takeScreenshots(transcript: string, { out, allThemes }: Options):
       for (const theme of allThemes ? (Object.keys(THEMES) as Theme[]) : PUBLISHED_THEMES) {
         await editor.setTheme(theme);
         await editor.page.waitForTimeout(REPAINT_MS);
-        const path = join(fromCaller(out), `${name}-${theme}.png`);
-        writeWhole({ path, content: withPalette(await editor.page.screenshot({ clip })) });
-        console.log(path);
+        save(name, theme, await editor.page.screenshot({ clip }));
       }
     }
   } finally {

@@ -33,6 +33,8 @@ export function registerPlayground(context: vscode.ExtensionContext, charts: Cha
   }
 
   async function welcome(folder: string): Promise<void> {
+    // A new window may not know which steps the last one ticked off.
+    await vscode.commands.executeCommand("setContext", "contextBudget.hasPlayground", true);
     const category = `${context.extension.id}#start`;
     await vscode.commands.executeCommand("workbench.action.openWalkthrough", { category, step: "fix" });
     // As a preview, its tab would give way to the first file that is opened.

@@ -51,6 +51,6 @@ export async function savePage(
     throw new InputError("A page can only be saved on the disk that has the run.");
   await write(target.fsPath);
   void vscode.window.showInformationMessage(
-    withoutLinks(`Wrote ${basename(target.fsPath)}. It opens in any browser, and needs no network.`),
+    withoutLinks(`Wrote ${basename(target.fsPath)}, which opens in any browser.`),
   );
 }

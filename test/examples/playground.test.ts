@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { post, recordAgainst, serve } from "../recorder/support";
@@ -29,7 +29,8 @@ test.skipIf(process.platform === "win32")(
     for (const { before, after } of [peak, sentTokens])
       expect(after.value / before.value).toBeCloseTo(0.25, 1);
     expect(overBudget.after.value).toBe(0);
-    expect(existsSync(join(folder, "saving.html"))).toBe(true);
+    // Both runs, in both orders.
+    expect(readFileSync(join(folder, "saving.html"), "utf8").match(/"isSynthetic":true/g)).toHaveLength(4);
   },
   180_000,
 );
