@@ -67,7 +67,7 @@ export function recommend(thread: Thread, budget: number): Recommendation {
   }
   const closest = [...recoverable, ...summarizing].reduce((a, b) => (b.peak < a.peak ? b : a), unchanged);
   const reason =
-    "No mix keeps this run within the budget: the system prompt, the tools, unlogged context and the latest round are too large.";
+    "No mix keeps every prompt within the budget: the system prompt, the tools, unlogged context and the latest round are too large.";
   return {
     strategy: closest.strategy,
     fits: false,

@@ -72,7 +72,7 @@ export function replayWarnings(
       `${plural(count, "summary call")} would read ${shortTokens(inputTokens, true)} tokens. That is in the cost, and not in the tokens sent.`,
     (strategy.clearTools ?? strategy.clearThinking) &&
       models.some((model) => model && !/claude/i.test(model)) &&
-      "Clearing on the server is a feature of Anthropic's API. With this run's model, your own code has to do it.",
+      "Clearing on the server is a feature of Anthropic's API. With this model, your own code has to do it.",
     strategy.page &&
       !allPagesRead &&
       "The pages are too many to replay the case where the agent reads them all.",

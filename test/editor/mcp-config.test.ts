@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { parse } from "jsonc-parser";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { SERVER } from "../mcp/helpers";
 import { clickMark } from "./harness/chart";
 import { Editor } from "./harness/editor";
@@ -93,4 +93,13 @@ describe.runIf(canRunCodeServer())("an MCP configuration file", () => {
       .poll(() => rows.first().innerText())
       .toMatch(/^log\s*~106 tokens: description ~100, schema ~5\s+run.jsonl: 1 call/);
   });
+});
+
+test.runIf(canRunCodeServer())("in Restricted Mode, Measure starts nothing", async () => {
+  const editor = await Editor.start({ texts, trusted: false });
+  onTestFinished(() => editor.stop());
+  await editor.openFile(editor.path(".mcp.json"));
+  await editor.lenses.getByText("Measure").click();
+  await editor.page.getByText("it needs a trusted workspace").first().waitFor();
+  expect(existsSync(editor.path("notes"))).toBe(false);
 });

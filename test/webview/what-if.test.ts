@@ -176,7 +176,7 @@ test("Recommend asks for a budget when the window is unknown", async () => {
   await view.part("recommend").click();
   expect(await view.text("recommendation")).toContain("window is unknown");
   await view.page.keyboard.type("500\n");
-  await soon(() => view.text("recommendation")).toContain("No mix keeps this run within the budget");
+  await soon(() => view.text("recommendation")).toContain("No mix keeps every prompt within the budget");
 });
 
 test("tells the editor the settled strategy, and hands it to each button", async () => {
