@@ -84,7 +84,11 @@ export async function run() {
   await eventually(faultyLines, [3]);
   await vscode.workspace.fs.delete(file(".context-budget.json"));
 
-  const calls = Array.from({ length: 1200 }, () => ({ tool: "read", tokens: 40, text: "word ".repeat(35) }));
+  const calls = Array.from({ length: 1200 }, (_, at) => ({
+    tool: `read_${at}`,
+    tokens: 40,
+    text: "word ".repeat(35),
+  }));
   await writeFile(file("many.jsonl").fsPath, syntheticLog(calls));
   await vscode.workspace.getConfiguration("contextBudget").update("toolResult", 1);
   await vscode.commands.executeCommand("contextBudget.open", file("many.jsonl"));

@@ -50,6 +50,8 @@ async function pickRun(runList: RunList, other?: vscode.Uri): Promise<vscode.Uri
     placeHolder: "The older file will be “before”",
     matchOnDescription: true,
     matchOnDetail: true,
+    // The walkthrough, or a chart that is still loading, would close it by taking the focus.
+    ignoreFocusOut: true,
   });
   if (picked !== browse) return picked?.uri;
   const defaultUri = other ? vscode.Uri.joinPath(other, "..") : vscode.workspace.workspaceFolders?.[0]?.uri;
