@@ -2,6 +2,7 @@
 import { appendFile, copyFile, readFile, rename, stat, utimes } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { Editor } from "../editor/harness/editor";
+import { packageExtension } from "../editor/harness/vsix";
 import { writeClaudeLog } from "./claude-log";
 import { median, report } from "./figures";
 
@@ -100,7 +101,7 @@ async function measure(editor: Editor) {
   await reportBlocks("closing 100 MB", () => editor.closeAllEditors());
   console.log(`The chart of 100 MB came after ${opening} ms.`);
 
-  const { size } = await stat(join(dirname(editor.folder), "context-budget.vsix"));
+  const { size } = await stat(await packageExtension());
   report("The VSIX", size / 1e6, 5, { unit: "MB" });
 }
 
