@@ -91,6 +91,18 @@ export default defineConfig(
     ),
   })),
   {
+    files: ["src/extension/**"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: 'AssignmentExpression[left.property.name="command"] Property[key.name="arguments"]',
+          message: "A code action loses its command's arguments. Use actionCommand.",
+        },
+      ],
+    },
+  },
+  {
     files: ["webview/**/*.{ts,tsx}"],
     ignores: ["webview/toolkit.tsx"],
     rules: restrict(layersOtherThan([...BROWSER_SAFE, "view"]), NODE, VSCODE, TOOLKIT),

@@ -41,7 +41,7 @@ async function checkFixThroughApi(file: (name: string) => vscode.Uri) {
   await eventually(async () => (await fetchFixes()).length > 0, true);
   const [{ edit, command }] = await fetchFixes();
   assert.ok(await vscode.workspace.applyEdit(edit));
-  // The editor may drop an action's command, so the helper must come without it.
+  // The edit can be saved before the action's command runs, so the helper must come without it.
   assert.ok(existsSync(file("paging.py").fsPath));
   await vscode.commands.executeCommand(command.command, ...command.arguments);
   assert.match(document.getText(), /def read_note\(name: str, page_ref/);

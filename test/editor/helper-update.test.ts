@@ -54,6 +54,17 @@ describe.runIf(canRunCodeServer())("an out-of-date helper in the editor", () => 
     expect(helper()).toBe(TODAY);
   });
 
+  test("is replaced although the findings changed while the light bulb was open", async () => {
+    await openWith(RELEASED, "show.ts");
+    await editor.openLightBulb(UPDATE);
+    writeFileSync(editor.path("paging.ts"), `${RELEASED}// Mine.\n`);
+    await expect.poll(problems).toEqual([expect.stringContaining("It has been edited")]);
+    writeFileSync(editor.path("paging.ts"), RELEASED);
+    await expect.poll(problems).toEqual([expect.stringContaining("A quick fix replaces it")]);
+    await editor.chooseAction(UPDATE);
+    await expect.poll(helper).toBe(TODAY);
+  });
+
   test("says that it has been edited", async () => {
     await openWith(`${RELEASED}// Mine.\n`, "show.ts");
     await expect.poll(problems).toEqual([expect.stringContaining("It has been edited")]);

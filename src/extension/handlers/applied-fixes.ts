@@ -8,9 +8,8 @@ import { InputError } from "../../model/input-error";
 import { withoutLinks } from "../plain-text";
 
 /**
- * The fixes on offer for a file's present text, by its URI and then by the text that each leads to. A command's
- * arguments cannot carry them: the editor drops those when the edit makes it ask for new actions, at times before the
- * command runs.
+ * The fixes on offer for a file's present text, by its URI and then by the text that each leads to. An action's
+ * command would come too late for the helper: the edit can be saved before it runs.
  */
 const offers = new Map<string, { textBefore: string; rewrites: Map<string, Rewrite> }>();
 

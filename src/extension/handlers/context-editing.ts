@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import type { EditingOffer } from "../../handlers/context-editing/offers";
 import type { Strategy } from "../../simulate/strategy";
+import { actionCommand } from "../action-commands";
 import type { ChosenStrategy } from "../strategies";
 import { withoutIcons, withoutLinks } from "../plain-text";
 import { strategySchema } from "../../simulate/strategy-schema";
@@ -13,8 +14,6 @@ import { workspaceScope } from "./workspace-scope";
 
 const { RefactorRewrite } = vscode.CodeActionKind;
 const { commands, languages, window, workspace } = vscode;
-
-const ADD_HERE_COMMAND = "contextBudget.addContextEditingHere";
 
 type FoundCall = EditingOffer & { path: string };
 
@@ -28,9 +27,6 @@ export function registerContextEditing(
       providedCodeActionKinds: [RefactorRewrite],
     }),
     commands.registerCommand("contextBudget.addContextEditing", (strategy: unknown) => editing.run(strategy)),
-    commands.registerCommand(ADD_HERE_COMMAND, (path: string, at: vscode.Range) =>
-      editing.apply(path, at, chosen.get()),
-    ),
   );
 }
 
@@ -51,12 +47,9 @@ class ContextEditing implements vscode.CodeActionProvider {
     const action = new vscode.CodeAction(`Add context editing (${settings})`, RefactorRewrite);
     if (triggerKind !== vscode.CodeActionTriggerKind.Invoke) {
       // The rewrite reads other files, which a cursor that only moves must not cost.
-      action.command = {
-        command: ADD_HERE_COMMAND,
-        title: action.title,
-        arguments: [document.uri.fsPath, range],
-      };
-      return (await this.inspector.hasCallAt(document, spanOf(document, range))) ? [action] : [];
+      if (!(await this.inspector.hasCallAt(document, spanOf(document, range)))) return [];
+      action.command = actionCommand(action.title, () => this.apply(document.uri.fsPath, range, strategy));
+      return [action];
     }
     const offer = await this.offerAt(document, range, strategy);
     if (!offer) return [];
@@ -91,7 +84,7 @@ class ContextEditing implements vscode.CodeActionProvider {
   }
 
   /** The offer is made anew, for the text as the editor has it. */
-  async apply(path: string, selection: vscode.Range, strategy: Strategy | undefined): Promise<void> {
+  private async apply(path: string, selection: vscode.Range, strategy: Strategy | undefined): Promise<void> {
     const viewColumn = window.visibleTextEditors.find(
       ({ document }) => document.uri.fsPath === path,
     )?.viewColumn;

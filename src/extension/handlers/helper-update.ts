@@ -2,12 +2,12 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { OUTDATED_HELPER, type HelperUpdate } from "../../handlers/types";
+import { actionCommand } from "../action-commands";
 import { DIAGNOSTIC_SOURCE, diagnosticFor } from "../diagnostic";
 import { withoutLinks } from "../plain-text";
 import type { HandlerInspector } from "./inspector";
 import { rangeOf } from "./ranges";
 
-export const UPDATE_HELPER_COMMAND = "contextBudget.updateHelper";
 const TITLE = "Update the paging helper";
 
 export function helperDiagnostics(document: vscode.TextDocument, update?: HelperUpdate): vscode.Diagnostic[] {
@@ -35,14 +35,13 @@ export class HelperUpdates implements vscode.CodeActionProvider {
     const update = diagnostics.length > 0 ? await this.inspector.helperUpdate(document) : undefined;
     if (update?.outdated?.after === undefined) return [];
     const action = new vscode.CodeAction(TITLE, vscode.CodeActionKind.QuickFix);
-    action.command = { command: UPDATE_HELPER_COMMAND, title: TITLE, arguments: [document.uri] };
+    action.command = actionCommand(TITLE, () => this.update(document));
     return [Object.assign(action, { diagnostics, isPreferred: true })];
   }
 
   /** The helper is written to the disk, outside undo, since other files may come to rely on the new one. */
-  async update(uri: vscode.Uri): Promise<void> {
-    const document = await vscode.workspace.openTextDocument(uri);
-    const { version } = document;
+  private async update(document: vscode.TextDocument): Promise<void> {
+    const { uri, version } = document;
     const update = await this.inspector.helperUpdate(document);
     const { path, before = "", after } = update?.outdated ?? {};
     if (!update || path === undefined || after === undefined) return;

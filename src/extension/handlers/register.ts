@@ -4,11 +4,11 @@ import type { ChartEditor } from "../chart-editor";
 import { ACTION_KINDS, HandlerActions } from "./actions";
 import { followAppliedFixes } from "./applied-fixes";
 import { HandlerDiagnostics } from "./diagnostics";
-import { HelperUpdates, UPDATE_HELPER_COMMAND } from "./helper-update";
+import { HelperUpdates } from "./helper-update";
 import { SOURCE_FILES, type HandlerInspector } from "./inspector";
 import { HandlerLenses, SHOW_TOOL_COMMAND } from "./lenses";
 import type { RunHistory } from "./run-history";
-import { EXPLAIN_COMMAND, ServerActions } from "./server-actions";
+import { ServerActions } from "./server-actions";
 
 interface Parts {
   inspector: HandlerInspector;
@@ -28,7 +28,6 @@ export function registerHandlerFeatures({ inspector, runs, budgetSource, charts 
     languages.registerCodeActionsProvider(SOURCE_FILES, helpers, {
       providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
     }),
-    commands.registerCommand(UPDATE_HELPER_COMMAND, helpers.update.bind(helpers)),
     languages.registerCodeLensProvider(SOURCE_FILES, new HandlerLenses(inspector, runs)),
     languages.registerCodeActionsProvider(
       SOURCE_FILES,
@@ -40,11 +39,6 @@ export function registerHandlerFeatures({ inspector, runs, budgetSource, charts 
     languages.registerCodeActionsProvider(SOURCE_FILES, servers, {
       providedCodeActionKinds: [vscode.CodeActionKind.RefactorRewrite],
     }),
-    // Not awaited: the editor would show progress for as long as the message stays.
-    commands.registerCommand(
-      EXPLAIN_COMMAND,
-      (...args: Parameters<ServerActions["explain"]>) => void servers.explain(...args),
-    ),
     followAppliedFixes(),
     runs.onDidChange(() => commands.executeCommand("setContext", "contextBudget.hasEvidence", !runs.isEmpty)),
     commands.registerCommand("contextBudget.clearEvidence", () => runs.clear()),

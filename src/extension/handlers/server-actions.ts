@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import { mergeBudgets } from "../../analysis/budgets";
 import { isUnbounded, MANY_TOOLS, runs, wouldHelp } from "../../handlers/server-fix/coverage";
-import type { Fix, HandlerInfo } from "../../handlers/types";
+import type { CreationPlace, Fix, HandlerInfo } from "../../handlers/types";
+import { actionCommand } from "../action-commands";
 import type { BudgetSource } from "../budget-source";
 import { withoutIcons, withoutLinks } from "../plain-text";
 import { actionFor } from "./actions";
@@ -9,7 +10,6 @@ import type { HandlerInspector } from "./inspector";
 import { rangeOf } from "./ranges";
 
 const { QuickFix, RefactorRewrite } = vscode.CodeActionKind;
-export const EXPLAIN_COMMAND = "contextBudget.explainDeclinedFix";
 
 /** The fix that pages every tool at once, and what stands in for a fix that was declined. */
 export class ServerActions implements vscode.CodeActionProvider {
@@ -42,7 +42,7 @@ export class ServerActions implements vscode.CodeActionProvider {
     const isHere =
       wouldHelp(handler) && (await this.inspector.creationsIn(document)).some((it) => runs(it, handler));
     const wide = isHere ? await this.actions(document, QuickFix, { framework: handler.framework }) : [];
-    const why = reason ? [explanation(document, handler, reason, wouldHelp(handler) && !isHere)] : [];
+    const why = reason ? [this.explanation(document, handler, reason, wouldHelp(handler) && !isHere)] : [];
 
     const [action] = wide;
     const isMany = (await this.inspector.handlersIn(document)).filter(isUnbounded).length >= MANY_TOOLS;
@@ -52,8 +52,24 @@ export class ServerActions implements vscode.CodeActionProvider {
     return [action, ...own, ...why];
   }
 
-  async explain(message: string, uri?: vscode.Uri, framework?: string): Promise<void> {
-    const [place] = uri && framework ? await this.inspector.creationsNear(uri, framework) : [];
+  /** The light bulb hides disabled actions, and their reasons with them. */
+  private explanation(
+    { uri }: vscode.TextDocument,
+    { tool, framework }: HandlerInfo,
+    reason: string,
+    looksElsewhere: boolean,
+  ): vscode.CodeAction {
+    const message = reason.replace(/^It cannot be fixed/, () => `${tool} cannot be rewritten`);
+    const action = new vscode.CodeAction(withoutIcons(message), QuickFix);
+    action.command = actionCommand("Explain", async () => {
+      const [place] = looksElsewhere ? await this.inspector.creationsNear(uri, framework) : [];
+      // Not awaited: the editor would show progress for as long as the message stays.
+      void this.explain(message, place);
+    });
+    return action;
+  }
+
+  private async explain(message: string, place: CreationPlace | undefined): Promise<void> {
     if (!place || place.isBound) {
       void vscode.window.showWarningMessage(withoutLinks(message));
       return;
@@ -77,18 +93,4 @@ export class ServerActions implements vscode.CodeActionProvider {
     const fix = await this.inspector.serverFix(document, { ...choice, budgets });
     return fix && document.version === version ? [actionFor(document, fix, kind)] : [];
   }
-}
-
-/** The light bulb hides disabled actions, and their reasons with them. */
-function explanation(
-  document: vscode.TextDocument,
-  { tool, framework }: HandlerInfo,
-  reason: string,
-  looksElsewhere: boolean,
-): vscode.CodeAction {
-  const message = reason.replace(/^It cannot be fixed/, () => `${tool} cannot be rewritten`);
-  const action = new vscode.CodeAction(withoutIcons(message), QuickFix);
-  const place = looksElsewhere ? [document.uri, framework] : [];
-  action.command = { command: EXPLAIN_COMMAND, title: "Explain", arguments: [message, ...place] };
-  return action;
 }

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { mergeBudgets } from "../../analysis/budgets";
 import { evidenceSummary, overBudgetFinding } from "../../analysis/evidence";
+import { actionCommand } from "../action-commands";
 import type { BudgetSource } from "../budget-source";
 import { DIAGNOSTIC_SOURCE, diagnosticFor } from "../diagnostic";
 import { SHOW_TOOL_COMMAND } from "../handlers/lenses";
@@ -14,7 +15,6 @@ import type { ListedServer } from "./worker";
 
 export const MEASURE_COMMAND = "contextBudget.measureServer";
 export const SHOW_TOOLS_COMMAND = "contextBudget.showServerTools";
-export const FINISH_PAGING_COMMAND = "contextBudget.finishPagingServer";
 
 export class ServerMarks implements vscode.CodeLensProvider, vscode.CodeActionProvider {
   constructor(
@@ -22,6 +22,7 @@ export class ServerMarks implements vscode.CodeLensProvider, vscode.CodeActionPr
     private readonly measurements: Measurements,
     private readonly runs: RunHistory,
     private readonly budgetSource: BudgetSource,
+    private readonly finishPaging: (uri: vscode.Uri) => Promise<void>,
     readonly onDidChangeCodeLenses: vscode.Event<void>,
   ) {}
 
@@ -67,7 +68,7 @@ export class ServerMarks implements vscode.CodeLensProvider, vscode.CodeActionPr
     }
     action.edit = new vscode.WorkspaceEdit();
     for (const edit of change.edits) action.edit.replace(document.uri, rangeOf(document, edit), edit.text);
-    if (!isPaged) action.command = { title, command: FINISH_PAGING_COMMAND, arguments: [document.uri] };
+    if (!isPaged) action.command = actionCommand(title, () => this.finishPaging(document.uri));
     return [action];
   }
 

@@ -8,7 +8,7 @@ import type { RunHistory } from "../handlers/run-history";
 import { withoutLinks } from "../plain-text";
 import { showFailure } from "../workbench";
 import { CONFIG_FILES, type McpConfigs } from "./configs";
-import { FINISH_PAGING_COMMAND, MEASURE_COMMAND, ServerMarks, SHOW_TOOLS_COMMAND } from "./marks";
+import { MEASURE_COMMAND, ServerMarks, SHOW_TOOLS_COMMAND } from "./marks";
 import { Measurements } from "./measurements";
 
 interface Parts {
@@ -28,7 +28,7 @@ export function registerMcpFeatures({ configs, bundles, runs, budgetSource, log 
   const { commands, languages, workspace } = vscode;
   const changed = new vscode.EventEmitter<void>();
   const measurements = new Measurements(configs, runs);
-  const marks = new ServerMarks(configs, measurements, runs, budgetSource, changed.event);
+  const marks = new ServerMarks(configs, measurements, runs, budgetSource, finishPaging, changed.event);
   const diagnostics = languages.createDiagnosticCollection("contextBudget.mcp");
   const logFailure = (error: unknown): void => log.warn(`MCP configuration: ${failureTrace(error)}`);
 
@@ -76,6 +76,5 @@ export function registerMcpFeatures({ configs, bundles, runs, budgetSource, log 
     }),
     commands.registerCommand(MEASURE_COMMAND, onServer("measure")),
     commands.registerCommand(SHOW_TOOLS_COMMAND, onServer("showTools")),
-    commands.registerCommand(FINISH_PAGING_COMMAND, finishPaging),
   );
 }

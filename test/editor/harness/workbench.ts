@@ -69,6 +69,11 @@ export class Workbench {
 
   /** Picks an entry from the bulb of a preferred fix. */
   async applyQuickFix(title: string): Promise<void> {
+    await this.openLightBulb(title, () => this.chooseAction(title, STEP_MS));
+  }
+
+  /** Opens the bulb of a preferred fix once it has this entry. */
+  async openLightBulb(title: string, then?: () => Promise<void>): Promise<void> {
     await this.retry(async () => {
       // Actions that arrive while a menu or the palette has the focus light no bulb until the cursor moves.
       await this.page.keyboard.press("ArrowRight");
@@ -77,7 +82,8 @@ export class Workbench {
         ".codicon-lightbulb-autofix:visible, .codicon-gutter-lightbulb-auto-fix:visible",
       );
       await bulb.first().click({ timeout: STEP_MS });
-      await this.chooseAction(title, STEP_MS);
+      await this.actions.getByText(title).first().waitFor({ timeout: STEP_MS });
+      await then?.();
     });
   }
 
