@@ -3,7 +3,7 @@ import { addCosts } from "../analysis/block-costs";
 import type { Budgets } from "../analysis/budgets";
 import { promptCount } from "../analysis/composition";
 import { profileThread, type ThreadProfile } from "../analysis/profile";
-import type { Copies } from "../analysis/run-rows";
+import { countsWithin, isCopiedTurn, type Copies } from "../analysis/own-turns";
 import type { Transcript } from "../model/transcript";
 import { cacheLevers } from "./cache";
 import { historyLevers } from "./history";
@@ -25,6 +25,8 @@ export interface Advice {
   actions: Action[];
   /** What the runs sent and cost. */
   total: Saving;
+  /** How many of the tokens sent the files do not show, so that no action is about them. */
+  unloggedTokens: number;
 }
 
 const LEVERS: Lever[] = [...historyLevers, ...startupLevers, ...resultLevers, ...cacheLevers];
@@ -44,27 +46,28 @@ export class Adviser {
   /** By action, then by form. */
   private readonly sums = new Map<string, Map<number, Sum>>();
   private total: Saving = { sentTokens: 0, cost: null };
+  private unloggedTokens = 0;
 
   constructor(private readonly budgets: Budgets) {}
 
   /** The advice on paging is best when the results have their `use`. `copies` has one entry for each thread. */
   add(transcript: Transcript, copies: Copies[] = [], budgets = this.budgets): this {
     for (const [position, logged] of transcript.threads.entries()) {
-      const { turns, openingTurns } = copies[position] ?? {};
-      const isOwn = (turn: number): boolean => !turns?.has(turn) && !openingTurns?.has(turn);
+      const isOwn = (turn: number): boolean => !isCopiedTurn(copies[position], turn);
       const profile = profileThread(logged, budgets);
       const thread = advisedThread(profile, isOwn, {
         agent: transcript.agent ?? transcript.format,
         budgets,
       });
       this.total = added(this.total, sumOver(profile, isOwn));
+      for (const { index, unlogged } of profile.turns) if (isOwn(index)) this.unloggedTokens += unlogged;
       for (const lever of LEVERS) for (const candidate of lever(thread)) this.count(candidate, thread.agent);
     }
     return this;
   }
 
   advice(): Advice {
-    const { total } = this;
+    const { total, unloggedTokens } = this;
     const worth = ({ sentTokens, cost }: Saving): number =>
       total.cost && cost !== null ? cost / total.cost : sentTokens / total.sentTokens;
     const isWorthIt = ({ saves: { sentTokens, cost }, heaviest }: Sum): boolean => {
@@ -80,7 +83,8 @@ export class Adviser {
       const best = Math.max(...worthy.map(({ saves }) => worth(saves)));
       return worthy.find(({ saves }) => worth(saves) >= NEARLY_AS_GOOD * best) ?? [];
     });
-    return { actions: actions.sort((a, b) => worth(b.saves) - worth(a.saves)).slice(0, MOST_ACTIONS), total };
+    actions.sort((a, b) => worth(b.saves) - worth(a.saves));
+    return { actions: actions.slice(0, MOST_ACTIONS), total, unloggedTokens };
   }
 
   private count(candidate: Candidate, agent: string): void {
@@ -123,9 +127,7 @@ function advisedThread(
   context: Pick<AdvisedThread, "agent" | "budgets">,
 ): AdvisedThread {
   const real = sumOver(profile, isOwn);
-  // By turn: how many up to it are this run's own.
-  const ownSoFar = [0];
-  for (const { index } of profile.turns) ownSoFar.push((ownSoFar.at(-1) ?? 0) + Number(isOwn(index)));
+  const ownPrompts = countsWithin(profile.turns, ({ index }) => isOwn(index));
   return {
     ...profile,
     ...context,
@@ -139,7 +141,7 @@ function advisedThread(
     savedWithout: (shares) =>
       shares.reduce<Saving>(
         (sum, [block, share]) => {
-          const prompts = Math.max(0, (ownSoFar[block.lastTurn] ?? 0) - (ownSoFar[block.firstTurn - 1] ?? 0));
+          const prompts = ownPrompts(block);
           const cost = profile.costOf(block);
           const ownCost = cost && (cost * share * prompts) / promptCount(block);
           return added(sum, { sentTokens: share * block.tokens * prompts, cost: ownCost });

@@ -3,6 +3,7 @@ import type { Basis, Thread, Transcript, Turn } from "../model/transcript";
 import { addCosts, blockCosts } from "./block-costs";
 import type { Budgets } from "./budgets";
 import { composeTurns } from "./composition";
+import { countsWithin, isCopiedTurn, NO_COPIES, type Copies } from "./own-turns";
 import { costIsEstimate, turnCost, turnsAtStatedCost } from "./cost";
 import { withModelSettings } from "./model-settings";
 import { profileResults } from "./results";
@@ -64,16 +65,6 @@ export interface TurnRow {
   copied: boolean;
 }
 
-/** What a thread repeats of a run that is counted already: turns by index, and results by block id. */
-export interface Copies {
-  turns: Set<number>;
-  /** Those before the first result, which carry none. */
-  openingTurns: Set<number>;
-  results: Set<number>;
-}
-
-const NO_COPIES: Copies = { turns: new Set(), openingTurns: new Set(), results: new Set() };
-
 /** `copies` has one entry for each thread. */
 export function resultRows(transcript: Transcript, budgets: Budgets, copies: Copies[] = []): ResultRow[] {
   return transcript.threads.flatMap((logged, position) => {
@@ -108,7 +99,6 @@ export function resultRows(transcript: Transcript, budgets: Budgets, copies: Cop
 
 export function turnRows(transcript: Transcript, budgets: Budgets, copies: Copies[] = []): TurnRow[] {
   return transcript.threads.flatMap((thread, position) => {
-    const { turns, openingTurns } = copies[position] ?? NO_COPIES;
     const composed = composeTurns(withModelSettings(thread, budgets.models));
     const stated = turnsAtStatedCost(composed);
     return composed.map((turn): TurnRow => {
@@ -137,7 +127,7 @@ export function turnRows(transcript: Transcript, budgets: Budgets, copies: Copie
         cost: statedCost ? statedCost.dollars / statedCost.calls : turn.cost,
         costIsEstimate: statedCost ? statedCost.calls > 1 : costIsEstimate(turn),
         afterCompaction: turn.events.includes("compaction"),
-        copied: turns.has(turn.index) || openingTurns.has(turn.index),
+        copied: isCopiedTurn(copies[position], turn.index),
       };
     });
   });
@@ -161,26 +151,20 @@ const NO_LOAD: Load = { prompts: 0, carriedTokens: 0, cost: null, unpricedPrompt
 function ownLoads(thread: Thread, copiedTurns: Set<number>): Map<number, Load> {
   const turns = thread.turns.map((turn) => (copiedTurns.has(turn.index) ? { ...turn, charges: [] } : turn));
   const costOf = blockCosts({ ...thread, turns });
-  // Running counts, by turn.
-  const [own, unpriced] = [[0], [0]];
-  for (const turn of turns) {
-    const isOwn = !copiedTurns.has(turn.index);
-    own.push((own.at(-1) ?? 0) + Number(isOwn));
-    unpriced.push((unpriced.at(-1) ?? 0) + Number(isOwn && turnCost(turn) === null));
-  }
+  const isOwn = ({ index }: Turn): boolean => !copiedTurns.has(index);
+  const ownPrompts = countsWithin(turns, isOwn);
+  const unpricedPrompts = countsWithin(turns, (turn) => isOwn(turn) && turnCost(turn) === null);
 
   const loads = new Map<number, Load>();
   for (const block of thread.blocks) {
     const id = block.originId ?? block.id;
     const load = block.result ? NO_LOAD : loads.get(id);
     if (!load) continue;
-    const within = (counts: number[]): number =>
-      Math.max(0, (counts[block.lastTurn] ?? 0) - (counts[block.firstTurn - 1] ?? Infinity));
     loads.set(id, {
-      prompts: load.prompts + within(own),
-      carriedTokens: load.carriedTokens + block.tokens * within(own),
+      prompts: load.prompts + ownPrompts(block),
+      carriedTokens: load.carriedTokens + block.tokens * ownPrompts(block),
       cost: addCosts(load.cost, costOf(block)),
-      unpricedPrompts: load.unpricedPrompts + within(unpriced),
+      unpricedPrompts: load.unpricedPrompts + unpricedPrompts(block),
     });
   }
   return loads;

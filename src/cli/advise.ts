@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Command } from "commander";
 import { Adviser, type Advice } from "../advice/advise";
-import { NO_ACTION, SAVINGS_NOTE, savingText } from "../advice/wording";
+import { noActionText, SAVINGS_NOTE, savingText } from "../advice/wording";
 import { InputError } from "../model/input-error";
 import { loadTranscript } from "../reading/transcript";
 import { withUse } from "../reading/with-use";
@@ -58,8 +58,9 @@ async function adviceOnFolder(folder: string): Promise<Advice> {
   return adviser.advice();
 }
 
-export function actionLines({ actions, total }: Advice): string[] {
-  if (actions.length === 0) return [NO_ACTION];
+export function actionLines(advice: Advice): string[] {
+  const { actions, total } = advice;
+  if (actions.length === 0) return [noActionText(advice)];
   return actions.flatMap(({ title, how, copy = [], saves }, at) => [
     ...(at > 0 ? [""] : []),
     `${at + 1}. ${styled("bold", inert(title))}`,

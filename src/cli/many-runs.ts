@@ -1,7 +1,8 @@
 // `analyze DIR` and `analyze --rows`.
 import { join } from "node:path";
 import type { BudgetLayer } from "../analysis/budgets";
-import { resultRows, startOf, turnRows, type Copies } from "../analysis/run-rows";
+import type { Copies } from "../analysis/own-turns";
+import { resultRows, startOf, turnRows } from "../analysis/run-rows";
 import { toolDollars, type RankedTool } from "../analysis/tool-ranking";
 import { exactTokens, shortTokens } from "../analysis/wording";
 import { sized, type SizedRun } from "../runs/index/sized-run";

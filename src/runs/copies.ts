@@ -1,6 +1,6 @@
 // A resumed or forked log repeats the calls of an earlier one.
 import { hash } from "node:crypto";
-import type { Copies } from "../analysis/run-rows";
+import type { Copies } from "../analysis/own-turns";
 import type { Block, Thread, Turn } from "../model/transcript";
 
 /** 16 MB. A full bucket forgets its oldest entry. */

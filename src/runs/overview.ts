@@ -2,7 +2,8 @@
 import { Adviser, type Advice } from "../advice/advise";
 import { addCosts } from "../analysis/block-costs";
 import { DEFAULT_BUDGETS, type Budgets } from "../analysis/budgets";
-import { turnRows, type Copies, type TurnRow } from "../analysis/run-rows";
+import type { Copies } from "../analysis/own-turns";
+import { turnRows, type TurnRow } from "../analysis/run-rows";
 import type { Transcript } from "../model/transcript";
 
 const MOST_ACTIONS = 3;
@@ -34,8 +35,8 @@ export class Overview {
   }
 
   figures(): OverviewFigures {
-    const { actions, total } = this.adviser.advice();
-    return { totals: this.totals, advice: { actions: actions.slice(0, MOST_ACTIONS), total } };
+    const advice = this.adviser.advice();
+    return { totals: this.totals, advice: { ...advice, actions: advice.actions.slice(0, MOST_ACTIONS) } };
   }
 }
 

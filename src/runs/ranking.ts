@@ -1,6 +1,7 @@
 // Tools across runs, for the command line and the editor.
 import type { Budgets } from "../analysis/budgets";
-import { resultRows, type Copies } from "../analysis/run-rows";
+import type { Copies } from "../analysis/own-turns";
+import { resultRows } from "../analysis/run-rows";
 import { kindOfTool } from "../analysis/tool-names";
 import { ToolRanking, type RankedTool } from "../analysis/tool-ranking";
 import { CopyFinder } from "./copies";

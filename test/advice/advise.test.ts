@@ -1,6 +1,7 @@
 // Synthetic threads. Sonnet 4.5 costs $3 for a million tokens, $0.30 from the cache and $3.75 into it.
 import { describe, expect, test } from "vitest";
 import { Adviser } from "../../src/advice/advise";
+import { noActionText } from "../../src/advice/wording";
 import { mergeBudgets } from "../../src/analysis/budgets";
 import { withUse } from "../../src/reading/with-use";
 import { call, open, prose, result, Session, text } from "../support/transcripts";
@@ -36,6 +37,13 @@ const small = (count) => times(count, { tokens: 30 });
 
 test("a short, healthy run gets none", async () => {
   expect(advise(await run([{ tokens: 3000 }, ...small(10)]))).toEqual([]);
+});
+
+test("no action is called healthy only where the log shows most of what was sent", async () => {
+  const verdict = (transcript) => noActionText(new Adviser(mergeBudgets()).add(transcript).advice());
+  // Prompts of 20,000, 25,000 and 30,000 tokens, of which the first 20,000 are in no block: 60 of 75.
+  expect(verdict(await run(times(3, { tokens: 4930 })))).toContain("80% of what was sent is unlogged");
+  expect(verdict(await run(small(3), { opening: prose(19_000) }))).toContain("Nothing is worth changing");
 });
 
 describe("a long run of a coding agent", () => {

@@ -1,16 +1,21 @@
-import { stat } from "node:fs/promises";
-import { listFiles, PackageManager } from "@vscode/vsce";
+import { readFile, stat } from "node:fs/promises";
+import JSZip from "jszip";
 import { expect, test } from "vitest";
 import manifest from "../../package.json";
-import { packageExtension, PROJECT_ROOT } from "./harness/vsix";
+import { packageExtension } from "./harness/vsix";
+
+async function packedFiles() {
+  const { files } = await JSZip.loadAsync(await readFile(await packageExtension()));
+  return Object.keys(files).flatMap((name) => /^extension\/(.+)/.exec(name)?.[1] ?? []);
+}
 
 test("the VSIX holds the bundles and the example, and no sources or other transcripts", async () => {
-  const files = await listFiles({ cwd: PROJECT_ROOT, packageManager: PackageManager.None });
+  const files = await packedFiles();
   expect(files).toContain("dist/node/worker.mjs");
   expect(
-    files.filter((file) => !/^(media\/[\w-]+\.png|README\.md|dist\/node\/[\w-]+\.mjs)$/.test(file)).sort(),
+    files.filter((file) => !/^(media\/[\w-]+\.png|readme\.md|dist\/node\/[\w-]+\.mjs)$/.test(file)).sort(),
   ).toEqual([
-    "LICENSE",
+    "LICENSE.txt",
     "dist/THIRD-PARTY-NOTICES.txt",
     "dist/budget.schema.json",
     "dist/cli.js",
@@ -38,7 +43,7 @@ test("the VSIX holds the bundles and the example, and no sources or other transc
 });
 
 test("the VSIX holds the walkthrough's pictures, and is under 5 MB", async () => {
-  const files = await listFiles({ cwd: PROJECT_ROOT, packageManager: PackageManager.None });
+  const files = await packedFiles();
   const pictures = manifest.contributes.walkthroughs[0].steps.flatMap(({ media }) =>
     Object.values(media.image),
   );

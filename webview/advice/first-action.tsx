@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Saving } from "../../src/advice/lever";
 import { canBePaged } from "../../src/advice/results";
-import { NO_ACTION, savingText } from "../../src/advice/wording";
+import { noActionText, savingText } from "../../src/advice/wording";
 import { resultBudget, type Budgets } from "../../src/analysis/budgets";
 import type { Scope } from "../../src/analysis/headline";
 import type { ThreadProfile } from "../../src/analysis/profile";
@@ -91,7 +91,7 @@ const rankedFigure = (saves: Saving): Saving => (saves.cost ? { ...saves, sentTo
 
 function withoutAction(advice: RunAdvice | null): string {
   if (!advice) return "Working out what to change first…";
-  return "failure" in advice ? `What to change is unknown. ${advice.failure}` : NO_ACTION;
+  return "failure" in advice ? `What to change is unknown. ${advice.failure}` : noActionText(advice);
 }
 
 /** The paging that is advised, or else that of the heaviest tool at its budget. */

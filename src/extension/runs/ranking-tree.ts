@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { NO_ACTION, savingText } from "../../advice/wording";
+import { isMostlyUnlogged, noActionText, savingText } from "../../advice/wording";
 import type { RankedTool } from "../../analysis/tool-ranking";
 import { plural } from "../../analysis/wording";
 import { coverage, totalsText } from "../../runs/coverage";
@@ -58,8 +58,12 @@ export class RankingTree implements vscode.TreeDataProvider<Row>, vscode.Disposa
   }
 }
 
-function actionRows({ advice: { actions, total } }: OverviewFigures): Row[] {
-  if (actions.length === 0) return [treeItem(NO_ACTION, { iconPath: new vscode.ThemeIcon("check") })];
+function actionRows({ advice }: OverviewFigures): Row[] {
+  const { actions, total } = advice;
+  if (actions.length === 0) {
+    const iconPath = new vscode.ThemeIcon(isMostlyUnlogged(advice) ? "question" : "check");
+    return [treeItem(noActionText(advice), { iconPath })];
+  }
   return actions.map((action) => {
     const saving = savingText(action.saves, total);
     return treeItem(plainLabel(action.title), {

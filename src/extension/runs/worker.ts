@@ -1,7 +1,7 @@
 // The worker thread that lists runs, works out their figures and ranks their tools.
 import { Readable } from "node:stream";
 import { DEFAULT_BUDGETS, type Budgets } from "../../analysis/budgets";
-import type { Copies } from "../../analysis/run-rows";
+import type { Copies } from "../../analysis/own-turns";
 import type { SizedRun } from "../../runs/index/sized-run";
 import { listRuns, runFigures } from "../../runs/list";
 import { Overview, type OverviewFigures } from "../../runs/overview";
