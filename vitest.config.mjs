@@ -29,6 +29,7 @@ export default defineConfig(({ mode }) => ({
           name: "slow",
           include: SLOW,
           globalSetup: "test/support/install.ts",
+          setupFiles: "test/editor/harness/on-failure.ts",
           sequence: { groupOrder: 1 },
           testTimeout: 300_000,
           hookTimeout: 300_000,

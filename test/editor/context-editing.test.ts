@@ -55,8 +55,9 @@ describe.runIf(canRunCodeServer())("context editing in the editor", () => {
         .locator(".codicon[class*=light-bulb]:visible, .codicon[class*=lightbulb]:visible")
         .first()
         .click({ timeout: 5000 });
+      // The first bulb to show may be TypeScript's, for where the cursor was.
+      await editor.chooseAction("Add context editing (API defaults)", 5000);
     });
-    await editor.chooseAction("Add context editing (API defaults)");
     await saveOnceEdited();
     await expect.poll(() => onDisk("bulb.ts")).toContain("context_management");
   });

@@ -1,9 +1,10 @@
 // code-server, with everything it stores kept in one scratch folder.
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdir, readdir, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { glob } from "tinyglobby";
 import { requirePrograms } from "./programs";
 
 export type Settings = Record<string, unknown>;
@@ -40,6 +41,15 @@ export class CodeServer {
     const name = (await readdir(extensions)).find((entry) => entry.startsWith("context-budget."));
     if (!name) throw new Error("The extension is not installed.");
     return join(extensions, name, path);
+  }
+
+  /** The end of the server's log, of each extension host's and of ours. */
+  async logs(): Promise<string[]> {
+    const paths = await glob("data/logs/**/{remoteagent,remoteexthost,Context Budget}.log", {
+      cwd: this.home,
+    });
+    const endOf = async (path: string) => (await readFile(join(this.home, path), "utf8")).slice(-1500);
+    return Promise.all(paths.map(async (path) => `${path}:\n${await endOf(path)}`));
   }
 
   /** A running editor notices changes to the Machine settings, but not to the User's. */

@@ -29,6 +29,8 @@ export interface EditorOptions {
 }
 
 export class Editor extends Workbench {
+  static readonly running = new Set<Editor>();
+
   /** What the workbench and its webviews logged as errors. */
   readonly consoleErrors: string[] = [];
 
@@ -68,6 +70,8 @@ export class Editor extends Workbench {
       browser = await launchBrowser();
       const page = await browser.newPage({ viewport, deviceScaleFactor });
       const editor = new Editor(page, folder, server, stop);
+      Editor.running.add(editor);
+      page.on("close", () => Editor.running.delete(editor));
       await page.goto(`${origin}/?folder=${encodeURIComponent(folder)}`);
       await page.waitForFunction(() => performance.getEntriesByName("code/didLoadExtensions").length > 0);
       return editor;
@@ -75,6 +79,13 @@ export class Editor extends Workbench {
       await stop();
       throw error;
     }
+  }
+
+  /** What the window shows and has logged, for a failure on a machine whose screen nobody sees. */
+  async account(): Promise<string> {
+    const shown = await this.page.locator("body").innerText({ timeout: 5000 }).catch(String);
+    const logs = await this.server.logs();
+    return [shown.replace(/\s*\n\s*/g, " | "), ...this.consoleErrors.slice(-10), ...logs].join("\n");
   }
 
   /** The path of a file in the workspace folder. */
