@@ -41,10 +41,16 @@ describe.runIf(canRunCodeServer())("live runs", () => {
       await writeFile(join(folder, ".context-budget.json"), JSON.stringify({ version: 1, ...budgets }));
     }
     const workspace = editor.path("both.code-workspace");
-    await writeFile(workspace, JSON.stringify({ folders: [{ path: first }, { path: second }] }));
+    const save = () => writeFile(workspace, JSON.stringify({ folders: [{ path: first }, { path: second }] }));
+    await save();
     await editor.page.goto(
       `${new URL(editor.page.url()).origin}/?workspace=${encodeURIComponent(workspace)}`,
     );
+    // A busy editor can read a remote workspace's file before it listens for the result, and then has no folders.
+    await editor.retry(async () => {
+      await save();
+      await editor.page.getByRole("treeitem", { name: "second", exact: true }).waitFor({ timeout: 10_000 });
+    });
     await editor.page.locator('.activitybar .action-label[aria-label^="Context Budget"]').click();
   });
   afterAll(() => editor?.stop());
