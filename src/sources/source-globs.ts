@@ -14,8 +14,8 @@ export const IGNORED_GLOBS = [
 
 /** Their tools are not the product's. Examples are, since people copy them. */
 export const TEST_GLOBS = [
-  "**/{test,tests,__tests__,e2e,fixtures,__fixtures__,testdata,mocks,__mocks__}/**",
-  "**/*.{test,spec,test-d,fixture,mock}.*",
+  "**/{test,tests,__tests__,e2e,fixtures,__fixtures__,testdata,testHelpers,test-helpers,test-utils,mocks,__mocks__}/**",
+  "**/*.{test,vitest,spec,test-d,fixture,mock}.*",
   "**/{test_*,*_test,conftest}.py",
 ];
 

@@ -47,6 +47,10 @@ export function changesTo({ definitions: [first] }: Binding): Node[] {
   return first ? changesAt(first.name) : [];
 }
 
+/** `rows = rows.concat(page)`, `rows = [...rows, ...page]` or `rows = rows + page`. */
+export const addsToItself = (name: Node, value: Node): boolean =>
+  /^(?:\[\s*(?:\.\.\.|\*))?(\w+)\s*(?:\.concat\(|[+,])/.exec(value.text)?.[1] === name.text;
+
 const EMPTY =
   /^(\[\]|\{\}|(new )?(\w+\.)?(Map|Set|Array|list|dict|set|defaultdict|BytesIO|StringIO)(<.*>)?\(\w*\))$/;
 

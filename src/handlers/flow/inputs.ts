@@ -61,7 +61,7 @@ export function isLeftOpen(parts: Node[], tool: Declared, isLimit: (name: string
     const holder = name.closest(
       (node) => !node.is("member_expression", "attribute", "arguments", "argument_list"),
     );
-    return /(\?\?|\|\||\bor\b|\belse\b|\?.*:|min\(.*)\s*([1-9]|[A-Z_]{3})/s.test(holder?.text ?? "");
+    return /(\?\?|\|\||\bor\b|\belse\b|\?.*:|min\(.*)\s*([1-9]|(\w+\.)?[A-Z_]{3})/s.test(holder?.text ?? "");
   };
   return open.length > 0 && !open.some(hasFallback);
 }
@@ -74,6 +74,7 @@ export function rangeInput(value: Node, frame: Frame | undefined): Node | undefi
   for (const part of ingredientsOf(value, frame)) {
     const input = namesIn(part.node).find((name) => {
       if (name.field === "object" || !RANGE_INPUT.test(wordsOf(name.text))) return false;
+      if (name.text === "page" && /playwright|puppeteer/i.test(name.file.text)) return false;
       const read = name.field === "property" || name.field === "attribute" ? name.parent : name;
       return read?.field !== "function" && comesFromCaller(read ?? name, part.frame);
     });

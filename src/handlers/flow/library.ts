@@ -1,4 +1,5 @@
 // What a call gives whose code is not the project's own: its input in another form, something small, or a read.
+import { methodsNamed } from "../project/namesakes";
 import { importOf } from "../syntax/constants";
 import { asMember, isName, isStringLiteral, type Call } from "../syntax/expressions";
 import { isFunction, returnedBy } from "../syntax/functions";
@@ -19,8 +20,8 @@ import {
   TABLE,
 } from "./parts";
 import { namesFew } from "./purposes";
-import { hasOwnLimit, RECEIPT, requestOf, takesNumber } from "./requests";
-import { sourceKindOf, WHAT_IS_READ, type SourceKind } from "./sources";
+import { hasOwnLimit, ONE_PAGE, RECEIPT, requestOf, takesNumber } from "./requests";
+import { isForeign, sourceKindOf, WHAT_IS_READ, type SourceKind } from "./sources";
 import { inLoop, itemsOf, runsForEachItem, type Walker, type Want } from "./walk";
 
 export function visitLibraryCall(walker: Walker, call: Call, want: Want): void {
@@ -36,6 +37,26 @@ export function visitLibraryCall(walker: Walker, call: Call, want: Want): void {
   const named = kindByName(call, want.frame);
   if (named) return visitRead(walker, named, call, want);
   if (!visitConversion(walker, call, want)) visitUnknown(walker, call, want);
+}
+
+/**
+ * False unless methods of the call's name read or limit something. The call may be a library's after all, so they
+ * never make a result bounded, and a fix never goes to a cut in them.
+ */
+export function visitNamesakes(walker: Walker, call: Call, want: Want): boolean {
+  const { callee, name, node, receiver } = call;
+  if (!receiver || want.isOwner || sourceKindOf(call) || isForeign(callee)) return false;
+  const methods = methodsNamed(node.file, name).filter((method) => !method.contains(node));
+  const inner = walker.behind(node, (probe) => {
+    for (const method of methods) probe.visitFunction(method, call, want);
+  });
+  const { unbounded, cuts } = inner.flow();
+  const reads = unbounded.filter(({ isGuess }) => !isGuess);
+  if (cuts.length > 0 || reads.length + inner.limitCount === 0) return false;
+  walker.found.addLimited(inner, false);
+  for (const read of reads) walker.found.addRead(read, want.frame);
+  walker.end(callee, want);
+  return true;
 }
 
 /** False unless the call gives what a function that it is handed does, or an item that one picks. */
@@ -183,9 +204,8 @@ export function visitRead(
     return found.addBound(node, "a few picked fields");
   }
   const asked = requestOf(kind, call, want, tool);
-  if (asked.size === "unknown") return found.addEnd(node, asked.why);
   const joinsPages =
-    asked.size === "limited" &&
+    (asked.size === "limited" || asked === ONE_PAGE) &&
     runsForEachItem(node, { ...want, loops: loops.filter((it) => it.is("while_statement", "do_statement")) });
   if (asked.size === "whole" || joinsPages) {
     const isWhole = isOutput || staysBulky(fields) || isItems;
@@ -193,6 +213,7 @@ export function visitRead(
       ? found.addRead({ kind, node, isGuess }, frame)
       : found.addEnd(node, `a part of ${WHAT_IS_READ[kind]}`);
   }
+  if (asked.size === "unknown") return found.addEnd(node, asked.why);
   if (asked.size === "receipt") return found.addReceipt(node, asked.why);
   found.hasData = true;
   found.addLimit(node, asked.why);

@@ -90,15 +90,18 @@ function isErrorFlag({ key, value }: Entry, entryCount: number): boolean {
   return key === "error" && !FALSE.test(value.text) && (entryCount === 1 || isStringLiteral(value));
 }
 
+const MEDIA_CLASS = /^(Image|Audio|File|BinaryContent|ImageContent|AudioContent|ToolOutputImage)$/;
+
+/** What an expression gives in base64. */
+export function encodedIn(node: Node): Node | undefined {
+  const { name = "", args = [], receiver } = asCall(node) ?? {};
+  if (/^(b64encode|btoa)$/.test(name)) return args[0];
+  return name === "toString" && /base64["']\)$/.test(node.text) ? receiver : undefined;
+}
+
 /** An image, a sound or a binary file, which the provider does not count as text. */
 export function isMedia(node: Node): boolean {
-  if (
-    /^(Image|Audio|File|BinaryContent|ImageContent|AudioContent|ToolOutputImage|b64encode|btoa)$/.test(
-      asCall(node)?.name ?? "",
-    )
-  )
-    return true;
-  if (asCall(node)?.name === "toString" && /base64["']\)$/.test(node.text)) return true;
+  if (encodedIn(node) ?? MEDIA_CLASS.test(asCall(node)?.name ?? "")) return true;
   const type = entriesOf(node)?.find(({ key }) => key === "type")?.value;
   return /^(image|audio|media|image-data|base64)$/.test((type && literalText(unwrap(type))) ?? "");
 }

@@ -20,6 +20,9 @@ const unknown = (why: string): Request => ({ size: "unknown", why });
 
 const SEARCH = unknown("a search whose size the service decides");
 
+/** A service has a page size of its own. A database has none. */
+export const ONE_PAGE = unknown("a request whose limit the model may leave out");
+
 const FULL_TEXT = /\b(text|include_?raw_?content)["']?\s*[:=]\s*true|search_?and_?contents/i;
 const COUNT_LIMIT =
   /(?<!rate.?)limit\b|per_?page|page_?size|(max|num|n)_?(results|items|count|records|keys|entries|rows)|tail(_?lines)?\b|\b(count|num|size|rows|retmax|top_?[kn]?)["']?\s*[:=,]|\b(first|take|k)["']?\s*[:=]/i;
@@ -91,9 +94,7 @@ export function requestOf(kind: SourceKind, call: Call, want: Want, tool: Declar
     if (LARGE_COUNT.test(text)) return unknown("a request for 500 items or more");
     if (!isLeftOpen(parts, tool, isCountLimit))
       return { size: "limited", why: "a read that asks for a limited amount" };
-    // A service has a page size of its own. A database has none.
-    if (["http", "list", "search"].includes(kind))
-      return unknown("a request whose limit the model may leave out");
+    if (["http", "list", "search"].includes(kind)) return ONE_PAGE;
   }
   if (kind === "search") return SEARCH;
   if (kind === "query" && SCHEMA_SQL.test(text)) return unknown("a query of the database's own schema");

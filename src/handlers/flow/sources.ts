@@ -58,7 +58,8 @@ export function sourceKindOf(call: Call): SourceKind | undefined {
     return "command";
   if (/^(content|inner_?text|text_?content)$/i.test(name) && /page$/i.test(receiver?.text ?? ""))
     return "page";
-  if (name === "fetch" && (!receiver || /^(globalThis|window)$/.test(receiver.text))) return "http";
+  if (/^_?fetch(Fn|Impl)?$/.test(name) && (!receiver || /^(globalThis|window|this)$/.test(receiver.text)))
+    return "http";
   if (asMember(call.node)) return undefined;
   if (HTTP_VERBS.test(ownName) && origin && HTTP_MODULES.test(origin)) return "http";
   if (receiver && HTTP_VERBS.test(name)) {
@@ -90,4 +91,10 @@ export function originOf(callee: Node, steps = 4): string | undefined {
   const made = asCall(resolve(definition?.kind === "value" ? definition.value : owner));
   if (!made) return undefined;
   return originOf(made.name === "promisify" ? (made.args[0] ?? made.callee) : made.callee, steps - 1);
+}
+
+/** Whether a function or its client is known to come from a package. */
+export function isForeign(callee: Node): boolean {
+  const origin = originOf(callee);
+  return origin !== undefined && !callee.file.project.imported(callee.file, origin);
 }

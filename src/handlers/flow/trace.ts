@@ -28,28 +28,22 @@ import {
 import type { Node } from "../syntax/tree";
 import type { Write } from "./builders";
 import { CALLS, isAwaited, isBuiltIn, operationOf } from "./calls";
-import { changeAt, changesTo, handedOut, startsEmpty } from "./changes";
+import { addsToItself, changeAt, changesTo, handedOut, startsEmpty } from "./changes";
 import { Findings, type Flow } from "./flow";
-import {
-  argumentFor,
-  enter,
-  framesOf,
-  functionIn,
-  functionsBehind,
-  loopAround,
-  ingredientsOf,
-} from "./frames";
+import { argumentFor, enter, framesOf, functionIn, functionsBehind, loopAround } from "./frames";
+import { isRuledOut, lengthGuardBefore } from "./guards";
 import { kindByName } from "./guesses";
-import { isLeftOpen, rangeInput, type Declared } from "./inputs";
+import { isLeftOpen, type Declared } from "./inputs";
 import { isRecord } from "./kinds";
-import { visitLibraryCall, visitRead } from "./library";
-import { besideError, entriesForModel, isError, isMedia } from "./outcomes";
-import { EVERY_ITEM, isConversion, isSmall, ONE_ITEM, shortened, staysBulky } from "./parts";
+import { visitLibraryCall, visitNamesakes, visitRead } from "./library";
+import { visitBase64, visitGathered, visitSlice } from "./limits";
+import { besideError, encodedIn, entriesForModel, isError, isMedia } from "./outcomes";
+import { EVERY_ITEM, isConversion, isSmall, ONE_ITEM, shortened } from "./parts";
 import { reachingDefinitions } from "./reaching";
 import { isCountLimit } from "./requests";
-import { asSlice, effectOf, loopLimit, replacesItsBase, type Slice } from "./slices";
+import { asSlice, effectOf } from "./slices";
 import { sourceKindOf } from "./sources";
-import { inLoop, itemsOf, runsForEachItem, WHOLE, type Walker, type Want } from "./walk";
+import { inLoop, itemsOf, WHOLE, type Walker, type Want } from "./walk";
 
 export function traceResults(results: Node[], tool?: Declared, writes: Write[] = []): Flow {
   const starts = [...results, ...writes.flatMap(({ call, frame }) => (frame ? [] : call.node))];
@@ -72,8 +66,6 @@ const MAX_STEPS = 4000;
 const MAX_CALL_DEPTH = 8;
 const SCALAR =
   /^(number|integer|float|true|false|null|none|undefined|regex|(unary|update)_expression|(unary|not|comparison)_operator)$/;
-const END_OF_RANGE =
-  /^(?!.*(start|offset|from|skip)).*(lim|max|end|stop|tail|head|count|lines|size|length|num)|^n$/i;
 /** Parameters that the framework fills, not the model. */
 const CONTEXT = /ctx|context|^(extra|runtime|state|deps|self|cls|config|session|agent|store|wrapper)$/i;
 
@@ -114,9 +106,11 @@ class Tracer implements Walker {
     const node = unwrap(expression);
     const want = { ...asked, fields: shortened(asked.fields) };
     if (SCALAR.test(node.type) || want.fields[0] === "length" || !this.isNew(node, want)) return;
+    const encoded = encodedIn(node);
+    if (encoded) return visitBase64(this, node, encoded, want);
     if (isMedia(node)) return this.found.addBound(node, "an image or another binary file");
     const slice = asSlice(node);
-    if (slice) return this.visitSlice(slice, want);
+    if (slice) return visitSlice(this, slice, want);
     if (isName(node)) return this.visitName(node, want);
     if (isStringLiteral(node)) return this.visitAll(interpolationsOf(node), { ...want, fields: [] });
 
@@ -219,40 +213,10 @@ class Tracer implements Walker {
     if (!isGiven && asCall(node)) this.end(asCall(node)?.callee ?? node, want);
   }
 
-  /** A tracer of its own tells what a limit alone is put on. */
-  private behind(limit: Node, values: Node[], want: Want): Findings {
+  behind(limit: Node, walk: (walker: Walker) => void): Findings {
     const tracer = new Tracer(this.trace, [...this.limiting, limit]);
-    if (!this.limiting.includes(limit)) tracer.visitAll(values, want);
+    if (!this.limiting.includes(limit)) walk(tracer);
     return tracer.found;
-  }
-
-  private isLeftOpen(limit: Node | undefined, { frame }: Want): boolean {
-    const parts = limit ? ingredientsOf(limit, frame).map(({ node }) => node) : [];
-    return isLeftOpen(parts, this.trace.tool, (name) => END_OF_RANGE.test(name));
-  }
-
-  private visitSlice(slice: Slice, want: Want, effect = effectOf(slice, want.frame)): void {
-    const { node, base: value } = slice;
-    const isChosen = effect === "pages" || effect === "bounds";
-    if (effect === "trims" || (isChosen && this.isLeftOpen(slice.to ?? slice.from, want)))
-      return this.visit(value, want);
-    const base = this.behind(node, [value], want);
-    const holdsData = base.hasData || base.ends.length > 0;
-    const isCut =
-      staysBulky(want.fields) &&
-      (effect === "cuts" ? holdsData : effect === "shortens" && base.readCount > 0 && !want.repeated);
-    const range = effect === "pages" ? node : isCut && rangeInput(value, want.frame);
-    this.found.addLimited(base, effect !== "bounds" || replacesItsBase(slice));
-    if (!holdsData) return;
-
-    if (runsForEachItem(node, want)) {
-      if (isCut) this.found.snippets.add(slice);
-      if (base.readCount + base.ends.length > 0)
-        this.found.addEnd(node, "a cap on each item, with none on their number");
-      else this.found.addBound(node, "a few items, each with a cap");
-    } else if (range) this.found.addLimit(node, "a part that the model chooses, so it can ask for the rest");
-    else if (isCut) this.found.cuts.set(node, { slice, frame: want.frame });
-    else this.found[base.readCount > 0 ? "addLimit" : "addBound"](node, "a slice of limited length");
   }
 
   private visitName(name: Node, outer: Want): void {
@@ -261,10 +225,19 @@ class Tracer implements Walker {
     if (!binding) return this.endAtName(name, outer);
     // A variable of an enclosing function is the same one, whichever callback reads it.
     const want = { ...outer, frame: framesOf(outer.frame).find(({ fn }) => fn.contains(binding.scope)) };
+    const guard = lengthGuardBefore(name, binding, want.frame);
+    if (guard && !this.limiting.includes(guard)) {
+      const guarded = this.behind(guard, (tracer) => tracer.visit(name, outer));
+      this.found.addLimited(guarded, false);
+      if (guarded.hasData || guarded.ends.length > 0)
+        this.found.addEnd(guard, "a test that turns a long result away");
+      return;
+    }
     const changes = changesTo(binding);
     if (binding.scope.is("root") && want.fields.length > 0) this.found.hasData = true;
     if (binding.scope.is("root") && changes.length > 0) this.end(name, want);
-    for (const definition of reachingDefinitions(name, binding)) this.visitDefinition(definition, name, want);
+    for (const definition of reachingDefinitions(name, binding))
+      if (!isRuledOut(definition.name, want.frame)) this.visitDefinition(definition, name, want);
     for (const use of changes) this.visitChange(use, want);
     if (!binding.scope.is("root") && startsEmpty(binding)) this.visitFillers(binding, want);
   }
@@ -297,24 +270,18 @@ class Tracer implements Walker {
     if (!isWanted) return;
     const fields = want.fields.slice(change.keys.length);
     const repeated = change.keys.some((key, at) => key === undefined && want.fields[at] !== ONE_ITEM);
-    this.visitGathered(use, change.values, { ...want, fields, repeated: repeated || want.repeated });
-  }
-
-  private visitGathered(use: Node, values: Node[], want: Want): void {
-    const loop = loopAround(use);
-    const limit = loop && loopLimit(loop);
-    if (!limit || this.isLeftOpen(limit, want)) return this.visitAll(values, inLoop(want, loop));
-    this.found.addLimited(this.behind(use, values, inLoop(want, loop)), false);
-    this.found.addLimit(limit, "gathered by a loop that stops at a limit");
+    visitGathered(this, use, change.values, { ...want, fields, repeated: repeated || want.repeated });
   }
 
   private visitDefinition(definition: Definition, use: Node, want: Want): void {
     switch (definition.kind) {
       case "value":
         if (isError(definition.value)) return;
+        if (addsToItself(definition.name, definition.value))
+          return visitGathered(this, definition.name, [definition.value], want);
         return this.visit(definition.value, { ...want, fields: [...definition.fields, ...want.fields] });
       case "addition":
-        return this.visitGathered(definition.name, [definition.value], { ...want, repeated: true });
+        return visitGathered(this, definition.name, [definition.value], { ...want, repeated: true });
       case "element":
         // A position, as in `for key, value in`, may be one that `items()` or `enumerate()` made.
         return this.visitItemOf(definition.value, {
@@ -370,12 +337,14 @@ class Tracer implements Walker {
     if (args[0] && CALLS.truncates.test(name) && fn?.file !== node.file) {
       const to = args[1] && numberValue(args[1]) !== undefined ? args[1] : undefined;
       const slice = { node, base: args[0], from: undefined, to };
-      return this.visitSlice(slice, want, to ? effectOf(slice, want.frame) : "cuts");
+      return visitSlice(this, slice, want, to ? effectOf(slice, want.frame) : "cuts");
     }
     if (!fn) {
       const choices = functionsBehind(callee, want.frame);
       for (const choice of choices) this.visitFunction(choice, call, want);
-      return choices.length > 0 ? undefined : visitLibraryCall(this, operationOf(call), want);
+      if (choices.length === 0 && !visitNamesakes(this, call, want))
+        visitLibraryCall(this, operationOf(call), want);
+      return;
     }
 
     const { found } = this;
@@ -396,7 +365,8 @@ class Tracer implements Walker {
     if (frames.length >= MAX_CALL_DEPTH || returned.length + yielded.length === 0)
       return this.end(call.callee, want);
     const inner = { ...want, frame: enter(call, fn, want.frame) };
-    this.visitResults(returned, inner);
+    const reached = returned.filter((node) => !isRuledOut(node, inner.frame));
+    this.visitResults(reached, inner);
     this.visitResults(yielded, { ...inner, fields: want.fields.slice(1), repeated: true });
   }
 }

@@ -30,6 +30,8 @@ export interface Walker {
   visitResults(nodes: Node[], want: Want): void;
   visitItemOf(list: Node, want: Want): void;
   visitFunction(fn: Node, call: Call, want: Want): void;
+  /** Walks with findings of its own, which tell what this limit alone is put on. */
+  behind(limit: Node, walk: (walker: Walker) => void): Findings;
   /** Nothing is known of this value, which matters unless only a small field of it is wanted. */
   end(node: Node, want: Want): void;
 }

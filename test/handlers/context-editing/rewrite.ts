@@ -4,9 +4,8 @@ import { applyEdits } from "../../../src/handlers/syntax/edits";
 import { parse, parserFor, writeProject } from "../parse";
 
 export async function offersFor(path, text, { strategy = undefined, others = {} } = {}) {
-  // Files that see each other must be on the disk.
-  const isAlone = Object.keys(others ?? {}).length === 0;
-  const place = isAlone ? path : join(writeProject({ ...others, [path]: text }).root, path);
+  // Even a lone file needs a project of its own, or this one would be searched for its importers.
+  const place = join(writeProject({ ...others, [path]: text }).root, path);
   return editingOffers(text, await parserFor(place), { strategy }, others !== null);
 }
 

@@ -12,7 +12,7 @@ import {
   unwrap,
 } from "../../syntax/expressions";
 import { isBlock, statementsOf } from "../../syntax/functions";
-import type { Node, SourceFile } from "../../syntax/tree";
+import { perQuestion, type Node, type SourceFile } from "../../syntax/tree";
 import { fixedText } from "../declared/names";
 
 export interface Label {
@@ -33,18 +33,31 @@ export interface Branch {
   /** Every name that leads into this code. */
   labels: Label[];
   code: Node[];
+  /** `default` leads into this code too. */
+  isDefault?: boolean;
   /** It runs on into the next case. */
   fallsThrough?: boolean;
 }
 
-export function branchesIn(file: SourceFile): Branch[] {
-  return [
-    ...file.nodesOfType("switch_statement").flatMap(switchBranches),
-    ...file.nodesOfType("match_statement").flatMap(matchBranches),
-    ...file.nodesOfType("if_statement", "elif_clause").flatMap(ifBranches),
-    ...file.nodesOfType("ternary_expression", "conditional_expression").flatMap(conditionalBranches),
-  ];
+const READERS: Array<[types: string[], read: (node: Node) => Branch[]]> = [
+  [["switch_statement"], switchBranches],
+  [["match_statement"], matchBranches],
+  [["if_statement", "elif_clause"], ifBranches],
+  [["ternary_expression", "conditional_expression"], conditionalBranches],
+];
+
+export const branchesIn = (file: SourceFile): Branch[] =>
+  READERS.flatMap(([types, read]) => file.nodesOfType(...types).flatMap(read));
+
+/** Those of one `switch`, `match`, `if` or `?:`. Any other node has none. */
+export function branchesAt(node: Node): Branch[] {
+  return READERS.some(([types]) => node.is(...types)) ? knownBranches(node) : [];
 }
+
+const knownBranches = perQuestion(
+  (node: Node) => node.file,
+  (node) => READERS.flatMap(([types, read]) => (node.is(...types) ? read(node) : [])),
+);
 
 /** Whether control never reaches the end of these statements. */
 export function exits(code: Node[]): boolean {
@@ -87,16 +100,27 @@ function switchBranches(head: Node): Branch[] {
   const subject = head.child("value");
   const branches: Branch[] = [];
   let labels: Label[] = [];
+  let isDefault = false;
   const clauses = head.child("body")?.children ?? [];
   for (const clause of subject ? clauses : []) {
     const value = clause.child("value");
     if (value) labels = [...labels, labelOf(value)];
+    else isDefault = true;
     const body = clause.children.filter(({ field }) => field === "body");
     if (!subject || body.length === 0) continue;
     const code = body.length === 1 ? statementsOf(body[0]) : body;
     const fallsThrough = !exits(code) && clause !== clauses.at(-1);
-    branches.push({ kind: "case", clause, head, subject: unwrap(subject), labels, code, fallsThrough });
-    if (!fallsThrough) labels = [];
+    branches.push({
+      kind: "case",
+      clause,
+      head,
+      subject: unwrap(subject),
+      labels,
+      code,
+      fallsThrough,
+      isDefault,
+    });
+    if (!fallsThrough) [labels, isDefault] = [[], false];
   }
   return branches;
 }

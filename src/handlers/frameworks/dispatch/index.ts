@@ -1,5 +1,6 @@
 // Tools that the user's own code dispatches: a plain list of definitions, or a low-level MCP server.
-import { READER_TOOL, type Framework } from "../../handler";
+import { READER_TOOL, Refusal, type Framework, type Handler } from "../../handler";
+import { entryValue } from "../../syntax/expressions";
 import type { SourceFile } from "../../syntax/tree";
 import { onlyTool, toolsInBranches } from "./by-branch";
 import { carriedTools, namesakeTools, toolsInTables } from "./by-function";
@@ -43,7 +44,7 @@ export const splitDispatch: Framework = {
     const all = likelyDefinitions(file);
     const definitions = all.filter(({ tool }) => !taken?.has(tool));
     const byName = new Map(definitions.map((definition) => [definition.tool, definition]));
-    return dispatchedElsewhere(file, definitions).flatMap((found) => {
+    const dispatched = dispatchedElsewhere(file, definitions).flatMap((found) => {
       const own = byName.get(found.tool);
       if (!own) return [];
       const check = (): void => {
@@ -53,6 +54,8 @@ export const splitDispatch: Framework = {
       const listed = [own, ...all.filter(({ tool }) => tool === READER_TOOL && tool !== own.tool)];
       return { ...toHandler({ ...found, check }, listed), anchor: own.nameNode, extent: own.node };
     });
+    const lost = definitions.filter(({ tool }) => dispatched.every((it) => it.tool !== tool));
+    return [...dispatched, ...lost.filter(isOwnTool).map(withoutCode)];
   },
 };
 
@@ -61,4 +64,21 @@ function likelyDefinitions(file: SourceFile): ToolDefinition[] {
   return /tool|function_?(call|declaration)/i.test(file.text)
     ? all
     : all.filter(({ isCertain }) => isCertain);
+}
+
+/** An agent has a name and a description too, and a provider's own tool has no code. */
+const isOwnTool = ({ isCertain, schema, node, tool }: ToolDefinition): boolean =>
+  isCertain && schema !== undefined && entryValue(node, "description") !== undefined && tool !== READER_TOOL;
+
+/** It is listed all the same, since silence would stand for "fine". */
+function withoutCode(definition: ToolDefinition): Handler {
+  const { tool, nameNode: anchor, node: extent } = definition;
+  const refuse = (): never => {
+    throw new Refusal("its code was not found. Page every tool instead, with --as server");
+  };
+  const body = { kind: "shared", reference: anchor, forward: refuse } as const;
+  return toHandler(
+    { tool, anchor, extent, body, exits: [], guard: refuse, hasReader: false, route: refuse },
+    [definition],
+  );
 }

@@ -1,0 +1,163 @@
+// Verdicts where types do not say which code runs, or a test stands in the way. All code here is synthetic.
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { scratchFolder } from "../support/transcripts";
+import { python, service, typescript } from "./tools";
+
+async function inspect([name, text], project = {}) {
+  const folder = scratchFolder({ "package.json": "{}", ...project, [name]: text });
+  const [handler] = await service.inspect(join(folder, name), text);
+  return handler;
+}
+const verdictOf = async (...args) => (await inspect(...args)).verdict;
+
+describe("a method that is called on an interface or a container", () => {
+  const viaShelf = (call) => typescript(`return JSON.stringify(await services.shelf.${call});`);
+  const shelf = (body) => ({
+    "shelf.ts": `export class DiskShelf implements Shelf {\n  async ledgerOf(path) {\n    ${body}\n  }\n}`,
+  });
+  const READS = 'return readFile(path, "utf8");';
+
+  test("is flagged for what the project's method of that name reads", async () => {
+    const { verdict, faults } = await inspect(viaShelf("ledgerOf(path)"), shelf(READS));
+    expect([verdict, faults[0].cause.path, faults[0].line]).toEqual([
+      "unbounded",
+      expect.stringMatching(/shelf\.ts$/),
+      3,
+    ]);
+    const ledger = "class Disk:\n    def ledger_of(self, path):\n        return open(path).read()\n";
+    expect(await verdictOf(python("return services.shelf.ledger_of(path)"), { "disk.py": ledger })).toBe(
+      "unbounded",
+    );
+  });
+
+  test.each([
+    ["gives fixed text", 'return "ok";'],
+    ["asks for a limited amount", 'return (await fetch("http://127.0.0.1/rows?limit=5")).json();'],
+    ["cuts, which a fix would then remove", 'return (await readFile(path, "utf8")).slice(0, 4000);'],
+  ])("stays unknown where that method %s", async (_what, body) => {
+    expect(await verdictOf(viaShelf("ledgerOf(path)"), shelf(body))).toBe("unknown");
+  });
+
+  test("is not taken for the project's when it is a package's", async () => {
+    const tool = typescript(
+      "return JSON.stringify(await acme.ledgerOf(path));",
+      'import { acme } from "acme";',
+    );
+    expect(await verdictOf(tool, shelf(READS))).toBe("unknown");
+  });
+});
+
+describe("a function that branches on a name", () => {
+  const RUN = `async function run(action, path) {
+  switch (action) {
+    case "ping": return "pong";
+    case "show": return readFile(path, "utf8");
+    case "other":
+    default: return readFile(path, "utf8");
+  }
+}`;
+  const RUN_PY = `def run(action, path):
+    if action == "ping":
+        text = "pong"
+    elif action == "show":
+        text = open(path).read()
+    return text`;
+
+  test.each([
+    ['"ping"', "bounded"],
+    ['"show"', "unbounded"],
+    ["path", "unbounded"],
+  ])("with %s gives a result that is %s", async (action, verdict) => {
+    expect(await verdictOf(python(`return run(${action}, path)`, RUN_PY))).toBe(verdict);
+  });
+
+  test("reaches its default with any name", async () => {
+    expect(await verdictOf(typescript('return run("unlisted", path);', RUN))).toBe("unbounded");
+  });
+});
+
+describe("a test of length", () => {
+  const reading = (rest) => typescript(`let text = await readFile(path, "utf8");\n${rest}`);
+
+  test.each([
+    ["throws", 'if (text.length > 8000) throw new Error("Too long");\nreturn text;', "unknown"],
+    [
+      "answers instead",
+      'const size = text.length;\nif (size > maxChars) return "Narrow it.";\nreturn text;',
+      "unknown",
+    ],
+    ["replaces the text", 'if (text.length > 8000) text = "Narrow it.";\nreturn text;', "unknown"],
+    ["cuts", "if (text.length > 8000) text = text.slice(0, 8000);\nreturn text;", "lossy"],
+    ["only warns", 'if (text.length > 8000) console.warn("Long");\nreturn text;', "unbounded"],
+    [
+      "allows megabytes",
+      'if (text.length > 5_000_000) throw new Error("Too long");\nreturn text;',
+      "unbounded",
+    ],
+    [
+      "holds only at times",
+      'if (strict && text.length > 8000) throw new Error("Long");\nreturn text;',
+      "unbounded",
+    ],
+    [
+      "comes too late",
+      'if (path) return text;\nif (text.length > 8000) throw new Error("Long");\nreturn "";',
+      "unbounded",
+    ],
+  ])("that %s", async (_what, rest, verdict) => {
+    expect(await verdictOf(reading(rest))).toBe(verdict);
+  });
+
+  test.each([
+    ["len(names) < 100", "bounded"],
+    ["len(names) < 100 or name", "unbounded"],
+  ])("%s, around what a loop gathers", async (condition, verdict) => {
+    const body = `names = []\nfor name in os.listdir(path):\n    if ${condition}:\n        names.append(name)\nreturn str(names)`;
+    expect(await verdictOf(python(body, "import os"))).toBe(verdict);
+  });
+});
+
+test.each(["rows.concat(page.rows)", "[...rows, ...page.rows]"])(
+  "pages joined by %s are unbounded",
+  async (joined) => {
+    const body = `let rows = [], next;
+do {
+  const page = await (await this.fetch(\`http://127.0.0.1/rows?limit=20&after=\${next}\`)).json();
+  rows = ${joined};
+  next = page.next;
+} while (next);
+return JSON.stringify(rows);`;
+    expect(await verdictOf(typescript(body))).toBe("unbounded");
+  },
+);
+
+test("a file in base64 is not called bounded where it stands in text", async () => {
+  const body = 'return JSON.stringify({ data: (await readFile(path)).toString("base64") });';
+  expect(await verdictOf(typescript(body))).toBe("unknown");
+});
+
+test("a browser's page is no page number", async () => {
+  const body = "const page = await open(path);\nreturn (await render(page).content()).slice(0, 4000);";
+  expect(await verdictOf(typescript(body, 'import { open, render } from "playwright";'))).toBe("lossy");
+});
+
+test("an index file may import from itself", async () => {
+  const [, text] = typescript(
+    "return load(path);",
+    'export { load } from "./load";\nimport { load } from "./";',
+  );
+  const load = 'export const load = (path) => readFile(path, "utf8");';
+  expect(await verdictOf(["index.ts", text], { "load.ts": load })).toBe("unbounded");
+});
+
+test("a definition whose code is nowhere is listed as unknown, and its fix says why it declines", async () => {
+  const text = `export const TOOLS = [
+  { name: "show", description: "Shows.", inputSchema: { type: "object", properties: {} } },
+];`;
+  const path = join(scratchFolder({ "tools.ts": text }), "tools.ts");
+  const [handler, another] = await service.inspect(path, text);
+  expect([handler.tool, handler.verdict, another]).toEqual(["show", "unknown", undefined]);
+  const [fix] = await service.fixes(path, text, { offset: handler.anchor.start, pageTokens: 2000 });
+  expect(fix.reason).toContain("its code was not found");
+});
