@@ -49,15 +49,8 @@ describe.runIf(canRunCodeServer())("context editing in the editor", () => {
 
   test("is in the light bulb", async () => {
     await editor.openFile(editor.path("bulb.ts"));
-    await editor.retry(async () => {
-      await editor.page.locator(".view-line").filter({ hasText: "max_tokens" }).click();
-      await editor.page
-        .locator(".codicon[class*=light-bulb]:visible, .codicon[class*=lightbulb]:visible")
-        .first()
-        .click({ timeout: 5000 });
-      // The first bulb to show may be TypeScript's, for where the cursor was.
-      await editor.chooseAction("Add context editing (API defaults)", 5000);
-    });
+    await editor.page.locator(".view-line").filter({ hasText: "max_tokens" }).click();
+    await editor.applyQuickFix("Add context editing (API defaults)", "any");
     await saveOnceEdited();
     await expect.poll(() => onDisk("bulb.ts")).toContain("context_management");
   });

@@ -56,7 +56,10 @@ describe.runIf(canRunCodeServer())("an out-of-date helper in the editor", () => 
 
   test("is replaced although the findings changed while the light bulb was open", async () => {
     await openWith(RELEASED, "show.ts");
-    await editor.openLightBulb(UPDATE);
+    await editor.retry(async () => {
+      await editor.clickBulb();
+      await editor.actions.getByText(UPDATE).waitFor({ timeout: 5000 });
+    });
     writeFileSync(editor.path("paging.ts"), `${RELEASED}// Mine.\n`);
     await expect.poll(problems).toEqual([expect.stringContaining("It has been edited")]);
     writeFileSync(editor.path("paging.ts"), RELEASED);

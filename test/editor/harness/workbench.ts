@@ -2,6 +2,11 @@
 import type { FrameLocator, Locator, Page } from "playwright-core";
 
 const STEP_MS = 5000;
+const BULBS = {
+  preferred: ".codicon-lightbulb-autofix:visible, .codicon-gutter-lightbulb-auto-fix:visible",
+  any: ".codicon[class*=light-bulb]:visible, .codicon[class*=lightbulb]:visible",
+};
+type Bulb = keyof typeof BULBS;
 
 export class Workbench {
   /** The webview of the visible editor. */
@@ -67,24 +72,19 @@ export class Workbench {
     await labels.filter({ has: text }).or(labels.and(text)).first().click({ timeout });
   }
 
-  /** Picks an entry from the bulb of a preferred fix. */
-  async applyQuickFix(title: string): Promise<void> {
-    await this.openLightBulb(title, () => this.chooseAction(title, STEP_MS));
+  /** Picks an entry from the light bulb, which by default must be that of a preferred fix. */
+  async applyQuickFix(title: string, bulb: Bulb = "preferred"): Promise<void> {
+    await this.retry(async () => {
+      await this.clickBulb(bulb);
+      await this.chooseAction(title, STEP_MS);
+    });
   }
 
-  /** Opens the bulb of a preferred fix once it has this entry. */
-  async openLightBulb(title: string, then?: () => Promise<void>): Promise<void> {
-    await this.retry(async () => {
-      // Actions that arrive while a menu or the palette has the focus light no bulb until the cursor moves.
-      await this.page.keyboard.press("ArrowRight");
-      await this.page.keyboard.press("ArrowLeft");
-      const bulb = this.page.locator(
-        ".codicon-lightbulb-autofix:visible, .codicon-gutter-lightbulb-auto-fix:visible",
-      );
-      await bulb.first().click({ timeout: STEP_MS });
-      await this.actions.getByText(title).first().waitFor({ timeout: STEP_MS });
-      await then?.();
-    });
+  async clickBulb(bulb: Bulb = "preferred"): Promise<void> {
+    // Actions that arrive while a menu or the palette has the focus light no bulb until the cursor moves.
+    await this.page.keyboard.press("ArrowRight");
+    await this.page.keyboard.press("ArrowLeft");
+    await this.page.locator(BULBS[bulb]).first().click({ timeout: STEP_MS });
   }
 
   /** Clicks an entry of the open light-bulb menu, which ignores the mouse until it has moved. */
