@@ -89,6 +89,11 @@ describe("a test of length", () => {
     ],
     ["replaces the text", 'if (text.length > 8000) text = "Narrow it.";\nreturn text;', "unknown"],
     ["cuts", "if (text.length > 8000) text = text.slice(0, 8000);\nreturn text;", "lossy"],
+    [
+      "keeps the end",
+      "if (text.length > 8000) text = note + text.slice(-8000 + note.length);\nreturn text;",
+      "lossy",
+    ],
     ["only warns", 'if (text.length > 8000) console.warn("Long");\nreturn text;', "unbounded"],
     [
       "allows megabytes",

@@ -248,3 +248,28 @@ class ReadToolHandler(ToolHandler):
   expect(after).toContain('return [TextContent(type="text", text=read_page(args["page_ref"]))]');
   expect(after).toContain('text=paginate(open(args.get("path")).read(), "read", guide=True)');
 });
+
+describe("a table of handlers whose caller is in another file", () => {
+  const project = (handler) => ({
+    "definitions.ts": `import { z } from "zod";
+export const TOOLS = [{ name: "read", description: "Reads.", inputSchema: z.object({ path: z.string() }) }];\n`,
+    "handlers.ts": `import { TOOLS } from "./definitions.js";
+export const TOOL_HANDLERS = { read: ${handler} };\n`,
+  });
+
+  test("is fixed where the handler takes the schema's own keys", async () => {
+    expect((await fixed(project(`async ({ path }) => (${REPLY})`)))["handlers.ts"]).toContain(
+      "readPage(page_ref)",
+    );
+  });
+
+  test.each(["page", "artifact"])("is declined as %s where the arguments come wrapped", async (kind) => {
+    for (const handler of [
+      `async ({ params }) => { const { path } = params; return ${REPLY}; }`,
+      `async (args) => { const { path } = args.params; return ${REPLY}; }`,
+    ])
+      expect(await fixed(project(handler), kind)).toContain(
+        "not plain how its function is given its arguments",
+      );
+  });
+});

@@ -60,9 +60,13 @@ const MAX_SNIPPET = 500;
 const MIN_LINE_CUT = 50;
 
 /** The `n` of a slice that keeps the end: `text[-n:]`, `text.slice(text.length - n)` or `rows.tail(n)`. */
-export function tailLength({ node, base, from, to }: Slice): Node | undefined {
+export function tailLength(slice: Slice): Node | undefined {
+  const { node, base, from, to } = slice;
   if (asCall(node)?.name === "tail") return to;
   if (to || !from) return undefined;
+  // `-MAX + notice.length` leaves room for a notice.
+  const sum = asBinary(unwrap(from));
+  if (sum?.operator === "+") return tailLength({ ...slice, from: sum.left });
   if (from.is("unary_expression", "unary_operator") && from.text.startsWith("-")) return from.children.at(-1);
   const floored = asCall(from)?.name === "max" ? asCall(from)?.args.find(({ text }) => text !== "0") : from;
   const start = floored && asBinary(unwrap(floored));

@@ -1,6 +1,7 @@
 // Tools whose code is a function: in a dictionary, in their own definition, or under their own name.
 import { PAGE_PARAMETER, READER_TOOL, Refusal, type Body, type Writer } from "../../handler";
 import { acceptInArguments, acceptInSignature } from "../../routes/signature";
+import { takesArguments } from "../../routes/takes-arguments";
 import { requireOpenKeys } from "../../routes/uses";
 import { bindingOf } from "../../syntax/bindings";
 import { resolveFunction, stringValue } from "../../syntax/constants";
@@ -125,12 +126,20 @@ function called(
   body: Body,
   calls: Node[],
   isListed = false,
-): Pick<Dispatched, "tool" | "body" | "exits" | "guard"> {
+): Pick<Dispatched, "tool" | "body" | "exits" | "check" | "guard"> {
   const fn = body.kind === "own" ? body.fn : undefined;
   return {
     tool,
     body,
     exits: calls.length > 0 || !fn ? calls : returnedBy(fn),
+    check(definitions) {
+      // A caller out of sight may wrap the arguments, as in `handler({ params })`, and `page_ref` with them.
+      if (!fn || calls.length > 0 || conventionOfParameters(fn) !== "object") return;
+      if (!definitions.every(({ schema }) => schema && takesArguments(fn, schema)))
+        throw new Refusal(
+          "it is not plain how its function is given its arguments. Page every tool instead, with --as server",
+        );
+    },
     guard(writer) {
       if (!fn) throw new Refusal("its function is used by other code too");
       return knownConvention(calls, isListed ? fn : undefined) === "keywords"

@@ -29,7 +29,7 @@ export interface Dispatched {
   /** Where its result sets out for the model: the results themselves, or the dispatch's call. */
   exits: Node[];
   /** Refuses what neither route can do. Runs once the cuts are gone. */
-  check?(): void;
+  check?(definitions: ToolDefinition[]): void;
   /** Answers `page_ref`. */
   guard(writer: Writer): Edit[];
   /** The dispatch already knows the name `read_page`. */
@@ -59,7 +59,7 @@ export function toHandler(found: Dispatched, definitions: ToolDefinition[]): Han
   const followed = journeys[0]?.shape ?? "own";
   const assertDefined = (): void => {
     if (own.length === 0) throw new Refusal("its definition is not written out in this file");
-    found.check?.();
+    found.check?.(own);
   };
   return {
     tool,

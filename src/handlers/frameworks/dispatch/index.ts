@@ -49,7 +49,7 @@ export const splitDispatch: Framework = {
       if (!own) return [];
       const check = (): void => {
         requireOnePair(own, found);
-        found.check?.();
+        found.check?.([own]);
       };
       const listed = [own, ...all.filter(({ tool }) => tool === READER_TOOL && tool !== own.tool)];
       return { ...toHandler({ ...found, check }, listed), anchor: own.nameNode, extent: own.node };
