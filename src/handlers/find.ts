@@ -1,4 +1,5 @@
 import { FRAMEWORKS } from "./frameworks";
+import { toolsWithoutCode } from "./frameworks/dispatch";
 import { pickedByHand } from "./frameworks/dispatch/picked";
 import type { Framework, Handler } from "./handler";
 import { follow } from "./project/follow";
@@ -25,9 +26,24 @@ export function findHandlers(file: SourceFile, tool?: string): Handler[] {
     namesByPath.set(home.path, names);
     return names.has(tool);
   };
-  return foundIn(file, tool)
-    .filter((handler) => !isListedElsewhere(handler))
-    .sort((a, b) => a.anchor.start - b.anchor.start);
+  const found = foundIn(file, tool);
+  const isSettled = tool !== undefined && found.length > 0;
+  const left = isSettled ? [] : leftOver(file).filter((it) => it.tool === (tool ?? it.tool));
+  return [...found.filter((handler) => !isListedElsewhere(handler)), ...left].sort(
+    (a, b) => a.anchor.start - b.anchor.start,
+  );
+}
+
+/** The definitions that neither this file makes a tool of, nor one that imports them, also through an index. */
+function leftOver(file: SourceFile): Handler[] {
+  const namesIn = (it: SourceFile): string[] => foundIn(it).map(({ tool }) => tool);
+  const left = toolsWithoutCode(file, new Set(namesIn(file)));
+  if (left.length === 0) return [];
+  const importersOf = (it: SourceFile): SourceFile[] => it.project.importersOf(it);
+  const near = importersOf(file);
+  const indexes = near.filter(({ path }) => /\b(index|__init__)\.\w+$/.test(path));
+  const listed = new Set([...near, ...indexes.flatMap(importersOf)].flatMap(namesIn));
+  return left.filter(({ tool }) => !listed.has(tool));
 }
 
 /** The first framework to find a name has it, so the search for one tool ends there. */

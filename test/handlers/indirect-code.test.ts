@@ -166,3 +166,73 @@ test("a definition whose code is nowhere is listed as unknown, and its fix says 
   const [fix] = await service.fixes(path, text, { offset: handler.anchor.start, pageTokens: 2000 });
   expect(fix.reason).toContain("its code was not found");
 });
+
+describe("a definition that another file joins to its code", () => {
+  const DEFINITION =
+    '{ name: "show", description: "Shows.", inputSchema: { type: "object", properties: {} } }';
+  const SHOW = 'async ({ path }) => ({ content: [{ type: "text", text: await readFile(path, "utf8") }] })';
+  async function listed(files) {
+    const folder = scratchFolder({ "package.json": "{}", ...files });
+    const all = [];
+    for (const [name, text] of Object.entries(files))
+      all.push(...(await service.inspect(join(folder, name), text)));
+    return all.map(({ tool, verdict }) => `${tool} ${verdict}`);
+  }
+
+  test.each([
+    ["a spread", `export const tools = [{ ...show, handler: ${SHOW} }];`],
+    ["its name", `const server = new McpServer({});\nserver.registerTool(show.name, show, ${SHOW});`],
+  ])("by %s is listed once", async (_how, code) => {
+    const files = {
+      "show.ts": `export const show = ${DEFINITION};`,
+      "server.ts": `import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";\nimport { show } from "./show";\n${code}`,
+    };
+    expect(await listed(files)).toEqual(["show unbounded"]);
+  });
+
+  test("by a case on its module's member is traced", async () => {
+    const files = {
+      "tools.ts": `export const Show = ToolSchema.parse(${DEFINITION});`,
+      "server.ts": `import * as tools from "./tools";
+server.setRequestHandler(CallToolRequestSchema, async ({ params: { name, arguments: args } }) => {
+  switch (name) {
+    case tools.Show.name:
+      return { content: [{ type: "text", text: await readFile(args.path, "utf8") }] };
+  }
+});`,
+    };
+    expect(await listed(files)).toEqual(["show unbounded"]);
+  });
+});
+
+test.each(['prefix + "show"', 'f"{prefix}_show"', 'with_prefix("show")'])(
+  "a tool named %s is show",
+  async (name) => {
+    const text = `from fastmcp import FastMCP
+def create(prefix):
+    mcp = FastMCP()
+    @mcp.tool(name=${name})
+    def read(path):
+        return open(path).read()`;
+    expect(await inspect(["server.py", text])).toMatchObject({ tool: "show", verdict: "unbounded" });
+  },
+);
+
+test("imports are followed in a project with an __init__.py at its top", async () => {
+  const project = {
+    "pyproject.toml": "",
+    "__init__.py": "",
+    "notes/__init__.py": "",
+    "notes/disk.py": "def load(path):\n    return open(path).read()\n",
+  };
+  expect(await verdictOf(python("return disk.load(path)", "from notes import disk"), project)).toBe(
+    "unbounded",
+  );
+});
+
+test("a cache is judged by what fills it", async () => {
+  const cache = "const readCache = (key) => readFileSync(key);";
+  const tool = (url) => typescript(`return readCache(path) ?? (await fetch("${url}")).text();`, cache);
+  expect(await verdictOf(tool("http://127.0.0.1/rows?limit=5"))).toBe("unknown");
+  expect(await verdictOf(tool("http://127.0.0.1/rows"))).toBe("unbounded");
+});

@@ -42,10 +42,10 @@ export function kindInWords(words: string): SourceKind | undefined {
 
 /** Said of a tool, these change something. A library's function of that name may only reshape its input. */
 const CHANGES =
-  /^(\w+ )?(apply|replace|scale|uninstall|respond|mark|trigger|rerun|launch|link|configure|provision|reset|restore|clear|append|share|activate|pause|resume|connect|login)\b/;
+  /^(\w+ )?(apply|replace|scale|uninstall|respond|mark|trigger|rerun|launch|link|configure|provision|reset|restore|clear|append|share|activate|pause|resume|connect|login|promote|upgrade)\b| write$/;
 
 const FACT =
-  /\b(status|health|count|version|price|balance|whoami|ping|time|exists|config|settings)$|^(get )?current /;
+  /\b(status|info|health|count|version|price|balance|whoami|ping|time|exists|config|settings)$|^(get )?current /;
 
 /** A client sends every request through a function of such a name. */
 const PLUMBING = /^(fetch|get|read|load)( (data|json|text|body|content|url|response))?$/;

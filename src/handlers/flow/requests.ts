@@ -103,6 +103,8 @@ export function requestOf(kind: SourceKind, call: Call, want: Want, tool: Declar
     SETTINGS_FILE.test(spell(call.args[0] ?? call.receiver ?? call.node, frame))
   )
     return unknown("a path that is named like settings or a template");
+  if (kind === "file" && framesOf(frame).some(({ call }) => /cache$/i.test(call.name)))
+    return unknown("a cache, which holds what another read gave");
   if (request.size !== "whole") return request;
   if (["http", "list", "table"].includes(kind) && hasDefault(tool, (name) => COUNT_LIMIT.test(`${name}=`)))
     return unknown("a request that the tool's own limit may reach");

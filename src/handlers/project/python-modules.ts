@@ -9,9 +9,12 @@ export function pythonModules(layout: Layout): (folder: string, module: string) 
     const above = foldersUp(folder);
     // A root that is a package itself is imported from the folder above it.
     const nearest = above.slice(0, above.indexOf(root) + 2);
-    return [...nearest, ...layout.pythonProjectsIn(root)]
+    const projects = layout.pythonProjectsIn(root);
+    // Some projects have a stray __init__.py at their top.
+    const isTop = (it: string): boolean => it.endsWith("src") || projects.includes(it);
+    return [...nearest, ...projects]
       .flatMap((it) => [it, join(it, "src")])
-      .filter((it) => it.endsWith("src") || !layout.exists(join(it, "__init__.py")));
+      .filter((it) => isTop(it) || !layout.exists(join(it, "__init__.py")));
   }
 
   return (folder, module) => {

@@ -13,9 +13,13 @@ const HAS_CODE =
   /\b(handler|handle|execute|run|call|callback|invoke|func|fn|cb)["']?\s*(:|,|=[^=]|\([^)]*\)\s*[:{])/;
 const HAS_DETAIL = /\bdescription["']?\s*[:=,]|\bcontent: \[|\bTool/;
 
+const JOINS_A_DEFINITION = /\{\s*\.\.\.\w+,\s*(handler|execute|run)\b/;
+
 const hint = {
   test: (text: string) =>
-    NAMES_A_TOOL.test(text) || (HAS_NAME.test(text) && HAS_CODE.test(text) && HAS_DETAIL.test(text)),
+    NAMES_A_TOOL.test(text) ||
+    JOINS_A_DEFINITION.test(text) ||
+    (HAS_NAME.test(text) && HAS_CODE.test(text) && HAS_DETAIL.test(text)),
 };
 
 /** `libraries` are the frameworks that a wrapper may pass its tools to. */

@@ -22,7 +22,7 @@ export function nameIn(expression: Node | undefined): ToolName | undefined {
   if (!expression) return undefined;
   const text = fixedText(expression);
   if (text !== undefined) return { text, anchor: expression };
-  const fallback = fallbackOf(expression);
+  const fallback = fallbackOf(expression) ?? unprefixed(expression);
   if (fallback !== undefined) return { text: fallback, anchor: expression, isUnknown: true };
   const owner = asMember(resolve(expression))?.object;
   const isLookedUp = owner !== undefined && asCall(resolve(owner)) !== undefined;
@@ -58,6 +58,23 @@ function fallbackOf(expression: Node): string | undefined {
     ? pattern.child("right")
     : definition?.kind === "parameter" && parametersOf(definition.fn)[definition.position]?.default;
   return value ? fixedText(value) : undefined;
+}
+
+const PREFIX = /prefix|namespace|tool_?name/i;
+
+/** The "x" of `prefix + "x"`, `${prefix}x` or `withPrefix("x")`, which is the name unless the user sets a prefix. */
+function unprefixed(expression: Node): string | undefined {
+  const node = resolve(expression);
+  const [sum, call] = [asBinary(node), asCall(node)];
+  const [prefix, rest, more] = call
+    ? [call.callee, ...call.args]
+    : sum
+      ? [sum.left, sum.right]
+      : node.children.filter((part) => !part.is("string_start", "string_end"));
+  if (!prefix || !rest || more || (sum && sum.operator !== "+") || !PREFIX.test(prefix.text))
+    return undefined;
+  const text = rest.is("string_fragment", "string_content") ? rest.text : fixedText(rest);
+  return /^[_.-]*([a-z][\w.-]+)$/i.exec(text ?? "")?.[1];
 }
 
 function varies(expression: Node, depth = MAX_PARTS_DEEP): boolean {

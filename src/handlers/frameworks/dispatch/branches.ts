@@ -83,10 +83,12 @@ function labelOf(node: Node): Label {
   return { node, name: node.is("dotted_name") ? dottedValue(node) : (fixedText(node) ?? definedName(node)) };
 }
 
-/** `readTool.name`, where a call such as `Tool(name=…)` made the definition. */
+/** `readTool.name`, where a call such as `Tool(name=…)` or `parse({ name })` made the definition. */
 function definedName(node: Node): string | undefined {
   const member = asMember(node);
-  const name = member?.name === "name" ? entryValue(follow(member.object), "name") : undefined;
+  if (member?.name !== "name") return undefined;
+  const made = follow(member.object);
+  const name = entryValue(made, "name") ?? entryValue(asCall(made)?.args[0] ?? made, "name");
   return name && fixedText(name);
 }
 

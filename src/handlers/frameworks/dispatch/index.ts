@@ -44,7 +44,7 @@ export const splitDispatch: Framework = {
     const all = likelyDefinitions(file);
     const definitions = all.filter(({ tool }) => !taken?.has(tool));
     const byName = new Map(definitions.map((definition) => [definition.tool, definition]));
-    const dispatched = dispatchedElsewhere(file, definitions).flatMap((found) => {
+    return dispatchedElsewhere(file, definitions).flatMap((found) => {
       const own = byName.get(found.tool);
       if (!own) return [];
       const check = (): void => {
@@ -54,8 +54,6 @@ export const splitDispatch: Framework = {
       const listed = [own, ...all.filter(({ tool }) => tool === READER_TOOL && tool !== own.tool)];
       return { ...toHandler({ ...found, check }, listed), anchor: own.nameNode, extent: own.node };
     });
-    const lost = definitions.filter(({ tool }) => dispatched.every((it) => it.tool !== tool));
-    return [...dispatched, ...lost.filter(isOwnTool).map(withoutCode)];
   },
 };
 
@@ -66,11 +64,16 @@ function likelyDefinitions(file: SourceFile): ToolDefinition[] {
     : all.filter(({ isCertain }) => isCertain);
 }
 
+/** The definitions for which no code was found. They are listed all the same, since silence would stand for "fine". */
+export function toolsWithoutCode(file: SourceFile, taken: ReadonlySet<string>): Handler[] {
+  const definitions = hint.test(file.text) ? definitionsIn(file) : [];
+  return definitions.filter((it) => isOwnTool(it) && !taken.has(it.tool)).map(withoutCode);
+}
+
 /** An agent has a name and a description too, and a provider's own tool has no code. */
 const isOwnTool = ({ isCertain, schema, node, tool }: ToolDefinition): boolean =>
   isCertain && schema !== undefined && entryValue(node, "description") !== undefined && tool !== READER_TOOL;
 
-/** It is listed all the same, since silence would stand for "fine". */
 function withoutCode(definition: ToolDefinition): Handler {
   const { tool, nameNode: anchor, node: extent } = definition;
   const refuse = (): never => {

@@ -13,10 +13,12 @@ import type { Dispatched } from "./dispatched";
 const DEFINES = /\bname["']?[ \t]*[:=]\s*["'`]?([\w.:/-]+)/g;
 const DISPATCHES =
   /(?:\bcase |== ?|\| |\bin [([])["'`]?([\w./-]+)|[{,[]\s*(?:async )?\[?["']?([\w./-]+)(?=["']?\]?(?:: *(?:async\b|lambda\b|function\b|\(|[a-z_][\w.]*\s*[,}(])|\(|, *(?:async\b|\(|\w+\])|,\r?\n| \}))/g;
+/** `tools.read.name` is `read.name`. */
+const withoutModule = (word: string): string => word.replace(/^\w+\.(?=\w+\.name$)/, "");
 const capturesOf =
   (pattern: RegExp) =>
   (text: string): string[] => [
-    ...new Set(Array.from(text.matchAll(pattern), (match) => match.slice(1).join(""))),
+    ...new Set(Array.from(text.matchAll(pattern), (match) => withoutModule(match.slice(1).join("")))),
   ];
 const [definedNames, dispatchedNames] = [capturesOf(DEFINES), capturesOf(DISPATCHES)];
 /** A common name such as `search` is in many files, and each has to be parsed. */
@@ -63,7 +65,7 @@ export function dispatchedElsewhere(file: SourceFile, definitions: ToolDefinitio
   if (definitions.length === 0) return [];
   const words = definitions.flatMap(({ tool, nameNode, node }) => [
     ...spellingsOf(tool, nameNode),
-    `${variableOf(node)?.text ?? tool}.name`,
+    `${(variableOf(node) ?? variableOf(node.parent?.parent ?? node))?.text ?? tool}.name`,
   ]);
   const wanted = new Set(definitions.map(({ tool }) => tool));
   const found: Dispatched[] = [];
