@@ -64,6 +64,13 @@ describe("what is wrapped", () => {
 });
 
 describe("a cut is replaced, not wrapped", () => {
+  test("and takes along an `if` that only turned it on", async () => {
+    const { text } = await paged(
+      python("text = open(path).read()\nif SHORT:\n    text = text[:4000]\nreturn text"),
+    );
+    expect(text).toContain('    text = open(path).read()\n    return paginate(text, "read"');
+  });
+
   const READ = "const text = await readFile(path);";
   const PAGED = 'return paginate(text, "read", { guide: true });';
   test.each([

@@ -14,7 +14,7 @@ import {
   literalText,
   outermost,
 } from "../syntax/expressions";
-import { enclosingFunction, parametersOf, statementOf } from "../syntax/functions";
+import { enclosingFunction, isBlock, parametersOf, statementOf } from "../syntax/functions";
 import type { Node, SourceFile } from "../syntax/tree";
 import { asLengthTest, assumeShort, dropOperand, hasLimit } from "./length-tests";
 import { isShared } from "./sharing";
@@ -118,8 +118,9 @@ function removeSlice(node: Node, base: Node): Edit[] {
   }
   const { parent } = node;
   if (parent?.is("assignment", "assignment_expression") && parent.child("left")?.text === base.text) {
-    const statement = statementOf(node);
-    if (statement.parent && statement.parent.children.length > 1 && statement.children[0] === parent)
+    const own = statementOf(node);
+    const statement = ifAroundOnly(own) ?? own;
+    if (statement.parent && statement.parent.children.length > 1 && own.children[0] === parent)
       return [removeStatement(statement)];
   }
   // An argument that takes the place of its call may bind more loosely than what is around it.
@@ -127,6 +128,14 @@ function removeSlice(node: Node, base: Node): Edit[] {
     base.field === null && (asBinary(base) ?? asConditional(base) ?? base.type.startsWith("await"));
   const isOperand = parent && (asBinary(parent) ?? node.field === "object");
   return [replace(node, isLoose && isOperand ? `(${base.text})` : bare(base, node)), ...removeMarker(node)];
+}
+
+/** The `if` that does nothing but run this statement when a setting is on. */
+function ifAroundOnly({ parent: block }: Node): Node | undefined {
+  const holder = block?.field === "consequence" && block.children.length === 1 ? block.parent : undefined;
+  if (!holder?.is("if_statement") || holder.child("alternative")) return undefined;
+  const isPlain = /^\(?[\w.]+\)?$/.test(holder.child("condition")?.text ?? "");
+  return isPlain && holder.parent && isBlock(holder.parent) ? holder : undefined;
 }
 
 /** The "…" after a cut would claim that the whole text is not whole. */
