@@ -236,3 +236,21 @@ test("a cache is judged by what fills it", async () => {
   expect(await verdictOf(tool("http://127.0.0.1/rows?limit=5"))).toBe("unknown");
   expect(await verdictOf(tool("http://127.0.0.1/rows"))).toBe("unbounded");
 });
+
+test.each([
+  ["optional", '{ type: "number" } }', "unbounded"],
+  ["required", '{ type: "number" } }, required: ["limit"]', "bounded"],
+  ["said to have a default", '{ type: "number", description: "The default is 20." } }', "bounded"],
+])("a limit that a JSON Schema has as %s", async (_how, rest, verdict) => {
+  const text = `export const tools = [{
+  name: "rows",
+  description: "Gives rows.",
+  input_schema: { type: "object", properties: { limit: ${rest} },
+  run: async ({ limit }) => {
+    let sql = "SELECT * FROM tides";
+    if (limit) sql += " LIMIT " + limit;
+    return JSON.stringify(await db.query(sql));
+  },
+}];`;
+  expect(await verdictOf(["tools.ts", text])).toBe(verdict);
+});

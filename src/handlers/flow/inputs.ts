@@ -1,7 +1,7 @@
 // What a tool's declaration says about the way that the model calls it.
 import type { Handler } from "../handler";
 import { follow } from "../project/follow";
-import { asCall, isName } from "../syntax/expressions";
+import { asCall, entriesOf, entryValue, isName } from "../syntax/expressions";
 import { isFunction } from "../syntax/functions";
 import { perNode, type Node } from "../syntax/tree";
 import { wordsOf } from "./calls";
@@ -39,7 +39,13 @@ const inputsOf = perNode((extent): Record<"optional" | "defaulted", Set<string>>
     const value = node.child("value") ?? node.child("right");
     if (!name || !value) continue;
     if (node.is("object_assignment_pattern")) defaulted.add(name.text);
-    else if (node.type.endsWith("default_parameter") || (node.is("assignment") && node.child("type")))
+    else if (/^["']?properties\b/.test(name.text) && node.parent) {
+      // A JSON Schema often names the default only in its description.
+      const required = entryValue(node.parent, "required")?.text ?? "";
+      for (const { key = "", value: property } of entriesOf(value) ?? [])
+        if (!required.match(/\w+/g)?.includes(key))
+          (/default/i.test(property.text) ? defaulted : optional).add(key);
+    } else if (node.type.endsWith("default_parameter") || (node.is("assignment") && node.child("type")))
       (/^(\w+\(\s*(default=)?)?None\b/.test(value.text) ? optional : defaulted).add(name.text);
     else if (node.is("pair") && asCall(value) && /\.(optional|nullish|default)\(/.test(value.text))
       (value.text.includes(".default(") ? defaulted : optional).add(name.text);
