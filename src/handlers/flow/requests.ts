@@ -94,7 +94,7 @@ export function requestOf(kind: SourceKind, call: Call, want: Want, tool: Declar
     if (LARGE_COUNT.test(text)) return unknown("a request for 500 items or more");
     if (!isLeftOpen(parts, tool, isCountLimit))
       return { size: "limited", why: "a read that asks for a limited amount" };
-    if (["http", "list", "search"].includes(kind) || /page_?size|per_?page/i.test(text)) return ONE_PAGE;
+    if (["http", "list", "search"].includes(kind)) return ONE_PAGE;
   }
   if (kind === "search") return SEARCH;
   if (kind === "query" && SCHEMA_SQL.test(text)) return unknown("a query of the database's own schema");
