@@ -254,3 +254,12 @@ test.each([
 }];`;
   expect(await verdictOf(["tools.ts", text])).toBe(verdict);
 });
+
+test.each([
+  ["n_results=5", "bounded"],
+  ["json_results=True", "unbounded"],
+])("a list that is asked for with %s is %s", async (option, verdict) => {
+  expect(await verdictOf(python(`return str(acme.list_tides(${option}))`, "from acme import acme"))).toBe(
+    verdict,
+  );
+});

@@ -25,7 +25,7 @@ export const ONE_PAGE = unknown("a request whose limit the model may leave out")
 
 const FULL_TEXT = /\b(text|include_?raw_?content)["']?\s*[:=]\s*true|search_?and_?contents/i;
 const COUNT_LIMIT =
-  /(?<!rate.?)limit\b|per_?page|page_?size|(max|num|n)_?(results|items|count|records|keys|entries|rows)|tail(_?lines)?\b|\b(count|num|size|rows|retmax|top_?[kn]?)["']?\s*[:=,]|\b(first|take|k)["']?\s*[:=]/i;
+  /(?<!rate.?)limit\b|per_?page|page_?size|(max|num|(?<![a-z])n)_?(results|items|count|records|keys|entries|rows)|tail(_?lines)?\b|\b(count|num|size|rows|retmax|top_?[kn]?)["']?\s*[:=,]|\b(first|take|k)["']?\s*[:=]/i;
 const LARGE_COUNT = /(limit|per_?page|page_?size|max_?(results|items))\W{1,4}([5-9]\d\d|\d{4,})\b/i;
 const LENGTH_LIMIT = /max_?(char|length|tokens)/i;
 const LIMITS: Record<SourceKind, RegExp> = {

@@ -6,7 +6,7 @@ import { asBinary, asCall, asMember, literalText } from "../../syntax/expression
 import { parametersOf } from "../../syntax/functions";
 import type { Node } from "../../syntax/tree";
 
-export const TOOL_NAME = /^[\w.:/-]+$/;
+export const TOOL_NAME = /^(?!\w+:\/\/)[\w.:/-]+$/;
 const MAX_PARTS_DEEP = 4;
 
 export interface ToolName {
