@@ -12,7 +12,7 @@ export const isMostlyUnlogged = ({ total, unloggedTokens }: Advice): boolean =>
 
 export function noActionText(advice: Advice): string {
   if (!isMostlyUnlogged(advice)) return "Nothing is worth changing: no action would have saved much.";
-  const share = percent(advice.unloggedTokens, advice.total.sentTokens);
+  const share = percent(advice.unloggedTokens, advice.total.sentTokens, true);
   return `No action found, but ${share} of what was sent is unlogged and cannot be judged. Record a run to see it.`;
 }
 

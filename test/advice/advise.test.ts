@@ -42,7 +42,7 @@ test("a short, healthy run gets none", async () => {
 test("no action is called healthy only where the log shows most of what was sent", async () => {
   const verdict = (transcript) => noActionText(new Adviser(mergeBudgets()).add(transcript).advice());
   // Prompts of 20,000, 25,000 and 30,000 tokens, of which the first 20,000 are in no block: 60 of 75.
-  expect(verdict(await run(times(3, { tokens: 4930 })))).toContain("80% of what was sent is unlogged");
+  expect(verdict(await run(times(3, { tokens: 4930 })))).toContain("~80% of what was sent is unlogged");
   expect(verdict(await run(small(3), { opening: prose(19_000) }))).toContain("Nothing is worth changing");
 });
 
