@@ -1,11 +1,12 @@
-import { join } from "node:path";
+import { resolve } from "node:path";
 import { editingOffers } from "../../../src/handlers/context-editing/offers";
 import { applyEdits } from "../../../src/handlers/syntax/edits";
 import { parse, parserFor, writeProject } from "../parse";
 
 export async function offersFor(path, text, { strategy = undefined, others = {} } = {}) {
-  // Even a lone file needs a project of its own, or this one would be searched for its importers.
-  const place = join(writeProject({ ...others, [path]: text }).root, path);
+  // Files that see each other must be on the disk. A lone one stands outside this project, which would be searched.
+  const isAlone = Object.keys(others ?? {}).length === 0;
+  const place = resolve(isAlone ? "/nowhere" : writeProject({ ...others, [path]: text }).root, path);
   return editingOffers(text, await parserFor(place), { strategy }, others !== null);
 }
 
