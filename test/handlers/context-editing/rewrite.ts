@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { join } from "node:path";
 import { editingOffers } from "../../../src/handlers/context-editing/offers";
 import { applyEdits } from "../../../src/handlers/syntax/edits";
 import { parse, parserFor, writeProject } from "../parse";
@@ -6,7 +6,7 @@ import { parse, parserFor, writeProject } from "../parse";
 export async function offersFor(path, text, { strategy = undefined, others = {} } = {}) {
   // Files that see each other must be on the disk. A lone one stands outside this project, which would be searched.
   const isAlone = Object.keys(others ?? {}).length === 0;
-  const place = resolve(isAlone ? "/nowhere" : writeProject({ ...others, [path]: text }).root, path);
+  const place = join(isAlone ? "/nowhere" : writeProject({ ...others, [path]: text }).root, path);
   return editingOffers(text, await parserFor(place), { strategy }, others !== null);
 }
 
