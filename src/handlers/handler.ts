@@ -118,6 +118,9 @@ export interface Writer {
   reply(text: string): string;
 }
 
+/** Ends a refusal that the fix for every tool gets round. */
+export const USE_SERVER = "Page every tool instead, with --as server";
+
 /** A rewrite would not be safe. The message finishes the sentence "It cannot be fixed because …". */
 export class Refusal extends Error {
   override name = "Refusal";

@@ -5,7 +5,7 @@ import { bindingOf, type Binding } from "../syntax/bindings";
 import { numberValue } from "../syntax/constants";
 import { asBinary, asCall, asMember } from "../syntax/expressions";
 import { statementOf, statementsOf } from "../syntax/functions";
-import type { Node } from "../syntax/tree";
+import { perNode, type Node } from "../syntax/tree";
 import { resolveIn, type Frame } from "./frames";
 
 /** Whether code stands in a branch for another name than the followed call passes, as in `run("list", …)`. */
@@ -23,10 +23,15 @@ export function isRuledOut(node: Node, frame: Frame | undefined): boolean {
 /** Below, a test tells an empty value or a few parts. Above, it protects the process and not the model. */
 const GUARDED_LENGTH = { least: 50, most: 200_000 };
 
+/** Every tool asks this of a shared client, which has a use in each. */
+const measuredUsesOf = perNode((name) => (bindingOf(name)?.references ?? []).filter(measureOf));
+
 /** The test in `if (text.length > MAX) throw …` that a variable has passed on its way to this use. */
 export function lengthGuardBefore(use: Node, binding: Binding, frame: Frame | undefined): Node | undefined {
-  const lengths = binding.references.filter(({ start }) => start < use.start).flatMap(lengthsOf);
-  return lengths
+  const [first] = binding.definitions;
+  return (first ? measuredUsesOf(first.name) : [])
+    .filter(({ start }) => start < use.start)
+    .flatMap(lengthsOf)
     .flatMap((length) => comparisonOf(length, ">", frame) ?? [])
     .find((test) => {
       const statement = statementOf(test);

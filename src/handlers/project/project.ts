@@ -79,8 +79,8 @@ export class Project implements Modules {
   imported(from: SourceFile, module: string): SourceFile | undefined {
     const path = this.view.importsFrom(from.path)(module);
     // An index file may import from itself what it passes on. Python's `from . import x` there means a submodule.
-    const isSubmodule = path === from.path && from.dialect.hasSubmodules;
-    return path === undefined || isSubmodule ? undefined : path === from.path ? from : this.file(path);
+    if (path === from.path) return from.dialect.hasSubmodules ? undefined : from;
+    return path === undefined ? undefined : this.file(path);
   }
 
   importersOf(file: SourceFile): SourceFile[] {

@@ -1,4 +1,5 @@
 // A class for each tool, with its name in a field, a getter, a definition or the call of its base's constructor.
+import { USE_SERVER } from "../../handler";
 import { basesOf, lineageOf } from "../../project/follow";
 import { bindingOf } from "../../syntax/bindings";
 import { classMember } from "../../syntax/constants";
@@ -56,7 +57,7 @@ function toolOf(node: Node): Declaration | undefined {
   const isCalledHere =
     ["this", "self"].some((own) => node.text.includes(`${own}.${method}(`)) || isExtendedHere(node);
   const obstacle = !node.contains(run)
-    ? "its code is in a class that other tools may use too. Page every tool instead, with --as server"
+    ? `its code is in a class that other tools may use too. ${USE_SERVER}`
     : isCalledHere
       ? `other code uses ${method} too, and would get pages`
       : undefined;

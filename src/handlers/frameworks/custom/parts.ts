@@ -1,6 +1,6 @@
 // What the project's own styles share: the usual words for a tool's parts, and when such a tool can be rewritten.
 import { isText } from "../../flow/kinds";
-import type { Body, ResultShape } from "../../handler";
+import { USE_SERVER, type Body, type ResultShape } from "../../handler";
 import { follow, lineageOf, memberOf } from "../../project/follow";
 import { addPageProperty } from "../../routes/schema";
 import { acceptInArguments } from "../../routes/signature";
@@ -18,8 +18,6 @@ export const SCHEMA_KEY =
   /^((input|args?|arguments|params?|parameters?|zod)_?(schema|shape)?|inputs|schema)$/i;
 /** The member that holds the name, the description and the schema, where they are kept apart from the code. */
 export const DEFINITION_KEYS = ["definition", "schema", "spec", "metadata", "tool", "config", "declaration"];
-
-const USE_SERVER = "Page every tool instead, with --as server";
 
 export type Parts = Pick<Declaration, "node" | "name" | "body" | "options" | "obstacle"> & {
   schema: Node | undefined;

@@ -7,6 +7,7 @@ import {
   type Handler,
   READER_TOOL,
   Refusal,
+  USE_SERVER,
   type ResultShape,
   type Writer,
 } from "../../handler";
@@ -113,7 +114,7 @@ function toHandler(
 function farCodeObstacle({ body, name, checksFarCode }: Declaration): string | undefined {
   const { path } = fileOf(body) ?? name.anchor.file;
   if (checksFarCode || path === name.anchor.file.path) return undefined;
-  return `its code is in ${basename(path)}, apart from its name. Page every tool instead, with --as server`;
+  return `its code is in ${basename(path)}, apart from its name. ${USE_SERVER}`;
 }
 
 /** Ours is described by the helper's own text. */

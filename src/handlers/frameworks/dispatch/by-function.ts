@@ -1,5 +1,5 @@
 // Tools whose code is a function: in a dictionary, in their own definition, or under their own name.
-import { PAGE_PARAMETER, READER_TOOL, Refusal, type Body, type Writer } from "../../handler";
+import { PAGE_PARAMETER, READER_TOOL, Refusal, USE_SERVER, type Body, type Writer } from "../../handler";
 import { acceptInArguments, acceptInSignature } from "../../routes/signature";
 import { takesArguments } from "../../routes/takes-arguments";
 import { requireOpenKeys } from "../../routes/uses";
@@ -136,9 +136,7 @@ function called(
       // A caller out of sight may wrap the arguments, as in `handler({ params })`, and `page_ref` with them.
       if (!fn || calls.length > 0 || conventionOfParameters(fn) !== "object") return;
       if (!definitions.every(({ schema }) => schema && takesArguments(fn, schema)))
-        throw new Refusal(
-          "it is not plain how its function is given its arguments. Page every tool instead, with --as server",
-        );
+        throw new Refusal(`it is not plain how its function is given its arguments. ${USE_SERVER}`);
     },
     guard(writer) {
       if (!fn) throw new Refusal("its function is used by other code too");

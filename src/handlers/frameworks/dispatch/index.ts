@@ -1,5 +1,5 @@
 // Tools that the user's own code dispatches: a plain list of definitions, or a low-level MCP server.
-import { READER_TOOL, Refusal, type Framework, type Handler } from "../../handler";
+import { READER_TOOL, Refusal, USE_SERVER, type Framework, type Handler } from "../../handler";
 import { entryValue } from "../../syntax/expressions";
 import type { SourceFile } from "../../syntax/tree";
 import { onlyTool, toolsInBranches } from "./by-branch";
@@ -77,7 +77,7 @@ const isOwnTool = ({ isCertain, schema, node, tool }: ToolDefinition): boolean =
 function withoutCode(definition: ToolDefinition): Handler {
   const { tool, nameNode: anchor, node: extent } = definition;
   const refuse = (): never => {
-    throw new Refusal("its code was not found. Page every tool instead, with --as server");
+    throw new Refusal(`its code was not found. ${USE_SERVER}`);
   };
   const body = { kind: "shared", reference: anchor, forward: refuse } as const;
   return toHandler(
